@@ -1,0 +1,4 @@
+/** The first address that the kernel's own static data leaves free. */
+export function heapBase(): usize {
+  return __heap_base;
+}

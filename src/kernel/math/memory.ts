@@ -1,0 +1,33 @@
+// Arrays are bare addresses; these name the arithmetic.
+// Every function here is inlined.
+
+export const VECTOR_BYTES: i32 = 16;
+
+/** Records are padded to whole vectors, as in the generated layouts. */
+export function strideOf<T>(): usize {
+  return (offsetof<T>() + 15) & ~15;
+}
+
+export function recordAt<T>(array: usize, index: i32): T {
+  return changetype<T>(array + <usize>index * strideOf<T>());
+}
+
+export function isSet<T>(record: T): bool {
+  return changetype<usize>(record) !== 0;
+}
+
+export function itemAt<T>(array: usize, index: i32): T {
+  return load<T>(array + <usize>index * sizeof<T>());
+}
+
+export function setItem<T>(array: usize, index: i32, value: T): void {
+  store<T>(array + <usize>index * sizeof<T>(), value);
+}
+
+export function vectorAt(array: usize, index: i32): v128 {
+  return v128.load(array + <usize>(index * VECTOR_BYTES));
+}
+
+export function setVector(array: usize, index: i32, value: v128): void {
+  v128.store(array + <usize>(index * VECTOR_BYTES), value);
+}

@@ -1,0 +1,33 @@
+import type { Clip } from './clip.ts';
+import type { Locomotion } from './gait.ts';
+import type { Rig } from './rig.ts';
+
+export const WEIGHTS_PER_VERTEX = 4;
+
+/** Triangles of one material, in mesh space. A rigid part is a skin with one weight. */
+export interface CharacterMesh {
+  readonly name: string;
+  readonly positions: Float32Array;
+  readonly normals: Float32Array;
+  readonly uvs?: Float32Array;
+  /** Linear RGB. */
+  readonly colors?: Float32Array;
+  readonly indices: Uint32Array;
+  /** Palette slots, `WEIGHTS_PER_VERTEX` a vertex. */
+  readonly slots: Uint16Array;
+  /** Largest first; each vertex's sum to 1. */
+  readonly weights: Float32Array;
+  /** A three.js Material, which only the adapters look into. */
+  readonly material: object;
+}
+
+/** A kind of character: immutable data that any number of worlds and entities can share. */
+export interface Character {
+  readonly name: string;
+  readonly rig: Rig;
+  readonly meshes: readonly CharacterMesh[];
+  readonly clips: readonly Clip[];
+  readonly locomotion: Locomotion;
+  /** What the importer had to guess or leave out, and what to do about it. */
+  readonly warnings: readonly string[];
+}

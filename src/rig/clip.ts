@@ -1,0 +1,19 @@
+/** Keys for one part of one joint's local transform, laid out as in glTF. */
+export interface Track {
+  readonly joint: number;
+  readonly path: 'translation' | 'rotation' | 'scale';
+  readonly interpolation: 'LINEAR' | 'STEP' | 'CUBICSPLINE';
+  /** Seconds, never decreasing. */
+  readonly times: Float32Array;
+  /** A cubic key holds its in-tangent, its value and its out-tangent. */
+  readonly values: Float32Array;
+}
+
+/** An animation. Whatever it has no track for keeps the rest pose. */
+export interface Clip {
+  /** Unique within a character. */
+  readonly name: string;
+  /** Seconds; zero for a single pose. */
+  readonly duration: number;
+  readonly tracks: readonly Track[];
+}

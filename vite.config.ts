@@ -1,0 +1,30 @@
+import { fileURLToPath } from 'node:url';
+import { defineConfig } from 'vitest/config';
+
+const source = fileURLToPath(new URL('src', import.meta.url));
+// Threads and a fine-grained clock need cross-origin isolation.
+const headers = {
+  'Cross-Origin-Opener-Policy': 'same-origin',
+  'Cross-Origin-Embedder-Policy': 'require-corp',
+};
+
+export default defineConfig({
+  cacheDir: '.build/vite',
+  resolve: {
+    alias: [
+      { find: /^surefoot$/, replacement: `${source}/index.ts` },
+      { find: /^surefoot\/(\w+)$/, replacement: `${source}/$1/index.ts` },
+      { find: /^@dimforge\/rapier3d$/, replacement: '@dimforge/rapier3d/rapier.js' },
+    ],
+  },
+  optimizeDeps: { exclude: ['@dimforge/rapier3d'] },
+  server: { headers },
+  preview: { headers },
+  build: { outDir: '.build/app' },
+  test: {
+    include: ['tests/**/*.test.ts'],
+    testTimeout: 120_000,
+    hookTimeout: 120_000,
+    server: { deps: { inline: ['@dimforge/rapier3d'] } },
+  },
+});
