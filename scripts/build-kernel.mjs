@@ -9,7 +9,8 @@ const OUTPUT = 'src/wasm/generated.ts';
 const RECORD_ALIGNMENT = 16;
 const MAXIMUM_PAGES = 32_768;
 const FLAGS = `-O3 --noAssert --runtime stub --enable simd --importMemory --noExportMemory
-  --initialMemory 1 --maximumMemory ${MAXIMUM_PAGES} --use abort= --bindings raw --debug`;
+  --initialMemory 1 --maximumMemory ${MAXIMUM_PAGES} --use abort= --bindings raw --debug
+  --disableWarning 112`;
 
 function sourceStamp() {
   const hash = createHash('sha256').update(readFileSync(import.meta.filename));

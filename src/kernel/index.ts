@@ -2,3 +2,6 @@
 export function heapBase(): usize {
   return __heap_base;
 }
+
+export { probedSurface, standAt } from './ground/index';
+export { probeFromOrigin, slideFromOrigin } from './ground/queries';

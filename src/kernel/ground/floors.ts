@@ -1,0 +1,44 @@
+import { itemAt, recordAt } from '../math/memory';
+import { normalize, vector } from '../math/vector';
+import { columnAt, firstEntry, rowAt } from './grid';
+import { Floor, Grid } from './records';
+
+// inline
+function covers(floor: Floor, x: v128, z: v128): bool {
+  const at = changetype<usize>(floor);
+  const byX = f64x2.mul(v128.load(at, offsetof<Floor>('uByX')), x);
+  const byZ = f64x2.mul(v128.load(at, offsetof<Floor>('uByZ')), z);
+  const uv = f64x2.add(f64x2.add(byX, byZ), v128.load(at, offsetof<Floor>('u')));
+  const third = f64x2.sub(f64x2.sub(f64x2.splat(1), uv), v128.shuffle<f64>(uv, uv, 1, 0));
+  return i64x2.all_true(f64x2.ge(f64x2.pmin(uv, third), f64x2.splat(0)));
+}
+
+// inline
+export function heightOn(floor: Floor, x: f64, z: f64): f64 {
+  return floor.height + floor.heightByX * x + floor.heightByZ * z;
+}
+
+// inline
+export function normalOf(floor: Floor): v128 {
+  return normalize(vector(-(<f32>floor.heightByX), 1, -(<f32>floor.heightByZ)));
+}
+
+/** The highest triangle between two heights at a point; unset if there is none. */
+// inline
+export function highestFloor(grid: Grid, x: f64, z: f64, bottom: f64, top: f64): Floor {
+  const row = rowAt(grid, z);
+  const column = columnAt(grid, x);
+  const end = firstEntry(grid, row, column + 1);
+  const entries = grid.entries;
+  const triangles = grid.triangles;
+  let highest = changetype<Floor>(0);
+  for (let entry = firstEntry(grid, row, column); entry < end; entry++) {
+    const floor = recordAt<Floor>(triangles, itemAt<i32>(entries, entry));
+    if (!covers(floor, f64x2.splat(x), f64x2.splat(z))) continue;
+    const height = heightOn(floor, x, z);
+    if (height > top || height < bottom) continue;
+    highest = floor;
+    bottom = height;
+  }
+  return highest;
+}

@@ -1,0 +1,14 @@
+// Live ground is asked in world coordinates, and answers in its `Ground` record.
+
+/** Fills in `normal` and `surface`, and gives the height of the hit or `MISS`. */
+export declare function castLiveRay(ground: usize, x: f64, y: f64, z: f64, reach: f32): f64;
+
+/** Cuts `motion` down to what the walls allow a cylinder with its lowest point at x, y, z. */
+export declare function slideLive(
+  ground: usize,
+  x: f64,
+  y: f64,
+  z: f64,
+  radius: f32,
+  height: f32,
+): void;

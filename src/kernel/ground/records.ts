@@ -1,0 +1,57 @@
+/** Square cells over x and z. Those on the border reach outwards for ever. */
+@unmanaged
+export class Grid {
+  minX!: f64;
+  minZ!: f64;
+  cellsPerMetre!: f64;
+  columns!: i32;
+  rows!: i32;
+  /** For each cell, row by row, where its entries start; then the number of entries. */
+  starts!: usize;
+  /** Indices into `triangles`. */
+  entries!: usize;
+  /** `Floor` or `Wall` records. */
+  triangles!: usize;
+}
+
+/**
+ * A triangle seen from above. Its barycentric u and v, and its height, are each linear in x and z.
+ * Doubles keep a floor of two vast triangles as exact as a stair.
+ */
+@unmanaged
+export class Floor {
+  uByX!: f64;
+  vByX!: f64;
+  uByZ!: f64;
+  vByZ!: f64;
+  u!: f64;
+  v!: f64;
+  heightByX!: f64;
+  heightByZ!: f64;
+  height!: f64;
+  surface!: i32;
+}
+
+/** A triangle too steep to stand on, with its corners in order of height. */
+@unmanaged
+export class Wall {
+  low!: v128;
+  middle!: v128;
+  high!: v128;
+}
+
+@unmanaged
+export class Ground {
+  /** Live ground's answers. */
+  normal!: v128;
+  motion!: v128;
+  /** The point in the world from which the grids and their triangles are measured. */
+  x!: f64;
+  y!: f64;
+  z!: f64;
+  /** `Grid` records, or 0: live ground has neither. */
+  floors!: usize;
+  walls!: usize;
+  /** Of live ground's last hit. */
+  surface!: i32;
+}

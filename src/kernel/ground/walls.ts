@@ -1,0 +1,109 @@
+// Everything here is measured from the ground's own origin.
+import { itemAt, recordAt } from '../math/memory';
+import { TINY, clamp, least, most } from '../math/scalar';
+import { add, addScaled, clampLength, dot, length, lerp, level } from '../math/vector';
+import { subtract, vector, xOf, yOf, zOf } from '../math/vector';
+import { columnAt, firstEntry, rowAt } from './grid';
+import { Grid, Wall } from './records';
+
+const MAXIMUM_STEPS: i32 = 1024;
+const MAXIMUM_PUSHES: i32 = 4;
+/** Shares of the radius: the overlap that is let pass, and the shortest step. */
+const SLACK: f32 = 0.01;
+const SHORTEST_STEP: f32 = 0.02;
+
+// inline
+function atHeight(low: v128, high: v128, y: f32): v128 {
+  return level(lerp(low, high, (y - yOf(low)) / (yOf(high) - yOf(low))));
+}
+
+/** The shorter of `best` and the way from the origin to a segment. */
+// inline
+function nearer(best: v128, start: v128, end: v128): v128 {
+  const along = subtract(end, start);
+  const share = clamp(-dot(start, along) / most(dot(along, along), TINY), 0, 1);
+  const way = addScaled(start, along, share);
+  return dot(way, way) < dot(best, best) ? way : best;
+}
+
+/** Like `nearer`, for the outline from above of the part of a wall between two heights. */
+function nearerWall(best: v128, wall: Wall, point: v128, bottom: f32, top: f32): v128 {
+  const low = subtract(wall.low, point);
+  const middle = subtract(wall.middle, point);
+  const high = subtract(wall.high, point);
+  const from = most(bottom, yOf(low));
+  const to = least(top, yOf(high));
+  const bend = yOf(middle);
+  const first = from < bend ? atHeight(low, middle, from) : atHeight(middle, high, from);
+  const second = from < bend && bend < to ? level(middle) : first;
+  const third = to <= bend ? atHeight(low, middle, to) : atHeight(middle, high, to);
+  const fourth = atHeight(low, high, to);
+  const fifth = atHeight(low, high, from);
+  best = nearer(nearer(nearer(best, first, second), second, third), third, fourth);
+  return nearer(nearer(best, fourth, fifth), fifth, first);
+}
+
+// inline
+function touches(wall: Wall, lowCorner: v128, highCorner: v128): bool {
+  const low = f32x4.pmin(f32x4.pmin(wall.low, wall.middle), wall.high);
+  const high = f32x4.pmax(f32x4.pmax(wall.low, wall.middle), wall.high);
+  const overlaps = v128.and(f32x4.lt(low, highCorner), f32x4.gt(high, lowCorner));
+  return (i32x4.bitmask(overlaps) & 7) === 7;
+}
+
+/** The way from a level point to the nearest wall; `reach` long if none is nearer. */
+function wayToWall(grid: Grid, point: v128, reach: f32, bottom: f32, top: f32): v128 {
+  const lowCorner = add(point, vector(-reach, bottom, -reach));
+  const highCorner = add(point, vector(reach, top, reach));
+  const firstColumn = columnAt(grid, xOf(lowCorner));
+  const endColumn = columnAt(grid, xOf(highCorner)) + 1;
+  const lastRow = rowAt(grid, zOf(highCorner));
+  let way = vector(reach, 0, 0);
+  for (let row = rowAt(grid, zOf(lowCorner)); row <= lastRow; row++) {
+    const end = firstEntry(grid, row, endColumn);
+    for (let entry = firstEntry(grid, row, firstColumn); entry < end; entry++) {
+      const wall = recordAt<Wall>(grid.triangles, itemAt<i32>(grid.entries, entry));
+      if (touches(wall, lowCorner, highCorner)) way = nearerWall(way, wall, point, bottom, top);
+    }
+  }
+  return way;
+}
+
+/**
+ * How much of a level `motion` is left to a cylinder at a level `start`. No step is longer than
+ * half the way to the nearest wall, so none crosses one; a step that would end in a squeeze is
+ * not taken; and a cylinder that starts inside a wall leaves it no faster than it moves.
+ */
+export function slideInGrid(
+  grid: Grid,
+  start: v128,
+  motion: v128,
+  radius: f32,
+  bottom: f32,
+  top: f32,
+): v128 {
+  const total = length(motion);
+  const sweep = radius + total;
+  let clearance = length(wayToWall(grid, start, sweep, bottom, top));
+  if (clearance >= sweep || total === 0) return motion;
+
+  const snug = radius * (1 - SLACK);
+  let moved = vector(0, 0, 0);
+  let left = total;
+  for (let steps = 0; steps < MAXIMUM_STEPS && left > 0; steps++) {
+    const stride = least(left, most(clearance / 2, radius * SHORTEST_STEP));
+    let step = addScaled(vector(0, 0, 0), motion, stride / total);
+    let gap: f32 = 0;
+    for (let pushes = 0; ; pushes++) {
+      const way = wayToWall(grid, add(start, add(moved, step)), radius, bottom, top);
+      gap = length(way);
+      if (gap >= radius * (1 - SLACK * SLACK) || pushes === MAXIMUM_PUSHES) break;
+      step = clampLength(addScaled(step, way, (gap - radius) / most(gap, TINY)), stride);
+    }
+    if (gap < least(clearance, snug)) break;
+    clearance = gap;
+    moved = add(moved, step);
+    left -= stride;
+  }
+  return moved;
+}

@@ -1,0 +1,42 @@
+import { BoxGeometry, Mesh, PlaneGeometry } from 'three';
+import { surfaceOf, uploadGround } from '../../src/ground/ground.ts';
+import { MISS } from '../../src/wasm/generated.ts';
+import { createInstance } from '../../src/wasm/instance.ts';
+
+/** The kernel's queries on one ground, in world coordinates. */
+export async function queriesOn(ground) {
+  const instance = await createInstance();
+  const { kernel, heap } = instance;
+  const address = ground ? uploadGround(instance, ground).address : 0;
+  const out = heap.allocate(16);
+  const answer = () => heap.f32.subarray(out / 4, out / 4 + 4);
+  return {
+    probe: ([x, y, z], reach) => {
+      kernel.standAt(address, x, y, z);
+      kernel.probeFromOrigin(out, reach);
+      const [nx, ny, nz, height] = answer();
+      if (height === MISS) return undefined;
+      const surface = surfaceOf(ground, kernel.probedSurface());
+      return { height: y + height, normal: [nx, ny, nz], surface };
+    },
+    slide: ([x, y, z], [byX, byZ], { radius = 0.3, bottom = 0.4, top = 1.8 } = {}) => {
+      kernel.standAt(address, x, y, z);
+      kernel.slideFromOrigin(out, byX, byZ, radius, bottom, top);
+      return [x + answer()[0], y, z + answer()[2]];
+    },
+  };
+}
+
+export function box(size, position, heading = 0) {
+  const mesh = new Mesh(new BoxGeometry(...size));
+  mesh.position.set(...position);
+  mesh.rotation.y = heading;
+  return mesh;
+}
+
+export function terrain(size, cells, heightAt) {
+  const geometry = new PlaneGeometry(size, size, cells, cells).rotateX(-Math.PI / 2);
+  const points = geometry.attributes.position;
+  for (let i = 0; i < points.count; i++) points.setY(i, heightAt(points.getX(i), points.getZ(i)));
+  return new Mesh(geometry);
+}
