@@ -1,0 +1,10 @@
+/** Pale and nearly neutral, because a character's tint multiplies them. */
+export const COLOURS = {
+  skin: 0xe9d3bd,
+  hair: 0x4a403c,
+  eye: 0x2b2a30,
+  shirt: 0xf4f4f2,
+  trousers: 0x667085,
+  shoe: 0x30343d,
+  sole: 0xf4f4f2,
+} as const;

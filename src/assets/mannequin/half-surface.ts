@@ -1,0 +1,123 @@
+import { BufferAttribute, BufferGeometry, Color, Vector3 } from 'three';
+import type { HumanoidBone } from '../../rig/rig.ts';
+
+/** Shares of a vertex, in any proportion; at most four bones once mirrored. */
+export type Weights = Readonly<Partial<Record<HumanoidBone, number>>>;
+
+export interface Vertex {
+  readonly position: Vector3;
+  readonly weights: Weights;
+}
+
+export type Row = readonly Vertex[];
+
+interface Face {
+  /** Anticlockwise from outside. */
+  readonly corners: Row;
+  readonly colour: number;
+}
+
+/** The left half of a symmetric skin. Vertices at x = 0 are shared with the right half. */
+export class HalfSurface {
+  private readonly faces: Face[] = [];
+
+  /** A convex polygon, anticlockwise from outside. */
+  polygon(corners: Row, colour: number): void {
+    for (let i = 2; i < corners.length; i++) {
+      this.faces.push({ corners: [corners[0], corners[i - 1], corners[i]], colour });
+    }
+  }
+
+  /** Quads between two rows that run left to right, seen from outside with `upper` on top. */
+  strip(upper: Row, lower: Row, colour: number): void {
+    for (let i = 1; i < upper.length; i++) {
+      this.polygon([upper[i - 1], lower[i - 1], lower[i], upper[i]], colour);
+    }
+  }
+
+  /** A strip between two closed rings. */
+  tube(upper: Row, lower: Row, colour: number): void {
+    this.strip([...upper, upper[0]], [...lower, lower[0]], colour);
+  }
+
+  /** Both halves, shaded smoothly, with sharp edges between colours. */
+  toGeometry(boneNames: readonly string[]): BufferGeometry {
+    const faces = [...this.faces, ...mirrorFaces(this.faces)];
+    const normals = smoothNormals(faces);
+    const corners: { vertex: Vertex; colour: number }[] = [];
+    const byColour = new Map<number, Map<Vertex, number>>();
+    const indices = faces.flatMap(({ corners: vertices, colour }) => {
+      const known = byColour.get(colour) ?? new Map<Vertex, number>();
+      byColour.set(colour, known);
+      return vertices.map((vertex) => {
+        const index = known.get(vertex) ?? corners.push({ vertex, colour }) - 1;
+        known.set(vertex, index);
+        return index;
+      });
+    });
+
+    const position = new Float32Array(corners.length * 3);
+    const normal = new Float32Array(corners.length * 3);
+    const color = new Float32Array(corners.length * 3);
+    const skinIndex = new Uint16Array(corners.length * 4);
+    const skinWeight = new Float32Array(corners.length * 4);
+    corners.forEach(({ vertex, colour }, i) => {
+      vertex.position.toArray(position, i * 3);
+      normals.get(vertex)?.toArray(normal, i * 3);
+      new Color(colour).toArray(color, i * 3);
+      const shares = Object.entries(vertex.weights).filter(([, share]) => share > 0);
+      const total = shares.reduce((sum, [, share]) => sum + share, 0);
+      shares.forEach(([name, share], slot) => {
+        skinIndex[i * 4 + slot] = boneNames.indexOf(name);
+        skinWeight[i * 4 + slot] = share / total;
+      });
+    });
+    return new BufferGeometry()
+      .setIndex(indices)
+      .setAttribute('position', new BufferAttribute(position, 3))
+      .setAttribute('normal', new BufferAttribute(normal, 3))
+      .setAttribute('color', new BufferAttribute(color, 3))
+      .setAttribute('skinIndex', new BufferAttribute(skinIndex, 4))
+      .setAttribute('skinWeight', new BufferAttribute(skinWeight, 4));
+  }
+}
+
+export function vertexAt(x: number, y: number, z: number, weights: Weights): Vertex {
+  return { position: new Vector3(x, y, z), weights };
+}
+
+function mirrorFaces(faces: readonly Face[]): Face[] {
+  const twins = new Map<Vertex, Vertex>();
+  const twinOf = (vertex: Vertex): Vertex => {
+    const { x, y, z } = vertex.position;
+    if (Math.abs(x) < 1e-6) return vertex;
+    const twin = twins.get(vertex) ?? vertexAt(-x, y, z, mirrorWeights(vertex.weights));
+    twins.set(vertex, twin);
+    return twin;
+  };
+  return faces.map(({ corners, colour }) => ({ corners: corners.map(twinOf).reverse(), colour }));
+}
+
+function mirrorWeights(weights: Weights): Weights {
+  return Object.fromEntries(
+    Object.entries(weights).map(([name, share]) => [name.replace('left', 'right'), share]),
+  );
+}
+
+/** Weighted by corner angle, so that the way a quad is split does not show in the shading. */
+function smoothNormals(faces: readonly Face[]): Map<Vertex, Vector3> {
+  const normals = new Map<Vertex, Vector3>();
+  const next = new Vector3();
+  const previous = new Vector3();
+  for (const { corners } of faces) {
+    corners.forEach((vertex, i) => {
+      next.subVectors(corners[(i + 1) % 3].position, vertex.position);
+      previous.subVectors(corners[(i + 2) % 3].position, vertex.position);
+      const angle = next.angleTo(previous);
+      const sum = normals.get(vertex) ?? new Vector3();
+      normals.set(vertex, sum.add(next.cross(previous).setLength(angle)));
+    });
+  }
+  for (const normal of normals.values()) normal.normalize();
+  return normals;
+}

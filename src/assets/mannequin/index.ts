@@ -1,0 +1,39 @@
+import {
+  Group,
+  MeshStandardMaterial,
+  Skeleton,
+  SkinnedMesh,
+  type AnimationClip,
+  type Object3D,
+} from 'three';
+import { bakeMotion } from './bake-motion.ts';
+import { gaitMotions } from './gaits.ts';
+import { HalfSurface } from './half-surface.ts';
+import { addHead } from './head.ts';
+import { idleMotion } from './idle.ts';
+import { addArm, addLeg } from './limbs.ts';
+import { buildSkeleton } from './skeleton.ts';
+import { addTorso } from './torso.ts';
+
+/** The built-in character, as a loader would return it: 1.8 m tall, facing +Z, on y = 0. */
+export function buildMannequin(): { scene: Object3D; animations: AnimationClip[] } {
+  const bones = buildSkeleton();
+  const surface = new HalfSurface();
+  const openings = addTorso(surface);
+  addHead(surface, openings.neck);
+  addArm(surface, openings.arm, bones);
+  addLeg(surface, openings.leg);
+
+  const material = new MeshStandardMaterial({
+    name: 'mannequin',
+    vertexColors: true,
+    roughness: 0.75,
+  });
+  const mesh = new SkinnedMesh(surface.toGeometry(Object.keys(bones)), material);
+  mesh.name = 'body';
+  mesh.bind(new Skeleton(Object.values(bones)));
+
+  const scene = new Group().add(bones.hips, mesh);
+  scene.name = 'mannequin';
+  return { scene, animations: [idleMotion(), ...gaitMotions()].map(bakeMotion) };
+}
