@@ -1,0 +1,103 @@
+import { BufferAttribute, Texture, type Object3D } from 'three';
+import { GLTFLoader, type GLTFParser } from 'three/examples/jsm/loaders/GLTFLoader.js';
+import { floatsOf } from '../convert/attributes.ts';
+import { messageOf, type Model } from '../model.ts';
+import { unpackGltf, type GltfJson } from './gltf-json.ts';
+import { decodeImage, exposeEncodedImages, missingTexture } from './images.ts';
+import type { Bytes, InputFile } from './source.ts';
+
+async function readUri(file: InputFile, uri: string): Promise<Bytes> {
+  if (!uri.startsWith('data:')) return file.readBeside(uri);
+  const text = atob(uri.slice(uri.indexOf(',') + 1));
+  const bytes = new Uint8Array(text.length);
+  for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+  return bytes;
+}
+
+function labelOf(uri: string | undefined, otherwise: string): string {
+  return uri === undefined || uri.startsWith('data:') ? otherwise : uri;
+}
+
+/** Has the parser read through `file` alone, so that it fetches nothing by itself. */
+function routeReads(
+  parser: GLTFParser,
+  file: InputFile,
+  binary: Bytes | undefined,
+  warnings: string[],
+): void {
+  const { buffers = [], images = [] } = parser.json as GltfJson;
+
+  parser.loadBuffer = async (index) => {
+    const { uri, byteLength } = buffers[index];
+    try {
+      const bytes = uri === undefined ? binary : await readUri(file, uri);
+      if (!bytes) throw new Error('the file has no binary chunk');
+      if (bytes.length < byteLength) {
+        throw new Error(`it is cut off at ${bytes.length} of ${byteLength} bytes`);
+      }
+      return bytes.slice().buffer;
+    } catch (cause) {
+      const label = labelOf(uri, `buffer ${index}`);
+      throw new Error(`it needs "${label}", but ${messageOf(cause)}`, { cause });
+    }
+  };
+
+  const readImage = async (index: number): Promise<Texture> => {
+    const { name, uri, bufferView = -1 } = images[index];
+    try {
+      const bytes = uri
+        ? await readUri(file, uri)
+        : new Uint8Array((await parser.getDependency('bufferView', bufferView)) as ArrayBuffer);
+      return new Texture(await decodeImage(bytes));
+    } catch (error) {
+      warnings.push(missingTexture(labelOf(uri, name ?? `image ${index}`), messageOf(error)));
+      throw error;
+    }
+  };
+  const textures: Promise<Texture>[] = [];
+  parser.loadImageSource = async (index) => (await (textures[index] ??= readImage(index))).clone();
+}
+
+/** The loader normalises the first four weights in place, which loses their share of all eight. */
+function keepRawWeights(parser: GLTFParser): void {
+  const loadGeometries = parser.loadGeometries.bind(parser);
+  parser.loadGeometries = async (primitives) => {
+    const geometries = await loadGeometries(primitives);
+    for (const geometry of geometries) {
+      const weights = geometry.attributes.skinWeight;
+      if (!weights || geometry.hasAttribute('weights_0')) continue;
+      geometry.setAttribute('weights_0', weights);
+      geometry.setAttribute('skinWeight', new BufferAttribute(floatsOf(weights, 4), 4));
+    }
+    return geometries;
+  };
+}
+
+/** VRM 0 lists its bones, and VRM 1 keys them by name. */
+async function vrmBones(parser: GLTFParser): Promise<Model['humanoid']> {
+  const { extensions = {}, nodes = [] } = parser.json as GltfJson;
+  const table = (extensions.VRMC_vrm ?? extensions.VRMC_vrm_animation)?.humanoid?.humanBones;
+  const entries = table
+    ? Object.entries(table).map(([bone, entry]) => ({ bone, node: entry?.node }))
+    : extensions.VRM?.humanoid?.humanBones;
+  if (!Array.isArray(entries)) return undefined;
+  const bones: Record<string, Object3D> = {};
+  for (const { bone, node } of entries) {
+    if (nodes[node]) bones[bone] = (await parser.getDependency('node', node)) as Object3D;
+  }
+  return bones;
+}
+
+export async function readGltf(file: InputFile, bytes: Bytes): Promise<Model> {
+  const { json, binary } = unpackGltf(bytes);
+  const warnings: string[] = [];
+  const loader = new GLTFLoader().register((parser) => {
+    routeReads(parser, file, binary, warnings);
+    keepRawWeights(parser);
+    return { name: 'surefoot' };
+  });
+  const { scene, animations, parser } = await loader.parseAsync(JSON.stringify(json), '');
+  exposeEncodedImages(scene);
+  const humanoid = await vrmBones(parser);
+  return { name: file.name, scene, animations, metresPerUnit: 1, humanoid, warnings };
+}

@@ -1,0 +1,55 @@
+import type { Material, Mesh, Object3D, Texture } from 'three';
+import type { Bytes } from './source.ts';
+
+const SIGNATURES = [
+  ['image/png', /^.PNG/s],
+  ['image/jpeg', /^\xff\xd8\xff/],
+  ['image/webp', /^RIFF.{4}WEBP/s],
+  ['image/avif', /^.{4}ftypavi/s],
+  ['image/bmp', /^BM/],
+] as const;
+
+/** An image as its file holds it. Where nothing can decode it, this stands in for the pixels. */
+interface EncodedImage {
+  readonly bytes: Bytes;
+  readonly mimeType: string;
+}
+
+export async function decodeImage(bytes: Bytes): Promise<ImageBitmap | EncodedImage> {
+  const start = String.fromCharCode(...bytes.subarray(0, 12));
+  const mimeType = SIGNATURES.find(([, signature]) => signature.test(start))?.[0];
+  if (!mimeType) throw new Error('it is not a PNG, JPEG, WebP, AVIF or BMP image');
+  if (typeof createImageBitmap === 'undefined') return { bytes, mimeType };
+  return createImageBitmap(new Blob([bytes], { type: mimeType }), {
+    premultiplyAlpha: 'none',
+    colorSpaceConversion: 'none',
+  });
+}
+
+export function missingTexture(name: string, cause: string): string {
+  return `The texture "${name}" is left out: ${cause}. Supply it with the model, or embed it.`;
+}
+
+/** Calls `visit` for each texture of each material, with the property that holds it. */
+export function forEachTexture(
+  scene: Object3D,
+  visit: (texture: Texture, material: Material, property: string) => void,
+): void {
+  scene.traverse((node) => {
+    for (const material of [(node as Partial<Mesh>).material ?? []].flat()) {
+      for (const [property, value] of Object.entries(material)) {
+        if ((value as Texture | null)?.isTexture) visit(value as Texture, material, property);
+      }
+    }
+  });
+}
+
+/**
+ * Puts `bytes` and `mimeType` in the `userData` of undecoded textures, for whoever writes them out
+ * again. It comes last because loaders clone textures, which sends `userData` through JSON.
+ */
+export function exposeEncodedImages(scene: Object3D): void {
+  forEachTexture(scene, ({ image, userData }) => {
+    if (image instanceof Object && 'bytes' in image) Object.assign(userData, image);
+  });
+}

@@ -1,0 +1,32 @@
+/** The most that the importer takes. Each is far above what an ordinary character needs. */
+export const LIMITS = {
+  /** Of one file, and of all that one file unpacks to. */
+  fileBytes: 512 * 2 ** 20,
+  nodes: 100_000,
+  /** Nodes from the root to a leaf. */
+  depth: 512,
+  joints: 2048,
+  characterVertices: 2_000_000,
+  levelVertices: 20_000_000,
+  clipSeconds: 600,
+  /** Keys in all the tracks of one file. */
+  keys: 20_000_000,
+} as const;
+
+const UNITS: Record<keyof typeof LIMITS, string> = {
+  fileBytes: 'bytes',
+  nodes: 'nodes',
+  depth: 'levels of nested nodes',
+  joints: 'joints',
+  characterVertices: 'vertices',
+  levelVertices: 'vertices',
+  clipSeconds: 'seconds',
+  keys: 'animation keys',
+};
+
+/** Throws when `amount` is past a limit. `subject` starts the sentence. */
+export function checkLimit(limit: keyof typeof LIMITS, amount: number, subject = 'it has'): void {
+  if (amount <= LIMITS[limit]) return;
+  const [found, most] = [amount, LIMITS[limit]].map((n) => Math.ceil(n).toLocaleString('en'));
+  throw new Error(`${subject} ${found} ${UNITS[limit]}, and the limit is ${most}`);
+}
