@@ -51,7 +51,7 @@ export function sampleTrack(out: Float32Array, track: Track, time: number): Floa
 }
 
 /** The local pose at `time`, laid out like `rig.rest`. */
-export function samplePose(rig: Rig, clip: Clip, time: number): Float32Array {
+export function samplePose(rig: Pick<Rig, 'rest'>, clip: Pick<Clip, 'tracks'>, time: number): Float32Array {
   const pose = rig.rest.slice();
   for (const track of clip.tracks) {
     sampleTrack(pose.subarray(track.joint * JOINT_STRIDE + PATH_OFFSET[track.path]), track, time);
@@ -99,4 +99,10 @@ export function lineage(rig: Pick<Rig, 'parents'>, joint: number): number[] {
   const joints: number[] = [];
   for (let at = joint; at >= 0; at = rig.parents[at]) joints.unshift(at);
   return joints;
+}
+
+/** When a clip's keys begin; a loop runs from here, as some exporters start a frame late. */
+export function firstKeyTime(clip: Clip): number {
+  const moving = clip.tracks.filter(({ times }) => times.length > 1);
+  return moving.reduce((first, { times }) => Math.min(first, times[0]), clip.duration);
 }

@@ -1,0 +1,8 @@
+/** Points that stand in for the underside of a foot, and as many again for its toes. */
+export const HULL_POINTS = 8;
+/** Samples in a swing's tables, both ends included. */
+export const SWING_SAMPLES = 25;
+
+export const FEET_OFF = 0;
+export const FEET_REACTIVE = 1;
+export const FEET_PLANTED = 2;
