@@ -69,7 +69,8 @@ export function createFootTracer(rig: Rig, soles: readonly Sole[]): FootTracer {
 
 function footprintOf(sole: Sole, foot: mat4, toe: mat4): Omit<FootSample, 'ankle' | 'hip'> {
   const place = (point: Vec3, by: mat4): vec3 => vec3.transformMat4([0, 0, 0], point, by);
-  const heightOf = ([x, y, z]: Vec3, by: mat4): number => by[1] * x + by[5] * y + by[9] * z + by[13];
+  const heightOf = ([x, y, z]: Vec3, by: mat4): number =>
+    by[1] * x + by[5] * y + by[9] * z + by[13];
   const length = vec3.distance(sole.heel, sole.tip);
   const heel = place(sole.heel, foot);
   const tip = place(sole.tip, toe);

@@ -51,7 +51,11 @@ export function sampleTrack(out: Float32Array, track: Track, time: number): Floa
 }
 
 /** The local pose at `time`, laid out like `rig.rest`. */
-export function samplePose(rig: Pick<Rig, 'rest'>, clip: Pick<Clip, 'tracks'>, time: number): Float32Array {
+export function samplePose(
+  rig: Pick<Rig, 'rest'>,
+  clip: Pick<Clip, 'tracks'>,
+  time: number,
+): Float32Array {
   const pose = rig.rest.slice();
   for (const track of clip.tracks) {
     sampleTrack(pose.subarray(track.joint * JOINT_STRIDE + PATH_OFFSET[track.path]), track, time);

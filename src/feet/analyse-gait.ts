@@ -1,0 +1,177 @@
+import type { Clip } from '../rig/clip.ts';
+import { firstKeyTime } from '../rig/evaluate.ts';
+import type { Contacts, Gait, Sole, Step } from '../rig/gait.ts';
+import type { Rig } from '../rig/rig.ts';
+import { SWING_SAMPLES } from '../wasm/generated.ts';
+import { cutCycle } from './cut-cycle.ts';
+import { median } from './leg-measures.ts';
+import { createFootTracer, type FootSample, type FootTracer } from './trace-feet.ts';
+
+const SAMPLES = 120;
+const SHORTEST_CYCLE = 0.2;
+/** In leg lengths: how near its lowest a foot must be to count as down, and the least speed. */
+const LOW = 0.045;
+const SLOWEST = 0.15;
+/** A foot that is down keeps pace with the ground, to within this share of the speed. */
+const SLIP = 0.6;
+const FLAT_PITCH = 0.06;
+
+/** Replaces what analysis finds in one clip. */
+export interface GaitOverride {
+  /** Metres a second at which the clip's planted feet stand still. */
+  readonly speed?: number;
+  /** When each foot lands and leaves, as shares of the cycle. */
+  readonly left?: Pick<Contacts, 'strike' | 'leave'>;
+  readonly right?: Pick<Contacts, 'strike' | 'leave'>;
+}
+
+/** A stance, in samples; it may run past the end of the cycle. */
+interface Stance {
+  readonly first: number;
+  readonly count: number;
+}
+
+type Flat = readonly [x: number, z: number];
+
+/** What the feet do in a clip, or undefined when they do not take turns. */
+export function analyseGait(
+  rig: Rig,
+  soles: readonly Sole[],
+  clip: Clip,
+  clipIndex: number,
+): Gait | undefined {
+  if (rig.legs.length !== 2) return undefined;
+  const tracer = createFootTracer(rig, soles);
+  return analyseCycle(tracer, cutCycle(rig, tracer, clip).clip, clipIndex);
+}
+
+/** The clip must be one cycle on the spot. */
+export function analyseCycle(
+  tracer: FootTracer,
+  clip: Clip,
+  clipIndex: number,
+  override: GaitOverride = {},
+): Gait | undefined {
+  const start = firstKeyTime(clip);
+  const period = clip.duration - start;
+  if (period < SHORTEST_CYCLE) return undefined;
+  const times = Array.from({ length: SAMPLES }, (_, i) => start + (period * i) / SAMPLES);
+  const feet = tracer.trace(clip, times);
+
+  const velocities = feet.map((foot) => foot.map((_, i) => velocityOf(foot, i - 1, 2, period)));
+  const low = feet.map((foot) => {
+    const lowest = Math.min(...foot.map(({ base }) => base[1]));
+    return foot.map(({ base }) => base[1] < lowest + LOW * tracer.legLength);
+  });
+  // A foot that is low is more often planted than passing, so the median is the ground's.
+  const whileLow = velocities.flatMap((foot, side) => foot.filter((_, i) => low[side][i]));
+  const ground = [0, 1].map((axis) => median(whileLow.map((velocity) => velocity[axis])));
+  const pace = Math.hypot(...ground);
+  if (!(pace > SLOWEST * tracer.legLength)) return undefined;
+
+  const stances = [override.left, override.right].map((given, side) => {
+    if (given) {
+      const share = cyclic(given.leave - given.strike);
+      return { first: Math.round(given.strike * SAMPLES), count: Math.round(share * SAMPLES) };
+    }
+    const keepsPace = ([x, z]: Flat): boolean =>
+      Math.hypot(x - ground[0], z - ground[1]) < SLIP * pace;
+    return longestRun(velocities[side].map((velocity, i) => low[side][i] && keepsPace(velocity)));
+  });
+  const apart = cyclic((stances[1].first - stances[0].first) / SAMPLES);
+  const plausible = stances.every(({ count }) => count > 0.04 * SAMPLES && count < 0.85 * SAMPLES);
+  if (!plausible || Math.abs(apart - 0.5) > 0.2) return undefined;
+
+  const [left, right] = stances.map(({ first, count }, side) =>
+    velocityOf(feet[side], first, count, period),
+  );
+  const travel: Flat = [-(left[0] + right[0]) / 2, -(left[1] + right[1]) / 2];
+  const rest = tracer.trace(undefined, [0]);
+  return {
+    clip: clipIndex,
+    start,
+    period,
+    speed: override.speed ?? Math.hypot(...travel),
+    direction: Math.atan2(...travel),
+    flight: stances[0].count + stances[1].count < 0.85 * SAMPLES,
+    steps: feet.map((foot, side) =>
+      stepOf(foot, stances[side], [travel[0] * period, travel[1] * period], rest[side][0]),
+    ),
+  };
+}
+
+export function cyclic(share: number): number {
+  return share - Math.floor(share);
+}
+
+function sampleAt(foot: readonly FootSample[], index: number): FootSample {
+  return foot[(Math.round(index) + SAMPLES) % SAMPLES];
+}
+
+function velocityOf(foot: FootSample[], first: number, count: number, period: number): Flat {
+  const [from, to] = [sampleAt(foot, first).base, sampleAt(foot, first + count).base];
+  const seconds = (count * period) / SAMPLES;
+  return [(to[0] - from[0]) / seconds, (to[2] - from[2]) / seconds];
+}
+
+/** Brief lapses, where a clip hitches, do not end a run. */
+function longestRun(down: readonly boolean[]): Stance {
+  const lapse = SAMPLES / 12;
+  let best: Stance = { first: 0, count: 0 };
+  down.forEach((starts, first) => {
+    if (!starts) return;
+    let count = 0;
+    for (let i = 1; i < SAMPLES && i <= count + lapse; i++) {
+      if (down[(first + i) % SAMPLES]) count = i;
+    }
+    if (count > best.count) best = { first, count };
+  });
+  return best;
+}
+
+function stepOf(foot: FootSample[], stance: Stance, stride: Flat, rest: FootSample): Step {
+  const { first, count } = stance;
+  const planted = Array.from({ length: count + 1 }, (_, i) => sampleAt(foot, first + i));
+  const flattest = Math.min(...planted.map(({ pitch }) => Math.abs(pitch)));
+  const isFlat = ({ pitch }: FootSample): boolean => Math.abs(pitch) < flattest + FLAT_PITCH;
+  const shareAt = (index: number): number => cyclic((first + index) / SAMPLES);
+  const mean = (axis: number): number =>
+    planted.reduce((total, { base }) => total + base[axis], 0) / planted.length;
+  const flat = planted.filter(isFlat);
+  return {
+    contacts: {
+      strike: shareAt(0),
+      flat: shareAt(planted.findIndex(isFlat)),
+      heelLift: shareAt(planted.findLastIndex(isFlat)),
+      leave: shareAt(count),
+    },
+    centre: [mean(0), median(flat.map(({ base }) => base[1])), mean(2)],
+    turn: median(flat.map(({ heading }) => heading)) - rest.heading,
+    ...swingOf(foot, stance, stride),
+  };
+}
+
+function swingOf(
+  foot: FootSample[],
+  { first, count }: Stance,
+  stride: Flat,
+): Pick<Step, 'progress' | 'lift'> {
+  const length = Math.hypot(...stride);
+  const path = Array.from({ length: SWING_SAMPLES }, (_, i) => {
+    const index = count + ((SAMPLES - count) * i) / (SWING_SAMPLES - 1);
+    const [x, height, z] = sampleAt(foot, first + index).base;
+    const ahead = (x * stride[0] + z * stride[1]) / length;
+    return { height, along: ahead + (length * Math.round(index)) / SAMPLES };
+  });
+  const [from, to] = [path[0], path[SWING_SAMPLES - 1]];
+  return {
+    progress: Float32Array.from(
+      path,
+      ({ along }) => (along - from.along) / (to.along - from.along),
+    ),
+    lift: Float32Array.from(path, ({ height }, i) => {
+      const floor = from.height + ((to.height - from.height) * i) / (SWING_SAMPLES - 1);
+      return Math.max(0, height - floor);
+    }),
+  };
+}
