@@ -3,17 +3,19 @@ import type { Surface } from '../ground/bake.ts';
 import { CORNER_STRIDE, TRIANGLE_STRIDE } from '../ground/cells.ts';
 import { groundFromSurfaces, type Ground } from '../ground/ground.ts';
 
+export type Level = Object3D | readonly Object3D[];
+
 /**
  * Bakes every mesh under one or more objects, where they stand now, into the fastest kind of
  * ground. Hidden meshes count, so a level can carry its own collision shapes. Faces steeper than
  * 55 degrees are walls. A footfall's `surface` is the mesh that was stepped on.
  */
-export function groundFromMesh(level: Object3D | readonly Object3D[]): Ground {
+export function groundFromMesh(level: Level): Ground {
   return groundFromSurfaces(surfacesUnder(level));
 }
 
 /** The triangles of each mesh, in world coordinates. */
-export function surfacesUnder(level: Object3D | readonly Object3D[]): Surface[] {
+export function surfacesUnder(level: Level): Surface[] {
   const surfaces: Surface[] = [];
   for (const root of [level].flat()) {
     if (!root?.isObject3D)

@@ -21,8 +21,8 @@ export interface Cylinder {
 /** Ground that is asked afresh for every ray, in world coordinates. */
 export interface LiveSource {
   castDown(from: Vec3, reach: number): LiveHit | undefined;
-  /** What the walls leave of a level motion. Without it, there are no walls. */
-  slide?(body: Cylinder, motion: Vec3): Vec3;
+  /** The level way from its axis to the nearest wall inside a cylinder. Without it, none is. */
+  findWall?(within: Cylinder): Vec3 | undefined;
 }
 
 export interface GroundParts {

@@ -80,10 +80,9 @@ function createRegistry({ heap, host }: Instance): Registry {
     heap.write(LAYOUT.Ground, address, { normal: hit.normal, surface: hit.surface });
     return hit.height;
   };
-  host.slideLive = (address, x, y, z, radius, height) => {
-    const wanted = heap.readVector(LAYOUT.Ground, address, 'motion');
-    const motion = registry.live.get(address)?.slide?.({ base: [x, y, z], radius, height }, wanted);
-    heap.write(LAYOUT.Ground, address, { motion });
+  host.findLiveWall = (address, x, y, z, radius, height) => {
+    const way = registry.live.get(address)?.findWall?.({ base: [x, y, z], radius, height });
+    heap.write(LAYOUT.Ground, address, { way });
   };
   return registry;
 }

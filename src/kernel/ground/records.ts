@@ -44,7 +44,7 @@ export class Wall {
 export class Ground {
   /** Live ground's answers. */
   normal!: v128;
-  motion!: v128;
+  way!: v128;
   /** The point in the world from which the grids and their triangles are measured. */
   x!: f64;
   y!: f64;

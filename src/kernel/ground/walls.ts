@@ -1,16 +1,10 @@
 // Everything here is measured from the ground's own origin.
 import { itemAt, recordAt } from '../math/memory';
 import { TINY, clamp, least, most } from '../math/scalar';
-import { add, addScaled, clampLength, dot, length, lerp, level } from '../math/vector';
+import { add, addScaled, dot, length, lerp, level } from '../math/vector';
 import { subtract, vector, xOf, yOf, zOf } from '../math/vector';
 import { columnAt, firstEntry, rowAt } from './grid';
 import { Grid, Wall } from './records';
-
-const MAXIMUM_STEPS: i32 = 1024;
-const MAXIMUM_PUSHES: i32 = 4;
-/** Shares of the radius: the overlap that is let pass, and the shortest step. */
-const SLACK: f32 = 0.01;
-const SHORTEST_STEP: f32 = 0.02;
 
 // inline
 function atHeight(low: v128, high: v128, y: f32): v128 {
@@ -51,14 +45,14 @@ function touches(wall: Wall, lowCorner: v128, highCorner: v128): bool {
   return (i32x4.bitmask(overlaps) & 7) === 7;
 }
 
-/** The way from a level point to the nearest wall; `reach` long if none is nearer. */
-function wayToWall(grid: Grid, point: v128, reach: f32, bottom: f32, top: f32): v128 {
+/** The shorter of `way` and the way from a level point to the nearest wall between two heights. */
+export function nearestInGrid(way: v128, grid: Grid, point: v128, bottom: f32, top: f32): v128 {
+  const reach = length(way);
   const lowCorner = add(point, vector(-reach, bottom, -reach));
   const highCorner = add(point, vector(reach, top, reach));
   const firstColumn = columnAt(grid, xOf(lowCorner));
   const endColumn = columnAt(grid, xOf(highCorner)) + 1;
   const lastRow = rowAt(grid, zOf(highCorner));
-  let way = vector(reach, 0, 0);
   for (let row = rowAt(grid, zOf(lowCorner)); row <= lastRow; row++) {
     const end = firstEntry(grid, row, endColumn);
     for (let entry = firstEntry(grid, row, firstColumn); entry < end; entry++) {
@@ -67,43 +61,4 @@ function wayToWall(grid: Grid, point: v128, reach: f32, bottom: f32, top: f32): 
     }
   }
   return way;
-}
-
-/**
- * How much of a level `motion` is left to a cylinder at a level `start`. No step is longer than
- * half the way to the nearest wall, so none crosses one; a step that would end in a squeeze is
- * not taken; and a cylinder that starts inside a wall leaves it no faster than it moves.
- */
-export function slideInGrid(
-  grid: Grid,
-  start: v128,
-  motion: v128,
-  radius: f32,
-  bottom: f32,
-  top: f32,
-): v128 {
-  const total = length(motion);
-  const sweep = radius + total;
-  let clearance = length(wayToWall(grid, start, sweep, bottom, top));
-  if (clearance >= sweep || total === 0) return motion;
-
-  const snug = radius * (1 - SLACK);
-  let moved = vector(0, 0, 0);
-  let left = total;
-  for (let steps = 0; steps < MAXIMUM_STEPS && left > 0; steps++) {
-    const stride = least(left, most(clearance / 2, radius * SHORTEST_STEP));
-    let step = addScaled(vector(0, 0, 0), motion, stride / total);
-    let gap: f32 = 0;
-    for (let pushes = 0; ; pushes++) {
-      const way = wayToWall(grid, add(start, add(moved, step)), radius, bottom, top);
-      gap = length(way);
-      if (gap >= radius * (1 - SLACK * SLACK) || pushes === MAXIMUM_PUSHES) break;
-      step = clampLength(addScaled(step, way, (gap - radius) / most(gap, TINY)), stride);
-    }
-    if (gap < least(clearance, snug)) break;
-    clearance = gap;
-    moved = add(moved, step);
-    left -= stride;
-  }
-  return moved;
 }

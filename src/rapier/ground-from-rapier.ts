@@ -1,0 +1,39 @@
+import type { Surface } from '../ground/bake.ts';
+import { groundFromSurfaces, type Ground } from '../ground/ground.ts';
+import { colliderTriangles } from './collider-triangles.ts';
+import { acceptorOf, isFixed, type ColliderFilter } from './filter.ts';
+import { surfaceBehind } from './level-colliders.ts';
+import { liveGround } from './live-ground.ts';
+import type { RapierModule, RapierWorld } from './types.ts';
+
+export interface RapierGroundOptions extends ColliderFilter {
+  /**
+   * True, the default, asks Rapier for every ray, so it follows whatever is added or moved.
+   * False bakes the fixed colliders as they are now, which is far faster and suits a crowd.
+   */
+  live?: boolean;
+}
+
+/**
+ * Ground from the colliders of your own Rapier world. A footfall's `surface` is the collider, or
+ * its mesh if `addLevelColliders` made it.
+ */
+export function groundFromRapier(
+  rapier: RapierModule,
+  physics: RapierWorld,
+  options: RapierGroundOptions = {},
+): Ground {
+  if (!rapier?.Ray || !physics?.forEachCollider) {
+    throw new TypeError('groundFromRapier takes the Rapier module, and then a Rapier World.');
+  }
+  const accepts = acceptorOf(rapier, options);
+  if (options.live ?? true) return liveGround(rapier, physics, accepts);
+
+  const surfaces: Surface[] = [];
+  physics.forEachCollider((collider) => {
+    if (!isFixed(collider) || !accepts(collider)) return;
+    surfaces.push({ owner: surfaceBehind(collider), corners: colliderTriangles(rapier, collider) });
+  });
+  if (surfaces.length === 0) throw new Error('The Rapier world has no fixed collider to bake.');
+  return groundFromSurfaces(surfaces);
+}

@@ -1,0 +1,3 @@
+export { groundFromRapier, type RapierGroundOptions } from './ground-from-rapier.ts';
+export { addLevelColliders } from './level-colliders.ts';
+export type { RapierCollider, RapierModule, RapierWorld } from './types.ts';
