@@ -5,3 +5,4 @@ export type { Ground } from './ground/ground.ts';
 export type { ModelSource } from './assets/files/source.ts';
 export { loadCharacter, loadMannequin, type CharacterOptions } from './assets/load-character.ts';
 export { loadLevel } from './assets/load-level.ts';
+export { buildCourse, buildHills } from './assets/course/index.ts';

@@ -1,0 +1,2 @@
+export { buildHills } from './hills.ts';
+export { buildCourse } from './playground.ts';
