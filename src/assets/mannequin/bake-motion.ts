@@ -1,12 +1,12 @@
 import { AnimationClip, Quaternion, QuaternionKeyframeTrack, VectorKeyframeTrack } from 'three';
 import { applyPose } from './apply-pose.ts';
 import type { Motion } from './pose.ts';
-import { buildSkeleton } from './skeleton.ts';
+import { restJoints } from './skeleton.ts';
 
 /** Solves a motion's poses into evenly spaced joint keys. */
 export function bakeMotion({ name, duration, keysPerSecond, poseAt }: Motion): AnimationClip {
-  const bones = buildSkeleton();
-  const joints = Object.values(bones);
+  const skeleton = restJoints();
+  const joints = Object.values(skeleton);
   const count = Math.round(duration * keysPerSecond) + 1;
   const times = Array.from({ length: count }, (_, key) => key / keysPerSecond);
   const positions = new Float32Array(count * 3);
@@ -14,8 +14,8 @@ export function bakeMotion({ name, duration, keysPerSecond, poseAt }: Motion): A
   const previous = new Quaternion();
 
   times.forEach((time, key) => {
-    applyPose(bones, poseAt(time));
-    bones.hips.position.toArray(positions, key * 3);
+    applyPose(skeleton, poseAt(time));
+    skeleton.hips.position.toArray(positions, key * 3);
     joints.forEach(({ quaternion: turn }, joint) => {
       if (key === 0) previous.identity();
       else previous.fromArray(rotations[joint], (key - 1) * 4);

@@ -39,14 +39,14 @@ const WALK: GaitStyle = {
     [0.3, 0],
     [0.42, 9],
     [0.5, 24],
-    [0.6, 62],
+    [38 / 64, 66],
   ],
-  pushOff: 330,
+  pushOff: 400,
   swing: [
-    [0.66, 0.232, -0.33, 66],
+    [0.66, 0.232, -0.335, 68],
     [0.75, 0.196, -0.115, 33],
     [0.84, 0.128, 0.13, 2],
-    [0.93, 0.116, 0.295, -17],
+    [0.93, 0.116, 0.305, -17],
   ],
   retraction: 0.7,
   height: [0.958, 0.0145, 0.27],
@@ -57,7 +57,7 @@ const WALK: GaitStyle = {
   lean: 3,
   arm: {
     forwards: [-4, 17, 0.52],
-    outwards: [8, 1, 0],
+    outwards: [9.5, 1, 0],
     turnOut: [-6, 4, 0],
     elbow: [22, 11, 0.57],
   },
@@ -94,7 +94,7 @@ const RUN: GaitStyle = {
     forwards: [-10, 36, 0.37],
     outwards: [13, 3, 0.87],
     turnOut: [-16, 8, 0.87],
-    elbow: [88, 14, 0.4],
+    elbow: [95, 14, 0.4],
   },
 };
 
@@ -123,8 +123,10 @@ function legPath(style: GaitStyle): (phase: number) => Leg {
     join(2, through(2), style.retraction),
     join(3, through(3), 1),
     join(4, []),
+    // The toes stay bent until they are clear of the floor.
     curveThrough([
       [leave, start[5]],
+      [leave + 0.025, start[5] + 10],
       [middle, 0],
     ]),
   ];

@@ -40,10 +40,9 @@ export class HalfSurface {
     this.strip([...upper, upper[0]], [...lower, lower[0]], colour);
   }
 
-  /** Both halves, shaded smoothly, with sharp edges between colours. */
+  /** Both halves. Each colour is shaded smoothly, and meets the next at a sharp edge. */
   toGeometry(boneNames: readonly string[]): BufferGeometry {
     const faces = [...this.faces, ...mirrorFaces(this.faces)];
-    const normals = smoothNormals(faces);
     const corners: { vertex: Vertex; colour: number }[] = [];
     const byColour = new Map<number, Map<Vertex, number>>();
     const indices = faces.flatMap(({ corners: vertices, colour }) => {
@@ -57,13 +56,11 @@ export class HalfSurface {
     });
 
     const position = new Float32Array(corners.length * 3);
-    const normal = new Float32Array(corners.length * 3);
     const color = new Float32Array(corners.length * 3);
     const skinIndex = new Uint16Array(corners.length * 4);
     const skinWeight = new Float32Array(corners.length * 4);
     corners.forEach(({ vertex, colour }, i) => {
       vertex.position.toArray(position, i * 3);
-      normals.get(vertex)?.toArray(normal, i * 3);
       new Color(colour).toArray(color, i * 3);
       const shares = Object.entries(vertex.weights).filter(([, share]) => share > 0);
       const total = shares.reduce((sum, [, share]) => sum + share, 0);
@@ -72,13 +69,15 @@ export class HalfSurface {
         skinWeight[i * 4 + slot] = share / total;
       });
     });
-    return new BufferGeometry()
+    const geometry = new BufferGeometry()
       .setIndex(indices)
       .setAttribute('position', new BufferAttribute(position, 3))
-      .setAttribute('normal', new BufferAttribute(normal, 3))
+      .setAttribute('normal', new BufferAttribute(smoothNormals(position, indices), 3))
       .setAttribute('color', new BufferAttribute(color, 3))
       .setAttribute('skinIndex', new BufferAttribute(skinIndex, 4))
       .setAttribute('skinWeight', new BufferAttribute(skinWeight, 4));
+    geometry.normalizeNormals();
+    return geometry;
   }
 }
 
@@ -105,19 +104,20 @@ function mirrorWeights(weights: Weights): Weights {
 }
 
 /** Weighted by corner angle, so that the way a quad is split does not show in the shading. */
-function smoothNormals(faces: readonly Face[]): Map<Vertex, Vector3> {
-  const normals = new Map<Vertex, Vector3>();
-  const next = new Vector3();
-  const previous = new Vector3();
-  for (const { corners } of faces) {
-    corners.forEach((vertex, i) => {
-      next.subVectors(corners[(i + 1) % 3].position, vertex.position);
-      previous.subVectors(corners[(i + 2) % 3].position, vertex.position);
-      const angle = next.angleTo(previous);
-      const sum = normals.get(vertex) ?? new Vector3();
-      normals.set(vertex, sum.add(next.cross(previous).setLength(angle)));
-    });
-  }
-  for (const normal of normals.values()) normal.normalize();
+function smoothNormals(positions: Float32Array, indices: readonly number[]): Float32Array {
+  const normals = new Float32Array(positions.length);
+  const [here, next, previous] = [new Vector3(), new Vector3(), new Vector3()];
+  indices.forEach((index, i) => {
+    const face = i - (i % 3);
+    here.fromArray(positions, index * 3);
+    next.fromArray(positions, indices[face + ((i + 1) % 3)] * 3).sub(here);
+    previous.fromArray(positions, indices[face + ((i + 2) % 3)] * 3).sub(here);
+    const angle = next.angleTo(previous);
+    next.cross(previous).setLength(angle);
+    here
+      .fromArray(normals, index * 3)
+      .add(next)
+      .toArray(normals, index * 3);
+  });
   return normals;
 }

@@ -2,13 +2,20 @@ import { COLOURS } from './colours.ts';
 import { vertexAt, type HalfSurface, type Row, type Vertex } from './half-surface.ts';
 import { HALF_RING, halfRing, type Slice } from './torso.ts';
 
-const onHead = (x: number, y: number, z: number): Vertex => vertexAt(x, y, z, { head: 1 });
+const CROWN = 1.8;
+/** The head is drawn at life size and grown from the crown, so that it reads from a distance. */
+const ENLARGED = 1.08;
+
+function onHead(x: number, y: number, z: number, neckShare = 0): Vertex {
+  const weights = { head: 1 - neckShare, neck: neckShare };
+  return vertexAt(x * ENLARGED, CROWN + (y - CROWN) * ENLARGED, z * ENLARGED, weights);
+}
 
 /** A ring whose back is `rise` higher than its front, as the jaw and the hairline slope. */
 function slopedRing(slice: Slice, rise: number, neckShare = 0): Row {
   return halfRing(slice, {}, 0.92).map(({ position: { x, y, z } }, i) => {
     const back = (1 - Math.cos((Math.PI * i) / HALF_RING)) / 2;
-    return vertexAt(x, y + rise * back, z, { head: 1 - neckShare, neck: neckShare });
+    return onHead(x, y + rise * back, z, neckShare);
   });
 }
 
@@ -27,11 +34,12 @@ function addHair(surface: HalfSurface, brow: Row): void {
   ];
   const rows = [
     slopedRing([1.797, 0.043, 0.066, -0.052], -0.01),
-    slopedRing([1.786, 0.072, 0.104, -0.09], -0.04),
-    slopedRing([1.766, 0.086, 0.112, -0.106], -0.082),
+    slopedRing([1.788, 0.068, 0.096, -0.082], -0.028),
+    slopedRing([1.775, 0.082, 0.109, -0.1], -0.058),
+    slopedRing([1.759, 0.085, 0.107, -0.101], -0.092),
     hairline,
   ];
-  const crown = onHead(0, 1.8, 0.01);
+  const crown = onHead(0, CROWN, 0.01);
   for (let i = 0; i < HALF_RING; i++) {
     surface.polygon([crown, rows[0][i], rows[0][i + 1]], COLOURS.hair);
   }
@@ -68,6 +76,10 @@ function addFeatures(surface: HalfSurface): void {
     [onFace(0.02, 1.711), onFace(0.02, 1.705), onFace(0.051, 1.704), onFace(0.048, 1.71)],
     COLOURS.hair,
   );
+  surface.polygon(
+    [onHead(0, 1.618, 0.1), onHead(0, 1.613, 0.1), onHead(0.021, 1.619, 0.094)],
+    COLOURS.lips,
+  );
 }
 
 export function addHead(surface: HalfSurface, collar: Row): void {
@@ -75,10 +87,10 @@ export function addHead(surface: HalfSurface, collar: Row): void {
   const rows = [
     brow,
     slopedRing([1.645, 0.071, 0.1, -0.076], -0.02),
-    slopedRing([1.595, 0.062, 0.097, -0.068], 0.02),
-    slopedRing([1.568, 0.054, 0.084, -0.064], 0.036),
-    slopedRing([1.56, 0.047, 0.042, -0.062], 0.025, 0.6),
-    halfRing([1.525, 0.051, 0.035, -0.068], { neck: 3, upperChest: 1 }),
+    slopedRing([1.6, 0.064, 0.097, -0.068], 0.02),
+    slopedRing([1.573, 0.054, 0.086, -0.064], 0.033),
+    slopedRing([1.566, 0.047, 0.042, -0.062], 0.02, 0.6),
+    halfRing([1.525, 0.054, 0.035, -0.068], { neck: 3, upperChest: 1 }),
     collar,
   ];
   rows.slice(1).forEach((row, i) => surface.strip(rows[i], row, COLOURS.skin));

@@ -8,16 +8,19 @@ import {
 } from 'three';
 import { bakeMotion } from './bake-motion.ts';
 import { gaitMotions } from './gaits.ts';
+import { getUpMotions } from './get-up.ts';
 import { HalfSurface } from './half-surface.ts';
 import { addHead } from './head.ts';
 import { idleMotion } from './idle.ts';
+import { jumpMotions } from './jump.ts';
 import { addArm, addLeg } from './limbs.ts';
-import { buildSkeleton } from './skeleton.ts';
+import { buildBones } from './skeleton.ts';
 import { addTorso } from './torso.ts';
+import { waveMotion } from './wave.ts';
 
 /** The built-in character, as a loader would return it: 1.8 m tall, facing +Z, on y = 0. */
 export function buildMannequin(): { scene: Object3D; animations: AnimationClip[] } {
-  const bones = buildSkeleton();
+  const bones = buildBones();
   const surface = new HalfSurface();
   const openings = addTorso(surface);
   addHead(surface, openings.neck);
@@ -35,5 +38,14 @@ export function buildMannequin(): { scene: Object3D; animations: AnimationClip[]
 
   const scene = new Group().add(bones.hips, mesh);
   scene.name = 'mannequin';
-  return { scene, animations: [idleMotion(), ...gaitMotions()].map(bakeMotion) };
+  return {
+    scene,
+    animations: [
+      idleMotion(),
+      ...gaitMotions(),
+      ...jumpMotions(),
+      waveMotion(),
+      ...getUpMotions(),
+    ].map(bakeMotion),
+  };
 }

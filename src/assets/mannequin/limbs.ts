@@ -3,19 +3,31 @@ import { COLOURS } from './colours.ts';
 import { vertexAt, type HalfSurface, type Row, type Weights } from './half-surface.ts';
 import { BALL, HEEL, HIP_HALF_WIDTH, type Bones } from './skeleton.ts';
 
-/** An oval across a limb that runs down -Y: its centre and radii. */
-type Oval = readonly [x: number, y: number, z: number, radiusX: number, radiusZ: number];
+/** An oval across a limb that runs down -Y: its centre, its radii, and how far its outer side is raised. */
+type Oval = readonly [
+  x: number,
+  y: number,
+  z: number,
+  radiusX: number,
+  radiusZ: number,
+  tilt?: number,
+];
 /** An oval, its weights, and the colour of the band that leads to it. */
 type Section = readonly [oval: Oval, weights: Weights, colour: number];
 
-const { skin, shirt, trousers, shoe, sole } = COLOURS;
+const { skin, shirt, hem, trousers, shoe, sole } = COLOURS;
 
 function ovalRing(oval: Oval, weights: Weights, frame: Matrix4, count: number): Row {
-  const [x, y, z, radiusX, radiusZ] = oval;
+  const [x, y, z, radiusX, radiusZ, tilt = 0] = oval;
   return Array.from({ length: count }, (_, i) => {
     const angle = (2 * Math.PI * i) / count;
     const across = x + radiusX * Math.sin(angle);
-    const vertex = vertexAt(across, y, z + radiusZ * Math.cos(angle), weights);
+    const vertex = vertexAt(
+      across,
+      y + tilt * Math.sin(angle),
+      z + radiusZ * Math.cos(angle),
+      weights,
+    );
     vertex.position.applyMatrix4(frame);
     return vertex;
   });
@@ -32,16 +44,17 @@ function loft(surface: HalfSurface, start: Row, frame: Matrix4, sections: Sectio
 
 export function addArm(surface: HalfSurface, opening: Row, bones: Bones): void {
   const elbow = loft(surface, opening, bones.leftUpperArm.matrixWorld, [
-    [[0.012, -0.045, 0, 0.056, 0.06], { leftUpperArm: 5, leftShoulder: 1 }, shirt],
-    [[0.003, -0.105, 0, 0.053, 0.058], { leftUpperArm: 1 }, shirt],
+    [[0.003, -0.056, 0, 0.054, 0.064, 0.046], { leftUpperArm: 3, leftShoulder: 1 }, shirt],
+    [[0.003, -0.105, 0, 0.053, 0.06, 0.026], { leftUpperArm: 12, leftShoulder: 1 }, shirt],
     [[0, -0.17, 0, 0.049, 0.054], { leftUpperArm: 1 }, shirt],
-    [[0, -0.172, 0, 0.041, 0.047], { leftUpperArm: 1 }, shirt],
+    [[0, -0.172, 0, 0.043, 0.048], { leftUpperArm: 1 }, hem],
     [[0, -0.25, 0, 0.037, 0.041], { leftUpperArm: 7, leftLowerArm: 1 }, skin],
   ]);
   const wrist = loft(surface, elbow, bones.leftLowerArm.matrixWorld, [
     [[0, 0, -0.003, 0.036, 0.04], { leftUpperArm: 1, leftLowerArm: 1 }, skin],
     [[0, -0.06, 0, 0.038, 0.043], { leftUpperArm: 1, leftLowerArm: 12 }, skin],
-    [[0, -0.2, 0, 0.024, 0.03], { leftLowerArm: 6, leftHand: 1 }, skin],
+    [[0, -0.13, 0, 0.033, 0.038], { leftLowerArm: 1 }, skin],
+    [[0, -0.21, 0, 0.024, 0.03], { leftLowerArm: 6, leftHand: 1 }, skin],
   ]);
   addHand(surface, wrist, bones.leftHand.matrixWorld);
 }
@@ -70,7 +83,8 @@ export function addLeg(surface: HalfSurface, opening: Row): void {
   const frame = new Matrix4().makeTranslation(HIP_HALF_WIDTH, 0, 0);
   const cuff = loft(surface, opening, frame, [
     [[0.003, 0.8, 0.002, 0.086, 0.093], { hips: 1, leftUpperLeg: 7 }, trousers],
-    [[0.002, 0.69, 0.013, 0.077, 0.083], { leftUpperLeg: 1 }, trousers],
+    [[0.003, 0.745, 0.008, 0.083, 0.089], { hips: 1, leftUpperLeg: 30 }, trousers],
+    [[0.002, 0.66, 0.014, 0.074, 0.08], { leftUpperLeg: 1 }, trousers],
     [[0, 0.57, 0.02, 0.06, 0.064], { leftUpperLeg: 9, leftLowerLeg: 1 }, trousers],
     [[0, 0.51, 0.025, 0.055, 0.061], { leftUpperLeg: 1, leftLowerLeg: 1 }, trousers],
     [[0, 0.45, 0.016, 0.053, 0.057], { leftUpperLeg: 1, leftLowerLeg: 9 }, trousers],
@@ -79,7 +93,7 @@ export function addLeg(surface: HalfSurface, opening: Row): void {
     [[0, 0.125, 0.001, 0.039, 0.044], { leftLowerLeg: 5, leftFoot: 1 }, trousers],
   ]);
   const ankle = loft(surface, cuff, frame, [
-    [[0, 0.12, 0.001, 0.032, 0.037], { leftLowerLeg: 4, leftFoot: 1 }, trousers],
+    [[0, 0.12, 0.001, 0.032, 0.037], { leftLowerLeg: 4, leftFoot: 1 }, shoe],
     [[0, 0.07, 0.001, 0.031, 0.037], { leftFoot: 1 }, skin],
   ]);
   surface.polygon(ankle.toReversed(), skin);

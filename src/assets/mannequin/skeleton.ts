@@ -1,7 +1,16 @@
-import { Bone, MathUtils } from 'three';
+import { Bone, MathUtils, Quaternion, Vector3 } from 'three';
 import type { Vec3 } from '../../math/types.ts';
 import type { HumanoidBone } from '../../rig/rig.ts';
 
+/** Several times cheaper to pose than a `Bone`, which keeps Euler angles and matrices in step. */
+export interface Joint {
+  readonly name: HumanoidBone;
+  readonly parent?: Joint;
+  readonly position: Vector3;
+  readonly quaternion: Quaternion;
+}
+
+export type Joints = Readonly<Record<HumanoidBone, Joint>>;
 export type Bones = Readonly<Record<HumanoidBone, Bone>>;
 export type Side = 'left' | 'right';
 
@@ -26,19 +35,17 @@ export const HIPS_HEIGHT =
   ANKLE_HEIGHT + (THIGH + SHIN) * Math.cos(MathUtils.degToRad(THIGH_LEAN)) + HIP_DROP;
 
 /** Every limb bone runs down its own -Y, and knees and elbows hinge about their own X. */
-export function buildSkeleton(): Bones {
-  const bones: Partial<Record<HumanoidBone, Bone>> = {};
-  const add = (name: HumanoidBone, parent: Bone | null, offset: Vec3, lean = 0): Bone => {
-    const bone = new Bone();
-    bone.name = name;
-    bone.position.set(...offset);
-    bone.rotation.x = MathUtils.degToRad(lean);
-    parent?.add(bone);
-    bones[name] = bone;
-    return bone;
+export function restJoints(): Joints {
+  const joints: Partial<Record<HumanoidBone, Joint>> = {};
+  const add = (name: HumanoidBone, parent: Joint | undefined, offset: Vec3, lean = 0): Joint => {
+    const quaternion = new Quaternion().setFromAxisAngle(
+      new Vector3(1, 0, 0),
+      MathUtils.degToRad(lean),
+    );
+    return (joints[name] = { name, parent, position: new Vector3(...offset), quaternion });
   };
 
-  const hips = add('hips', null, [0, HIPS_HEIGHT, 0]);
+  const hips = add('hips', undefined, [0, HIPS_HEIGHT, 0]);
   const spine = add('spine', hips, [0, 0.09, -0.005]);
   const chest = add('chest', spine, [0, 0.13, 0]);
   const upperChest = add('upperChest', chest, [0, 0.14, -0.005]);
@@ -49,7 +56,7 @@ export function buildSkeleton(): Bones {
     const out = OUTWARD[side];
     const shoulder = add(`${side}Shoulder`, upperChest, [out * 0.035, 0.115, 0]);
     const upperArm = add(`${side}UpperArm`, shoulder, [out * 0.15, -0.025, -0.005]);
-    upperArm.rotation.z = out * MathUtils.degToRad(ARM_SPREAD);
+    upperArm.quaternion.setFromAxisAngle(new Vector3(0, 0, out), MathUtils.degToRad(ARM_SPREAD));
     const lowerArm = add(`${side}LowerArm`, upperArm, [0, -0.29, 0], -8);
     add(`${side}Hand`, lowerArm, [0, -0.26, 0]);
 
@@ -59,6 +66,18 @@ export function buildSkeleton(): Bones {
     const foot = add(`${side}Foot`, lowerLeg, [0, -SHIN, 0], -THIGH_LEAN);
     add(`${side}Toes`, foot, [0, BALL[1] - ANKLE_HEIGHT, BALL[2]]);
   }
-  hips.updateMatrixWorld(true);
+  return joints as Joints;
+}
+
+export function buildBones(): Bones {
+  const bones: Record<string, Bone> = {};
+  for (const { name, parent, position, quaternion } of Object.values(restJoints())) {
+    const bone = (bones[name] = new Bone());
+    bone.name = name;
+    bone.position.copy(position);
+    bone.quaternion.copy(quaternion);
+    if (parent) bones[parent.name].add(bone);
+  }
+  bones.hips.updateMatrixWorld(true);
   return bones as Bones;
 }

@@ -46,7 +46,7 @@ export function addTorso(surface: HalfSurface): Openings {
     {},
     2,
   );
-  const yoke = ring([1.475, 0.165, 0.068, -0.1], { upperChest: 1 });
+  const yoke = ring([1.47, 0.172, 0.068, -0.1], { upperChest: 1 });
   const shoulder = shapeFlank(yoke, 0.016, { leftShoulder: 3, leftUpperArm: 0.8 }, 4);
   const breast = ring([1.41, 0.178, 0.108, -0.12], { upperChest: 1 });
   const collar = shapeFlank(breast, 0.005, { leftShoulder: 1, leftUpperArm: 0.6 }, 8);
@@ -81,12 +81,13 @@ export function addTorso(surface: HalfSurface): Openings {
     surface.strip(upper.slice(0, FLANK), lower.slice(0, FLANK), COLOURS.shirt);
     surface.strip(upper.slice(FLANK + 1), lower.slice(FLANK + 1), COLOURS.shirt);
   }
-  [...waist.slice(1), belt].forEach((row, i) => surface.strip(waist[i], row, COLOURS.shirt));
+  waist.slice(1).forEach((row, i) => surface.strip(waist[i], row, COLOURS.shirt));
+  surface.strip(waist[waist.length - 1], belt, COLOURS.hem);
   surface.strip(belt, seat, COLOURS.trousers);
   surface.strip(seat, groin, COLOURS.trousers);
 
   const atFlank = (row: Row): Row => row.slice(FLANK - 1, FLANK + 2);
-  const crotch = vertexAt(0, 0.835, -0.01, { hips: 2, leftUpperLeg: 1, rightUpperLeg: 1 });
+  const crotch = vertexAt(0, 0.845, -0.01, { hips: 2, leftUpperLeg: 1, rightUpperLeg: 1 });
   return {
     neck,
     arm: [
