@@ -1,72 +1,98 @@
-import { mat4, quat, vec3 } from 'gl-matrix';
+import type { mat4 } from 'gl-matrix';
+import type { LocomotionOptions } from '../feet/analyse-locomotion.ts';
 import type { Character } from '../rig/character.ts';
-import { lineage, modelMatrices, skinPositions } from '../rig/evaluate.ts';
-import { ROTATION, type Leg } from '../rig/rig.ts';
-import { convertModel } from './convert/convert-model.ts';
+import type { Clip } from '../rig/clip.ts';
+import { modelMatrices } from '../rig/evaluate.ts';
+import { buildCharacter, mannequinModel, rigOf } from './build-character.ts';
 import { isSkinned, listNodes } from './convert/nodes.ts';
-import { nameOf, readModel } from './files/read-model.ts';
+import { ORIGIN } from './convert/skeleton.ts';
+import { figureOf, type FigureOptions } from './figure.ts';
+import { readModels, type LoadProgress } from './files/read-model.ts';
 import { openSource, type ModelSource } from './files/source.ts';
-import { mapByName, SIDES } from './humanoid/names.ts';
+import { addClips, carryClips, nameClips } from './gather-clips.ts';
 import { blaming, withoutExtension, type Model } from './model.ts';
+import { parseAxis, parseUnits } from './space.ts';
 
-/** How to read a character. */
-export interface CharacterOptions {
-  /** Metres in one of the file's units. */
-  readonly units?: number;
+/** Further clips for a character, and corrections to what the importer works out. */
+export interface CharacterOptions extends FigureOptions, LocomotionOptions {
+  /** Files of animation, which are retargeted where their skeleton is not the character's. */
+  readonly clips?: readonly ModelSource[];
+  readonly onProgress?: (progress: LoadProgress) => void;
 }
 
-function importModel(model: Model, { units = 1 }: CharacterOptions): Character {
-  const warnings = new Set(model.warnings);
-  const { meshes, clips, jointOf: _, ...skeleton } = convertModel(model, warnings);
-  const humanoid = mapByName(
-    skeleton,
-    skeleton.names.map(() => true),
+function checkOptions({ units, up, facing, clips = [] }: CharacterOptions): void {
+  parseUnits(units);
+  const [top, front] = [parseAxis('up', up), parseAxis('facing', facing)];
+  if (top && front && top.dot(front) !== 0) {
+    throw new RangeError('"up" and "facing" must be different axes.');
+  }
+  if (!Array.isArray(clips)) throw new TypeError('"clips" must be an array of files.');
+}
+
+/** Of several skinned files, the one with the fewest clips is the least likely to be a library. */
+async function chooseCharacter(models: readonly Model[]): Promise<Model> {
+  const skinned: Model[] = [];
+  for (const model of models) {
+    if (await blaming(model.name, () => listNodes(model.scene).some(isSkinned)))
+      skinned.push(model);
+  }
+  if (skinned.length > 0)
+    return skinned.sort((a, b) => a.animations.length - b.animations.length)[0];
+  const advice = models.some(({ animations }) => animations.length > 0)
+    ? 'Its animation can be added to a character as clips'
+    : 'Export it with its skeleton and skin';
+  throw new Error(
+    `${models.map(({ name }) => name).join(', ')}: it has no skinned mesh. ${advice}.`,
   );
-  const found = SIDES.map((side) => ({
-    hip: humanoid[`${side}UpperLeg`] ?? -1,
-    knee: humanoid[`${side}LowerLeg`] ?? -1,
-    ankle: humanoid[`${side}Foot`] ?? -1,
-    toe: humanoid[`${side}Toes`] ?? -1,
-  }));
-  const whole = (leg: Leg): boolean =>
-    [leg.hip, leg.knee].every((joint) => lineage(skeleton, leg.ankle).includes(joint));
-  const legs = found.every(whole) ? found : [];
-  const pelvis = legs.length > 0 ? skeleton.parents[legs[0].hip] : -1;
-  skeleton.rest.set([units, units, units], 7);
-  if (legs.length > 0) {
-    const matrices = modelMatrices(skeleton, skeleton.rest);
-    const [left, right] = legs.map(({ hip }) => mat4.getTranslation(vec3.create(), matrices[hip]));
-    if (left[0] < right[0]) skeleton.rest.set(quat.fromValues(0, 1, 0, 0), ROTATION);
-  }
-  const matrices = modelMatrices(skeleton, skeleton.rest);
-  let [low, high] = [Infinity, -Infinity];
-  for (const mesh of meshes) {
-    const positions = skinPositions(skeleton, mesh, matrices);
-    for (let i = 1; i < positions.length; i += 3) {
-      [low, high] = [Math.min(low, positions[i]), Math.max(high, positions[i])];
-    }
-  }
-  return {
-    name: withoutExtension(model.name),
-    rig: { ...skeleton, legs, pelvis, humanoid, height: high - low },
-    meshes,
-    clips,
-    locomotion: { idle: -1, walk: -1, run: -1, gaits: [], soles: [] },
-    warnings: [...warnings],
-  };
 }
 
-/** Loads a skinned character and its clips. It rejects with the file's name and the cause. */
+async function assemble(
+  model: Model,
+  clipFiles: readonly Model[],
+  options: CharacterOptions,
+): Promise<Character> {
+  const warnings = new Set(model.warnings);
+  const name = withoutExtension(model.name);
+  const figure = await blaming(model.name, () => figureOf(model, options, warnings));
+  if (figure.meshes.length === 0) throw new Error(`${model.name}: it has no triangles to draw.`);
+  const clips: Clip[] = [];
+  addClips(clips, nameClips(figure.clips, name, false), name);
+  for (const file of clipFiles) {
+    await blaming(file.name, () => {
+      const source = figureOf(file, {}, new Set());
+      const named = nameClips(source.clips, file.name, true);
+      if (named.length === 0) throw new Error('it has no animation to take clips from');
+      addClips(clips, carryClips(named, source, figure), withoutExtension(file.name));
+    });
+  }
+  return blaming(model.name, () => buildCharacter(name, figure, clips, options, warnings));
+}
+
+/**
+ * Loads a skinned character from glTF, GLB, VRM or FBX, or from objects that three.js has loaded,
+ * which are left as they were. Among several Files, the other models give their clips. It rejects
+ * with the file's name and the cause.
+ */
 export async function loadCharacter(
   source: ModelSource,
   options: CharacterOptions = {},
 ): Promise<Character> {
-  const [input] = openSource(source);
-  return blaming(nameOf(input), async () => {
-    const model = await readModel(input);
-    if (!listNodes(model.scene).some(isSkinned)) throw new Error('it has no skinned mesh');
-    return importModel(model, options);
-  });
+  checkOptions(options);
+  const own = openSource(source);
+  const further = (options.clips ?? []).flatMap(openSource);
+  const models = await readModels([...own, ...further], options.onProgress);
+  const character = await chooseCharacter(models.slice(0, own.length));
+  const clipFiles = models.filter(
+    (model, i) => i >= own.length || (model !== character && model.animations.length > 0),
+  );
+  return assemble(character, clipFiles, options);
+}
+
+/** The built-in mannequin, which needs no download. It takes the same options as a file. */
+export async function loadMannequin(options: CharacterOptions = {}): Promise<Character> {
+  checkOptions(options);
+  const clipFiles = await readModels((options.clips ?? []).flatMap(openSource), options.onProgress);
+  return assemble(await mannequinModel(), clipFiles, options);
 }
 
 /**
@@ -76,13 +102,17 @@ export async function loadCharacter(
 export async function loadUnanalysed(
   source: ModelSource,
 ): Promise<{ character: Character; normalising: mat4; model: Model }> {
-  const model = await readModel(openSource(source)[0]);
-  const character = importModel(model, {});
-  return { character, normalising: modelMatrices(character.rig, character.rig.rest)[0], model };
-}
-
-/** The built-in mannequin, which needs no download. */
-export async function loadMannequin(options: CharacterOptions = {}): Promise<Character> {
-  const { buildMannequin } = await import('./mannequin/index.ts');
-  return importModel({ name: 'mannequin', ...buildMannequin(), warnings: [] }, options);
+  const [model] = await readModels(openSource(source));
+  const figure = figureOf(model, {}, new Set());
+  const { meshes, clips } = figure;
+  const locomotion = { idle: -1, walk: -1, run: -1, gaits: [], soles: [] };
+  const character = {
+    name: model.name,
+    rig: rigOf(figure),
+    meshes,
+    clips,
+    locomotion,
+    warnings: [],
+  };
+  return { character, normalising: modelMatrices(figure, figure.rest)[ORIGIN], model };
 }

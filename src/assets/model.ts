@@ -11,6 +11,8 @@ export interface Model {
   readonly metresPerUnit?: number;
   /** The file's own table of body parts. */
   readonly humanoid?: Partial<Record<HumanoidBone, Object3D>>;
+  /** Whether the rest pose is only a zero for the keys, which may lie anywhere. */
+  readonly motionOnly?: boolean;
   readonly warnings: readonly string[];
 }
 

@@ -1,20 +1,23 @@
-import { Matrix4, type Object3D } from 'three';
+import type { Object3D } from 'three';
 import type { CharacterMesh } from '../../rig/character.ts';
 import type { Clip } from '../../rig/clip.ts';
-import { modelMatrices } from '../../rig/evaluate.ts';
 import type { Rig } from '../../rig/rig.ts';
 import { checkLimit } from '../limits.ts';
 import type { Model } from '../model.ts';
+import { matricesOf } from '../posing.ts';
 import { bindTracks, convertClip } from './clips.ts';
+import { findDuplicates } from './duplicates.ts';
 import { convertMesh } from './meshes.ts';
 import { isMesh, listNodes } from './nodes.ts';
 import { createPalette, finishPalette } from './palette.ts';
-import { buildSkeleton, type Skeleton } from './skeleton.ts';
+import { bindPoseOf, buildSkeleton, type Skeleton } from './skeleton.ts';
 
 /** A model as plain data, before anything is known of its anatomy. */
 export interface Body extends Skeleton, Pick<Rig, 'slotJoints' | 'inverseBinds'> {
   readonly meshes: readonly CharacterMesh[];
   readonly clips: readonly Clip[];
+  /** Laid out like `rest`. */
+  readonly bindPose: Float32Array;
   /** The joint that each of the model's nodes became. */
   readonly jointOf: ReadonlyMap<Object3D, number>;
 }
@@ -28,19 +31,19 @@ export function convertModel({ scene, animations }: Model, warnings: Set<string>
   const nodes = listNodes(scene);
   const targets = bindTracks(nodes, animations);
   const animated = new Set(Array.from(targets.values(), ({ node }) => node));
-  const aliases = new Map<Object3D, Object3D>();
+  const { aliases, leftOut } = findDuplicates(nodes, animated, warnings);
   const { skeleton, jointOf } = buildSkeleton(nodes, animated, aliases);
 
-  const shown = nodes.filter(isMesh).filter((mesh) => isShown(mesh, scene));
+  const shown = nodes.filter(isMesh).filter((mesh) => isShown(mesh, scene) && !leftOut.has(mesh));
   const vertices = shown.reduce((sum, { geometry }) => sum + geometry.attributes.position.count, 0);
   checkLimit('characterVertices', vertices);
-  const rest = modelMatrices(skeleton, skeleton.rest);
-  const palette = createPalette(rest.map((matrix) => new Matrix4().fromArray(matrix)));
+  const palette = createPalette(matricesOf(skeleton, skeleton.rest));
   // Skins go first, since a rigid part fits whatever slot its joint has.
   const meshes = shown
     .toSorted((a, b) => Number('skeleton' in b) - Number('skeleton' in a))
     .flatMap((mesh) => convertMesh(mesh, jointOf, palette, warnings));
 
   const clips = animations.map((animation) => convertClip(animation, targets, jointOf, aliases));
-  return { ...skeleton, ...finishPalette(palette), meshes, clips, jointOf };
+  const bindPose = bindPoseOf(skeleton, nodes, jointOf);
+  return { ...skeleton, ...finishPalette(palette), meshes, clips, bindPose, jointOf };
 }

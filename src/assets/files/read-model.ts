@@ -1,4 +1,4 @@
-import type { Model } from '../model.ts';
+import { blaming, type Model } from '../model.ts';
 import type { Bytes, InputFile, LoadedModel, OnShare } from './source.ts';
 
 type Reader = (file: InputFile, bytes: Bytes) => Promise<Model>;
@@ -16,11 +16,11 @@ const MISTAKES: readonly (readonly [RegExp, string])[] = [
   [/^BLENDER/, 'it is a Blender file; export it as glTF'],
 ];
 
-export function nameOf(input: InputFile | LoadedModel): string {
+function nameOf(input: InputFile | LoadedModel): string {
   return 'scene' in input ? input.scene.name || 'model' : input.name;
 }
 
-export async function readModel(input: InputFile | LoadedModel, onShare?: OnShare): Promise<Model> {
+async function readModel(input: InputFile | LoadedModel, onShare?: OnShare): Promise<Model> {
   if ('scene' in input) {
     const { scene, animations = scene.animations } = input;
     return { name: nameOf(input), scene, animations, warnings: [] };
@@ -31,4 +31,36 @@ export async function readModel(input: InputFile | LoadedModel, onShare?: OnShar
   if (reader) return (await reader())(input, bytes);
   const mistake = MISTAKES.find(([signature]) => signature.test(start))?.[1];
   throw new Error(mistake ?? 'it is not a glTF, GLB, VRM, FBX or BVH file');
+}
+
+/** How far loading has got. */
+export interface LoadProgress {
+  /** The file that is being read. */
+  readonly file: string;
+  /** Of all the files together, from 0 to 1. */
+  readonly fraction: number;
+}
+
+/** The share of a file's progress that is its arrival, the rest being its decoding. */
+const ARRIVAL = 0.8;
+
+/** Reads files side by side. It rejects with the name of the first that cannot be used. */
+export async function readModels(
+  inputs: readonly (InputFile | LoadedModel)[],
+  onProgress?: (progress: LoadProgress) => void,
+): Promise<Model[]> {
+  const shares = inputs.map(() => 0);
+  const reading = inputs.map(async (input, index) => {
+    const file = nameOf(input);
+    const report = (share: number): void => {
+      shares[index] = share;
+      onProgress?.({ file, fraction: shares.reduce((a, b) => a + b) / shares.length });
+    };
+    report(0);
+    const model = await blaming(file, () => readModel(input, (share) => report(ARRIVAL * share)));
+    report(1);
+    return model;
+  });
+  await Promise.allSettled(reading);
+  return Promise.all(reading);
 }

@@ -1,9 +1,6 @@
 // Reads body parts from bone names, word by word, so that prefixes and spellings do not matter.
 import type { HumanoidBone, Rig } from '../../rig/rig.ts';
-
-export type BoneMap = Partial<Record<HumanoidBone, number>>;
-export type Side = 'left' | 'right';
-export const SIDES = ['left', 'right'] as const;
+import { SIDES, type BoneMap, type Side } from './bones.ts';
 
 /** Likeliest word first. Earlier parts choose first, which settles words such as "leg". */
 const LIMB_WORDS = {
@@ -18,6 +15,7 @@ const LIMB_WORDS = {
 } as const;
 const TRUNK_WORDS = { hips: ['hips', 'pelvis', 'hip'], neck: ['neck'], head: ['head'] } as const;
 const KNOWN = new Set<string>(Object.values({ ...LIMB_WORDS, ...TRUNK_WORDS }).flat());
+export const FINGERS = ['thumb', 'index', 'middle', 'ring', 'little'];
 const HELPER = /^(ik|fk|pole|target|twist|roll|end|nub|mch|ctrl|tweak|sec|adj)$/;
 
 function wordsOf(name: string): string[] {
@@ -35,6 +33,20 @@ export function sideOf(name: string): Side | undefined {
   return SIDES.find((side) => words.includes(side) || words.includes(side[0]));
 }
 
+/** A name less its namespace, punctuation and case, by which two files' bones are matched. */
+export function plainName(name: string): string {
+  const own = name.slice(name.search(/[^:|]*$/)).replace(/^mixamorig\d*/i, '');
+  return own.toLowerCase().replace(/[\s._/[\]-]/g, '');
+}
+
+export function fingerOf(name: string): string | undefined {
+  if (isHelper(name) || /palm|carpal/i.test(name)) return undefined;
+  const numbered = /finger([0-4])\d?$/i.exec(name);
+  if (numbered) return FINGERS[Number(numbered[1])];
+  const words = wordsOf(name).map((word) => word.replace('pinky', 'little'));
+  return FINGERS.find((finger) => words.includes(finger));
+}
+
 export function isHelper(name: string): boolean {
   return wordsOf(name).some((word) => HELPER.test(word));
 }
@@ -46,12 +58,12 @@ function partOf(name: string): string {
   return [words.slice(-2).join(''), words.at(-1) ?? ''].find((word) => KNOWN.has(word)) ?? '';
 }
 
-/** Of two bones with one name, a bone that moves the mesh wins, and then the one nearer the root. */
-export function mapByName({ names }: Pick<Rig, 'names'>, deforms: readonly boolean[]): BoneMap {
+/** Of two bones for one part, one with weight in `skin` wins, and then the one nearer the root. */
+export function mapByName({ names }: Pick<Rig, 'names'>, skin: readonly number[]): BoneMap {
   const free = names
     .map((name, joint) => ({ joint, side: sideOf(name), part: partOf(name) }))
     .filter(({ part }) => part)
-    .sort((a, b) => Number(deforms[b.joint]) - Number(deforms[a.joint]));
+    .sort((a, b) => Math.sign(skin[b.joint]) - Math.sign(skin[a.joint]));
   const map: BoneMap = {};
   const take = (bone: string, words: readonly string[], side?: Side): void => {
     const [found] = words.flatMap((w) => free.filter((f) => f.part === w && f.side === side));

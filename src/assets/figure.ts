@@ -1,0 +1,144 @@
+// From a model to a figure: plain data in character space, with its anatomy understood.
+import { Box3, Matrix4, Vector3 } from 'three';
+import { modelMatrices, skinPositions } from '../rig/evaluate.ts';
+import type { HumanoidBone } from '../rig/rig.ts';
+import { convertModel, type Body } from './convert/convert-model.ts';
+import { ORIGIN } from './convert/skeleton.ts';
+import { ARM, HUMANOID_BONES, jointsOf, LEG, legLengthOf, legsOf } from './humanoid/bones.ts';
+import { swapSides, type BoneMap } from './humanoid/bones.ts';
+import { mapBones } from './humanoid/map-bones.ts';
+import { plainName } from './humanoid/names.ts';
+import { isOnAllFours, postureOf, surveyPoses } from './humanoid/posture.ts';
+import { footVertices, stand } from './humanoid/stand.ts';
+import type { Model } from './model.ts';
+import { pointsOf, setLocal, Y, Z } from './posing.ts';
+import { guessUnits, parseAxis, parseUnits, uprighting } from './space.ts';
+import type { Axis, SpaceOptions } from './space.ts';
+
+/** The share of the leg's length by which the hips may stand off the origin. */
+const OFF_CENTRE = 0.25;
+
+/** Corrections to what the importer works out about a character's file. */
+export interface FigureOptions extends SpaceOptions {
+  /** The file's axis along which the character looks. */
+  readonly facing?: Axis;
+  /** The name of the bone that plays each part. Parts that are left out are found as usual. */
+  readonly bones?: Readonly<Partial<Record<HumanoidBone, string>>>;
+}
+
+export interface Figure extends Body {
+  /** Empty unless it is a biped. */
+  readonly humanoid: BoneMap;
+  /** In metres. */
+  readonly height: number;
+  /** Why it is no biped. */
+  readonly notBiped?: string;
+}
+
+function statedBones(model: Model, body: Body, bones: FigureOptions['bones'] = {}): BoneMap {
+  const map: BoneMap = {};
+  for (const part of HUMANOID_BONES) {
+    const joint = model.humanoid?.[part] && body.jointOf.get(model.humanoid[part]);
+    if (joint) map[part] = joint;
+  }
+  for (const [key, name] of Object.entries(bones)) {
+    const part = HUMANOID_BONES.find((known) => known === key);
+    if (!part) throw new Error(`"${key}" is no part; the parts are ${HUMANOID_BONES.join(', ')}`);
+    const plain = body.names.map(plainName).indexOf(plainName(String(name)));
+    map[part] = body.names.includes(name) ? body.names.indexOf(name) : plain;
+    if (map[part] <= ORIGIN) throw new Error(`it has no bone named "${name}" to be the ${part}`);
+  }
+  const joints = Object.values(map);
+  const twice = joints.find((joint, i) => joints.indexOf(joint) < i);
+  if (twice) throw new Error(`the bone "${body.names[twice]}" is given two parts to play`);
+  return map;
+}
+
+/** Of the mesh at rest, or of the joints where there is no mesh. */
+function boundsOf(body: Body): Box3 {
+  if (body.meshes.length === 0) return new Box3().setFromPoints(pointsOf(body, body.rest));
+  const model = modelMatrices(body, body.rest);
+  const bounds = new Box3();
+  for (const mesh of body.meshes) {
+    bounds.union(new Box3().setFromArray(skinPositions(body, mesh, model)));
+  }
+  if (Number.isFinite(bounds.min.distanceTo(bounds.max))) return bounds;
+  throw new Error('its transforms make its size infinite');
+}
+
+function whyNotBiped(body: Body, map: BoneMap): string | undefined {
+  if (legsOf(map).length === 0) {
+    return 'no pair of legs with a thigh, a shin and a foot was found. If it has them, name them in the "bones" option';
+  }
+  const points = pointsOf(body, body.rest);
+  const [{ hip: left }, { hip: right }] = legsOf(map);
+  if (!(legLengthOf(map, points) > 0 && points[left].distanceTo(points[right]) > 0)) {
+    return 'its legs have no length, or start at one point';
+  }
+  const others = body.meshes.length > 0 ? [body.bindPose] : surveyPoses(body);
+  const crawls = [body.rest, ...others].filter((pose) => isOnAllFours(map, pointsOf(body, pose)));
+  return crawls.length > others.length
+    ? 'it stands on four legs, and only two can be planted'
+    : undefined;
+}
+
+/** Puts the soles on the floor, and the hips over the origin if they are far from it. */
+function groundingOf(body: Body, map: BoneMap, bounds: Box3): Vector3 {
+  const points = pointsOf(body, body.rest);
+  const feet = footVertices(body, map, body.rest).flat();
+  const floor = feet.length > 0 ? new Box3().setFromPoints(feet).min.y : bounds.min.y;
+  const centre = postureOf(map, points).hips.setY(0);
+  if (centre.length() < OFF_CENTRE * legLengthOf(map, points)) centre.set(0, 0, 0);
+  return centre.setY(floor).negate();
+}
+
+/** Whatever a limb's name says, the left one is at +X. */
+function settleSides(body: Body, found: BoneMap): BoneMap {
+  const points = pointsOf(body, body.rest);
+  let map = found;
+  for (const [parts, top] of [
+    [LEG, 'UpperLeg'],
+    [ARM, 'UpperArm'],
+  ] as const) {
+    const [left, right] = jointsOf(map, [`left${top}`, `right${top}`]);
+    if (right !== undefined && points[left].x < points[right].x) map = swapSides(map, parts);
+  }
+  return map;
+}
+
+function withOrigin(body: Body, matrix: Matrix4): Body {
+  const rest = body.rest.slice();
+  setLocal(rest, ORIGIN, matrix);
+  return { ...body, rest };
+}
+
+export function figureOf(model: Model, options: FigureOptions, warnings: Set<string>): Figure {
+  const converted = convertModel(model, warnings);
+  const { body: joined, map } = mapBones(converted, statedBones(model, converted, options.bones));
+  const notBiped = whyNotBiped(joined, map);
+  const stance = notBiped
+    ? { body: converted, up: Y, forward: Z }
+    : stand(joined, map, model.motionOnly === true);
+
+  const up = parseAxis('up', options.up) ?? stance.up;
+  const forward = parseAxis('facing', options.facing) ?? stance.forward;
+  const origin = new Matrix4().makeRotationFromQuaternion(uprighting(up, forward));
+  const upright = withOrigin(stance.body, origin);
+  const bounds = boundsOf(upright);
+  const size = bounds.getSize(new Vector3());
+  const units =
+    parseUnits(options.units) ??
+    guessUnits(
+      notBiped ? Math.max(...size) : size.y,
+      model.metresPerUnit ?? 1,
+      !notBiped,
+      warnings,
+    );
+  if (!notBiped) origin.setPosition(groundingOf(upright, map, bounds));
+  const body = withOrigin(
+    upright,
+    origin.premultiply(new Matrix4().makeScale(units, units, units)),
+  );
+  const humanoid = notBiped ? {} : settleSides(body, map);
+  return { ...body, humanoid, height: size.y * units, notBiped };
+}

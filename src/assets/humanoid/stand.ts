@@ -1,0 +1,141 @@
+// Gives a biped a rest pose that stands, and finds which way is up and forward in its file.
+import { Vector3, type Matrix4 } from 'three';
+import { WEIGHTS_PER_VERTEX } from '../../rig/character.ts';
+import { lineage, modelMatrices, samplePose, skinPositions } from '../../rig/evaluate.ts';
+import type { Body } from '../convert/convert-model.ts';
+import { between, createPoser, frameOf, holdingRest, isUnder, matricesOf } from '../posing.ts';
+import { pointsOf, X, Y, Z } from '../posing.ts';
+import { legLengthOf, legsOf, type BoneMap } from './bones.ts';
+import { postureOf, slouchOf, surveyPoses } from './posture.ts';
+import { standFromMotion } from './stand-from-motion.ts';
+
+/** Radians within which a measured direction is taken to mean an axis. */
+const SNAP_UP = 0.35;
+const SNAP_FORWARD = 0.2;
+/** Shares of the leg's length: the highest that a foot joint stands, and a gap that is no accident. */
+const ON_FLOOR = 0.3;
+const OFF_FLOOR = 0.1;
+
+export interface Stance {
+  readonly body: Body;
+  /** In the file's space. */
+  readonly up: Vector3;
+  readonly forward: Vector3;
+}
+
+/** The axis, of the file or of a node above the hips, that `direction` roughly follows. */
+function snap(direction: Vector3, spaces: readonly Matrix4[], within: number): Vector3 {
+  const axes = spaces.flatMap((space) =>
+    [X, Y, Z].map((axis) => {
+      const turned = axis.clone().transformDirection(space);
+      return turned.dot(direction) < 0 ? turned.negate() : turned;
+    }),
+  );
+  const angles = axes.map((axis) => axis.angleTo(direction));
+  const least = Math.min(...angles);
+  return least < within ? axes[angles.findIndex((angle) => angle < least + 0.03)] : direction;
+}
+
+/** Each foot's vertices, skinned in `pose`. */
+export function footVertices(body: Body, map: BoneMap, pose: Float32Array): Vector3[][] {
+  const model = modelMatrices(body, pose);
+  const ankles = legsOf(map).map(({ ankle }) => ankle);
+  const footOf = body.slotJoints.map((joint) => ankles.findIndex((a) => isUnder(body, joint, a)));
+  const feet = ankles.map((): Vector3[] => []);
+  for (const mesh of body.meshes) {
+    const positions = skinPositions(body, mesh, model);
+    for (let vertex = 0; vertex < positions.length / 3; vertex++) {
+      const foot = footOf[mesh.slots[vertex * WEIGHTS_PER_VERTEX]];
+      if (foot >= 0) feet[foot].push(new Vector3().fromArray(positions, 3 * vertex));
+    }
+  }
+  return feet;
+}
+
+/** Whether toes, feet and knees outvote the names on which side is the left. */
+function isMirrored(body: Body, map: BoneMap, motion: readonly Vector3[][]): boolean {
+  const points = pointsOf(body, body.rest);
+  const { forward } = postureOf(map, points);
+  const length = legLengthOf(map, points);
+  const vote = (ahead: number, sure: number): number =>
+    Math.max(-1, Math.min(1, ahead / (sure * length)));
+  const feet = footVertices(body, map, body.rest);
+  let votes = 0.5;
+  legsOf(map).forEach(({ hip, knee, ankle, toe }, side) => {
+    if (toe >= 0) votes += vote(between(points[ankle], points[toe]).dot(forward), 0.05);
+    const reach = feet[side].map((vertex) => between(points[ankle], vertex).dot(forward));
+    reach.sort((a, b) => a - b);
+    if (reach.length > 0) votes += vote(reach[0] + reach[reach.length - 1], 0.1);
+    const bends = [points, ...motion].map((at) => {
+      const leg = between(at[hip], at[ankle]);
+      return between(at[hip], at[knee]).projectOnPlane(leg).dot(postureOf(map, at).forward);
+    });
+    votes += vote(bends.reduce((a, b) => a + b) / bends.length, 0.05);
+  });
+  return votes < 0;
+}
+
+/** How far the clips' floor lies above the one that the rest pose stands on. */
+function floorGap(map: BoneMap, rest: Vector3[], motion: Vector3[][], up: Vector3): number {
+  const feet = legsOf(map).flatMap(({ ankle, toe }) => (toe < 0 ? [ankle] : [ankle, toe]));
+  const gaps = motion.map((at) => Math.min(...feet.map((j) => between(rest[j], at[j]).dot(up))));
+  return gaps.sort((a, b) => a - b)[Math.floor(gaps.length / 4)] ?? 0;
+}
+
+/**
+ * `motionOnly` says that the rest pose is only a zero for the keys, as in BVH, and may stand
+ * anywhere and face any way. The clips move as they did.
+ */
+export function stand(body: Body, map: BoneMap, motionOnly: boolean): Stance {
+  const poses = surveyPoses(body);
+  const motion = poses.map((pose) => pointsOf(body, pose));
+  const slouch = (pose: Float32Array): number => slouchOf(map, pointsOf(body, pose));
+  const [atRest, atBind] = [slouch(body.rest), slouch(body.bindPose)];
+  const useBind = atRest > 1 && atBind < 0.7 * atRest;
+  const derive = body.meshes.length === 0 && poses.length > 0 && (useBind ? atBind : atRest) > 1;
+  const replaced = useBind || derive || motionOnly;
+  let rest = useBind ? body.bindPose : body.rest;
+
+  const matrices = matricesOf(body, rest);
+  const spaces = lineage(body, body.parents[map.hips!]).map((joint) => matrices[joint]);
+  const own = postureOf(map, pointsOf(body, rest));
+  let [up, forward] = [snap(own.up, spaces, SNAP_UP), snap(own.forward, spaces, SNAP_FORWARD)];
+  if (replaced && motion.length > 0) {
+    const postures = motion.map((at) => postureOf(map, at));
+    const mean = (part: 'up' | 'forward'): Vector3 =>
+      postures.reduce((sum, posture) => sum.add(posture[part]), new Vector3()).normalize();
+    const standing = frameOf(up, forward);
+    up = snap(mean('up'), spaces, Math.PI / 2);
+    forward = snap(mean('forward').projectOnPlane(up), spaces, motionOnly ? SNAP_FORWARD : 0.8);
+    const turn = frameOf(up, forward).multiply(standing.invert());
+    rest = derive
+      ? standFromMotion(body, map, poses, up, forward)
+      : createPoser(body, rest)(new Map([[map.hips!, turn]]));
+  }
+
+  const points = pointsOf(body, rest);
+  const length = legLengthOf(map, points);
+  const [{ ankle, toe }] = legsOf(map);
+  const footHeight = points[toe < 0 ? ankle : toe].dot(up) / length;
+  const gap = floorGap(map, points, motion, up);
+  const adrift = footHeight < -OFF_FLOOR || footHeight > ON_FLOOR;
+  if (replaced || (adrift && Math.abs(gap) > OFF_FLOOR * length)) {
+    const by = up.clone().multiplyScalar(gap);
+    // A take may start anywhere, and its travel is measured from there.
+    const start = body.meshes.length === 0 && motionOnly ? motionStart(body, map) : new Vector3();
+    by.add(between(postureOf(map, points).hips, start).projectOnPlane(up));
+    rest = createPoser(body, rest)(new Map(), { joint: map.hips!, by });
+  }
+
+  const clips =
+    rest === body.rest ? body.clips : body.clips.map((c) => holdingRest(c, body.rest, rest));
+  const stood = { ...body, rest, clips };
+  if (isMirrored(stood, map, motion)) forward = forward.clone().negate();
+  return { body: stood, up, forward };
+}
+
+/** Where the hips are as the first clip starts. */
+function motionStart(body: Body, map: BoneMap): Vector3 {
+  const [clip = { tracks: [] }] = body.clips;
+  return postureOf(map, pointsOf(body, samplePose(body, clip, 0))).hips;
+}
