@@ -1,0 +1,83 @@
+// One linkage and one pose in a kernel of their own: a solver with no world around it.
+import type { ReadonlyVec3 } from 'gl-matrix';
+import type { Chain } from '../../src/ik/chain.ts';
+import { planLinkage, type Plan } from '../../src/ik/plan.ts';
+import type { IkSolver } from '../../src/ik/types.ts';
+import { allocateWorkspace, uploadLinkage } from '../../src/ik/upload.ts';
+import { JOINT_STRIDE, type Rig } from '../../src/rig/rig.ts';
+import { GROUP_BYTES, GROUP_JOINTS, LAYOUT } from '../../src/wasm/generated.ts';
+import type { Fields } from '../../src/wasm/heap.ts';
+import { createInstance, type Instance } from '../../src/wasm/instance.ts';
+
+export async function createSolverKernel(): Promise<Instance> {
+  const instance = await createInstance();
+  allocateWorkspace(instance);
+  return instance;
+}
+
+/** Where a float of a plain pose lies in the kernel's, which holds four joints to a vector. */
+function packedIndex(index: number): number {
+  const joint = Math.floor(index / JOINT_STRIDE);
+  const lane = joint % GROUP_JOINTS;
+  return (joint - lane) * JOINT_STRIDE + (index % JOINT_STRIDE) * GROUP_JOINTS + lane;
+}
+
+export class BareSolve {
+  readonly plan: Plan;
+  readonly linkage: number;
+  readonly goals: number[];
+  readonly pose: number;
+  private readonly instance: Instance;
+  private readonly rig: Rig;
+  private readonly start: number;
+  private readonly poseBytes: number;
+
+  constructor(instance: Instance, rig: Rig, chains: readonly Chain[], solver: IkSolver) {
+    const { heap } = instance;
+    this.instance = instance;
+    this.rig = rig;
+    this.plan = planLinkage(rig, chains);
+    this.goals = chains.map(() => heap.create(LAYOUT.Goal, { weight: 1, priority: 1 }));
+    this.linkage = uploadLinkage(heap, this.plan, this.goals, solver);
+    this.poseBytes = Math.ceil(rig.parents.length / GROUP_JOINTS) * GROUP_BYTES;
+    this.pose = heap.allocate(this.poseBytes);
+    this.start = heap.allocate(this.poseBytes);
+    this.animate(rig.rest);
+  }
+
+  /** Sets the pose that every solve starts from. */
+  animate(pose: Float32Array): void {
+    const { f32 } = this.instance.heap;
+    pose.forEach((value, index) => (f32[this.start / 4 + packedIndex(index)] = value));
+  }
+
+  configure(fields: Fields<typeof LAYOUT.Linkage>): this {
+    this.instance.heap.write(LAYOUT.Linkage, this.linkage, fields);
+    return this;
+  }
+
+  setGoal(fields: Fields<typeof LAYOUT.Goal>, index = 0): this {
+    this.instance.heap.write(LAYOUT.Goal, this.goals[index], fields);
+    return this;
+  }
+
+  /** Solves from the animated pose; `target` moves the first goal. */
+  solve(target?: ReadonlyVec3): this {
+    const { heap, kernel } = this.instance;
+    const position = (this.goals[0] + LAYOUT.Goal.fields.position.offset) / 4;
+    if (target) for (let axis = 0; axis < 3; axis++) heap.f32[position + axis] = target[axis];
+    heap.u8.copyWithin(this.pose, this.start, this.start + this.poseBytes);
+    kernel.solvePose(this.linkage, this.pose);
+    return this;
+  }
+
+  result(field: 'residual' | 'iterations' | 'status', index = 0): number {
+    return this.instance.heap.read(LAYOUT.Goal, this.goals[index], field);
+  }
+
+  /** Laid out like `rig.rest`. */
+  solvedPose(): Float32Array {
+    const { f32 } = this.instance.heap;
+    return this.rig.rest.map((_, index) => f32[this.pose / 4 + packedIndex(index)]);
+  }
+}

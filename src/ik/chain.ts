@@ -1,0 +1,106 @@
+// Finds the joints that a goal may turn, and refuses what is not a chain.
+import { lineage } from '../rig/evaluate.ts';
+import type { HumanoidBone, Rig } from '../rig/rig.ts';
+import { armsOf, backboneOf, habitsOf } from './humanoid.ts';
+import type { JointLimit } from './types.ts';
+
+/** Bones go by their names in the file, or by humanoid names such as `leftHand`. */
+export interface ChainOptions {
+  /** The highest bone that may turn. By default the limb's own first bone, or two bones up. */
+  readonly root?: string;
+  /** The chain's knee or elbow: where two-bone bends, and what a pole points. */
+  readonly bend?: string;
+  /** By bone, in place of the humanoid defaults; null frees a joint. */
+  readonly limits?: Readonly<Record<string, JointLimit | null>>;
+  /** By bone, from 0 (locked) to 1: how readily the joint turns. */
+  readonly jointWeights?: Readonly<Record<string, number>>;
+}
+
+export interface Chain {
+  /** From the root to the effector. */
+  readonly joints: readonly number[];
+  /** -1 when the chain is a single bone. */
+  readonly bend: number;
+  readonly limits: ReadonlyMap<number, JointLimit | null>;
+  readonly jointWeights: ReadonlyMap<number, number>;
+}
+
+export function jointNamed(rig: Rig, name: string): number {
+  const named = rig.names.indexOf(name);
+  if (named >= 0) return named;
+  const part = Object.hasOwn(rig.humanoid, name) ? rig.humanoid[name as HumanoidBone] : undefined;
+  if (part === undefined) throw new Error(`The character has no bone named "${name}".`);
+  return part;
+}
+
+function defaultRoot(rig: Rig, effector: number): number {
+  const limbs = [
+    ...rig.legs.map((leg) => [leg.hip, leg.knee, leg.ankle, leg.toe]),
+    ...armsOf(rig).map((arm) => arm.joints),
+    Object.values(backboneOf(rig)).flat(),
+  ];
+  const limb = limbs.find((joints) => joints.indexOf(effector) > 0);
+  return limb?.[0] ?? lineage(rig, effector).slice(-3)[0];
+}
+
+function checkLimit(name: string, limit: JointLimit): void {
+  const refuse = (cause: string): never => {
+    throw new RangeError(`The limit of "${name}" ${cause}.`);
+  };
+  if (limit.type !== 'hinge' && limit.type !== 'swing-twist') {
+    refuse('must have the type "hinge" or "swing-twist"');
+  }
+  const size = limit.axis?.length === 3 ? Math.hypot(...limit.axis) : NaN;
+  if (!(size > 0 && size < Infinity)) refuse('needs an axis of three finite numbers, not all zero');
+  const ranges = limit.type === 'hinge' ? [limit.range] : [limit.swing, limit.spread, limit.twist];
+  for (const range of ranges) {
+    const ordered = range?.[0] >= -Math.PI && range[0] <= range[1] && range[1] <= Math.PI;
+    if (!ordered) refuse(`needs ranges of [low, high] radians within PI, not [${String(range)}]`);
+  }
+}
+
+function checkWeight(name: string, weight: number): void {
+  if (!(weight >= 0 && weight <= 1)) {
+    throw new RangeError(`The joint weight of "${name}" must be from 0 to 1, not ${weight}.`);
+  }
+}
+
+function byJoint<Value>(
+  rig: Rig,
+  table: Readonly<Record<string, Value>> | undefined,
+  check: (name: string, value: Value) => void,
+): Map<number, Value> {
+  const entries = Object.entries(table ?? {});
+  for (const [name, value] of entries) check(name, value);
+  return new Map(entries.map(([name, value]) => [jointNamed(rig, name), value]));
+}
+
+/** `whole` admits a chain of one joint, as a full-body goal for the hips has. */
+export function chainOf(rig: Rig, bone: string, options: ChainOptions = {}, whole = false): Chain {
+  const effector = jointNamed(rig, bone);
+  const root =
+    options.root === undefined ? defaultRoot(rig, effector) : jointNamed(rig, options.root);
+  const ancestors = lineage(rig, effector);
+  if (!ancestors.includes(root) || (root === effector && !whole)) {
+    const top = options.root ?? rig.names[root];
+    throw new Error(`"${top}" to "${bone}" is not a chain: the root must be above the bone.`);
+  }
+  const joints = ancestors.slice(ancestors.indexOf(root));
+  const limits = byJoint(rig, options.limits, (name, limit) => limit && checkLimit(name, limit));
+  const jointWeights = byJoint(rig, options.jointWeights, checkWeight);
+
+  const inner = joints.slice(1, -1);
+  if (options.bend !== undefined) {
+    const bend = jointNamed(rig, options.bend);
+    if (inner.includes(bend)) return { joints, bend, limits, jointWeights };
+    throw new Error(
+      `The chain to "${bone}" cannot bend at "${options.bend}", which is not inside it.`,
+    );
+  }
+  const habits = habitsOf(rig);
+  const free = inner.filter((joint) => jointWeights.get(joint) ?? habits.get(joint) !== null);
+  const hinge = free.findLast((joint) =>
+    limits.has(joint) ? limits.get(joint)?.type === 'hinge' : habits.get(joint)?.range.hinge,
+  );
+  return { joints, bend: hinge ?? free[free.length >> 1] ?? -1, limits, jointWeights };
+}
