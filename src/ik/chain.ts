@@ -2,19 +2,7 @@
 import { lineage } from '../rig/evaluate.ts';
 import type { HumanoidBone, Rig } from '../rig/rig.ts';
 import { armsOf, backboneOf, habitsOf } from './humanoid.ts';
-import type { JointLimit } from './types.ts';
-
-/** Bones go by their names in the file, or by humanoid names such as `leftHand`. */
-export interface ChainOptions {
-  /** The highest bone that may turn. By default the limb's own first bone, or two bones up. */
-  readonly root?: string;
-  /** The chain's knee or elbow: where two-bone bends, and what a pole points. */
-  readonly bend?: string;
-  /** By bone, in place of the humanoid defaults; null frees a joint. */
-  readonly limits?: Readonly<Record<string, JointLimit | null>>;
-  /** By bone, from 0 (locked) to 1: how readily the joint turns. */
-  readonly jointWeights?: Readonly<Record<string, number>>;
-}
+import type { ChainOptions, JointLimit } from './types.ts';
 
 export interface Chain {
   /** From the root to the effector. */
@@ -76,8 +64,13 @@ function byJoint<Value>(
 }
 
 /** `whole` admits a chain of one joint, as a full-body goal for the hips has. */
-export function chainOf(rig: Rig, bone: string, options: ChainOptions = {}, whole = false): Chain {
-  const effector = jointNamed(rig, bone);
+export function chainOf(
+  rig: Rig,
+  bone: string | number,
+  options: ChainOptions = {},
+  whole = false,
+): Chain {
+  const effector = typeof bone === 'number' ? bone : jointNamed(rig, bone);
   const root =
     options.root === undefined ? defaultRoot(rig, effector) : jointNamed(rig, options.root);
   const ancestors = lineage(rig, effector);

@@ -80,3 +80,28 @@ export function uploadSupports(heap: Heap, character: Character, goals: readonly
   });
   return supports;
 }
+
+/** The addresses of a linkage's members, by joint. */
+function membersOf(heap: Heap, linkage: number): Map<number, number> {
+  const first = heap.read(LAYOUT.Linkage, linkage, 'members');
+  const length = heap.read(LAYOUT.Linkage, linkage, 'memberCount');
+  const addresses = Array.from({ length }, (_, index) => first + index * LAYOUT.Member.size);
+  const moving = addresses.filter((member) => heap.read(LAYOUT.Member, member, 'mobility') > 0);
+  return new Map(moving.map((member) => [heap.read(LAYOUT.Member, member, 'joint'), member]));
+}
+
+/** Lets a new linkage go on from where one that it replaces had got to. */
+export function carryOver(heap: Heap, from: number, to: number): void {
+  if (!heap.read(LAYOUT.Linkage, from, 'warm')) return;
+  const old = membersOf(heap, from);
+  for (const [joint, member] of membersOf(heap, to)) {
+    const source = old.get(joint);
+    if (source === undefined) continue;
+    const correction = heap.readVector(LAYOUT.Member, source, 'correction');
+    heap.write(LAYOUT.Member, member, { correction });
+    heap.write(LAYOUT.Linkage, to, {
+      warm: true,
+      shift: heap.readVector(LAYOUT.Linkage, from, 'shift'),
+    });
+  }
+}

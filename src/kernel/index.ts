@@ -6,4 +6,4 @@ export function heapBase(): usize {
 export { probedSurface, standAt } from './ground/index';
 export { probeFromOrigin, slideFromOrigin } from './ground/queries';
 export { HULL_POINTS, SWING_SAMPLES } from './feet/constants';
-export { solvePose, useIkWorkspace } from './ik/index';
+export { solveGoalsOn, solvePose, useIkWorkspace } from './ik/index';

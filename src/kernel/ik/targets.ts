@@ -1,0 +1,142 @@
+// All the goals of one character: fades them, brings them into its space, and solves them in turn.
+import { isSet, itemAt } from '../math/memory';
+import { inverse, multiply, turnTowards } from '../math/quaternion';
+import { approach, easing, least, most } from '../math/scalar';
+import { distance, scale, turnFrom, vector } from '../math/vector';
+import { solveBody } from './body';
+import { GOAL_PENDING } from './constants';
+import { Gaze, isAtEase, turnHead, turnTrunk } from './gaze';
+import { Goal, Linkage, goalAt } from './linkage';
+import { solveLinkage } from './solve';
+
+/** A place in the world. */
+@unmanaged
+export class Spot {
+  x!: f64;
+  y!: f64;
+  z!: f64;
+}
+
+/** A goal as it was given, in the world. */
+@unmanaged
+export class Target {
+  orientation!: v128;
+  position!: Spot;
+  pole!: Spot;
+  /** The weight that it is fading to, and the change per second. */
+  weight!: f32;
+  fadeRate!: f32;
+  oriented!: bool;
+  goal!: Goal;
+  linkage!: Linkage;
+  /** A move of more than this in one tick, in character space, starts the solve afresh. */
+  jump!: f32;
+}
+
+@unmanaged
+export class GoalSet {
+  /** Addresses of `Target` records, and of the linkages that they are in, trunk first. */
+  targets!: usize;
+  targetCount!: i32;
+  linkages!: usize;
+  linkageCount!: i32;
+  /** For the linkage that floats, if one does. */
+  supports!: usize;
+  /** Not set unless the character is looking at something. */
+  gaze!: Gaze;
+  watched!: Spot;
+  gazeWeight!: f32;
+  gazeFadeRate!: f32;
+  /** Whether the gaze has wholly faded out. */
+  gazeIsOver!: bool;
+}
+
+/** Where a character stands. */
+@unmanaged
+export class Stance {
+  forward!: v128;
+  x!: f64;
+  y!: f64;
+  z!: f64;
+  scale!: f32;
+}
+
+/** How soon joints that their goals leave free return to the animated pose. */
+const PULL_SECONDS: f32 = 0.15;
+/** In metres. Further goals are brought this near, where single precision still holds them. */
+const HORIZON: f64 = 1e5;
+
+function toCharacter(stance: Stance, spot: Spot): v128 {
+  const x = spot.x - stance.x;
+  const y = spot.y - stance.y;
+  const z = spot.z - stance.z;
+  const shrink = HORIZON / max<f64>(HORIZON, abs<f64>(x) + abs<f64>(y) + abs<f64>(z));
+  const offset = vector(<f32>(x * shrink), <f32>(y * shrink), <f32>(z * shrink));
+  return scale(turnFrom(offset, stance.forward), 1 / stance.scale);
+}
+
+// inline
+function fade(weight: f32, wanted: f32, rate: f32, dt: f32): f32 {
+  return rate === 0 ? wanted : approach(weight, wanted, rate * dt);
+}
+
+function advance(target: Target, stance: Stance, dt: f32): void {
+  const goal = target.goal;
+  const linkage = target.linkage;
+  const position = toCharacter(stance, target.position);
+  const weight = fade(goal.weight, target.weight, target.fadeRate, dt);
+  if (linkage.floating < 0) {
+    if (distance(position, goal.position) > target.jump) linkage.warm = false;
+  } else if (weight < goal.weight) {
+    // What is left of a full-body pose must be gone by the time that its goal is.
+    linkage.pull = most(linkage.pull, 1 - weight / goal.weight);
+  }
+  goal.position = position;
+  goal.weight = weight;
+  goal.oriented = target.oriented;
+  if (goal.poled) goal.pole = toCharacter(stance, target.pole);
+  if (!target.oriented) return;
+  goal.orientation = multiply(inverse(turnTowards(stance.forward)), target.orientation);
+}
+
+function isWanted(linkage: Linkage): bool {
+  for (let index = 0; index < linkage.goalCount; index++) {
+    if (goalAt(linkage, index).weight > 0) return true;
+  }
+  return false;
+}
+
+// inline
+function linkageAt(set: GoalSet, index: i32): Linkage {
+  return changetype<Linkage>(itemAt<usize>(set.linkages, index));
+}
+
+function solveTargets(set: GoalSet, stance: Stance, pose: usize, dt: f32): void {
+  const pull = least(easing(dt, PULL_SECONDS), 1);
+  for (let index = 0; index < set.linkageCount; index++) linkageAt(set, index).pull = pull;
+  for (let index = 0; index < set.targetCount; index++) {
+    advance(changetype<Target>(itemAt<usize>(set.targets, index)), stance, dt);
+  }
+  for (let index = 0; index < set.linkageCount; index++) {
+    const linkage = linkageAt(set, index);
+    const wanted = isWanted(linkage);
+    if (!wanted)
+      for (let at = 0; at < linkage.goalCount; at++) goalAt(linkage, at).status = GOAL_PENDING;
+    else if (linkage.floating < 0) solveLinkage(linkage, pose);
+    else solveBody(linkage, set.supports, pose);
+    linkage.warm = wanted;
+  }
+}
+
+export function solveGoalSet(set: GoalSet, stance: Stance, pose: usize, dt: f32): void {
+  const gaze = set.gaze;
+  if (isSet(gaze)) {
+    gaze.weight = fade(gaze.weight, set.gazeWeight, set.gazeFadeRate, dt);
+    gaze.target = toCharacter(stance, set.watched);
+    turnTrunk(gaze, pose, dt);
+  }
+  if (set.targetCount > 0) solveTargets(set, stance, pose, dt);
+  if (!isSet(gaze)) return;
+  turnHead(gaze, pose, dt, set.targetCount > 0);
+  set.gazeIsOver = isAtEase(gaze);
+}
