@@ -23,7 +23,8 @@ function sourceStamp() {
 
 /** A decorator on a function is not TypeScript, so the source asks for inlining in a comment. */
 function withInlining(text) {
-  const marked = text.replaceAll(/\/\/ inline\n/g, '@inline\n');
+  // On a field, `!` would cost a check on every read, and trap on a record that is not set.
+  const marked = text.replaceAll(/\/\/ inline\n/g, '@inline\n').replaceAll('!: ', ': ');
   return text.includes('// Every function here is inlined.')
     ? marked.replaceAll(/^(export )?function /gm, '@inline $&')
     : marked;
