@@ -27,12 +27,17 @@ function isShown(node: Object3D, root: Object3D): boolean {
 }
 
 /** Copies what it needs, and leaves the model as it was. */
-export function convertModel({ scene, animations }: Model, warnings: Set<string>): Body {
+export function convertModel(
+  { scene, animations, humanoid = {} }: Model,
+  warnings: Set<string>,
+): Body {
   const nodes = listNodes(scene);
   const targets = bindTracks(nodes, animations);
   const animated = new Set(Array.from(targets.values(), ({ node }) => node));
   const { aliases, leftOut } = findDuplicates(nodes, animated, warnings);
-  const { skeleton, jointOf } = buildSkeleton(nodes, animated, aliases);
+  // A file of clips alone has no skin to say which of its nodes are bones.
+  const stated = nodes.some(isMesh) ? Object.values(humanoid) : nodes.slice(1);
+  const { skeleton, jointOf } = buildSkeleton(nodes, new Set([...animated, ...stated]), aliases);
 
   const shown = nodes.filter(isMesh).filter((mesh) => isShown(mesh, scene) && !leftOut.has(mesh));
   const vertices = shown.reduce((sum, { geometry }) => sum + geometry.attributes.position.count, 0);

@@ -3,7 +3,7 @@ import { WEIGHTS_PER_VERTEX, type CharacterMesh } from '../../rig/character.ts';
 import { allFinite, checkGeometry, floatsOf } from './attributes.ts';
 import { isSkinned, spelledName } from './nodes.ts';
 import { claimSlots, type Binding, type Palette } from './palette.ts';
-import { largestWeights } from './weights.ts';
+import { largestWeights, TRIMMED_WEIGHTS } from './weights.ts';
 
 type Vertices = Omit<CharacterMesh, 'name' | 'material' | 'indices'>;
 
@@ -31,11 +31,7 @@ function skinOf(mesh: Mesh, jointOf: ReadonlyMap<Object3D, number>, warnings: Se
   if (!isSkinned(mesh)) return rigidSkin(mesh, jointOf);
   const { bones, boneInverses } = mesh.skeleton;
   const influences = largestWeights(mesh.geometry, bones.length);
-  if (influences.trimmed) {
-    warnings.add(
-      'Some vertices have more than four weights, and the largest four are used. If the skin creases, limit the weights when you export.',
-    );
-  }
+  if (influences.trimmed) warnings.add(TRIMMED_WEIGHTS);
   if (influences.rescaled) {
     warnings.add("Some vertices' weights do not sum to 1, and were normalised.");
   }

@@ -26,17 +26,17 @@ function localTransform(node: Object3D, isRoot: boolean): number[] {
 }
 
 /**
- * Makes a joint of each bone, each animated node and each of their ancestors. `nodes` starts with
+ * Makes a joint of each bone, each node in `moving` and each of their ancestors. `nodes` starts with
  * the root, which shares the added joint unless it does something. A node in `aliases` shares the
  * joint of the node that it maps to.
  */
 export function buildSkeleton(
   nodes: readonly Object3D[],
-  animated: ReadonlySet<Object3D>,
+  moving: ReadonlySet<Object3D>,
   aliases: ReadonlyMap<Object3D, Object3D>,
 ): { skeleton: Skeleton; jointOf: Map<Object3D, number> } {
   const [root] = nodes;
-  const wanted = new Set([...animated, ...nodes.filter(isBone)]);
+  const wanted = new Set([...moving, ...nodes.filter(isBone)]);
   for (const mesh of nodes.filter(isSkinned)) mesh.skeleton.bones.forEach((b) => wanted.add(b));
   for (const node of aliases.keys()) wanted.delete(node);
   if (localTransform(root, true).some((value, i) => value !== IDENTITY_TRANSFORM[i])) {

@@ -5,6 +5,9 @@ import { floatsOf } from './attributes.ts';
 /** Wider than the rounding of weights stored as bytes. */
 const SUM_TOLERANCE = 0.02;
 
+export const TRIMMED_WEIGHTS =
+  'Some vertices have more than four weights, and the largest four are used. If the skin creases, limit the weights when you export.';
+
 export interface Influences {
   /** Indices into the skin's bones. */
   readonly bones: Uint16Array;

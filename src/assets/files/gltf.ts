@@ -1,7 +1,9 @@
 import { BufferAttribute, Texture, type Object3D } from 'three';
 import { GLTFLoader, type GLTFParser } from 'three/examples/jsm/loaders/GLTFLoader.js';
+import type { KTX2Loader } from 'three/examples/jsm/loaders/KTX2Loader.js';
 import { floatsOf } from '../convert/attributes.ts';
 import { messageOf, type Model } from '../model.ts';
+import { checkGltf, parentsOf } from './gltf-check.ts';
 import { unpackGltf, type GltfJson } from './gltf-json.ts';
 import { decodeImage, exposeEncodedImages, missingTexture } from './images.ts';
 import type { Bytes, InputFile } from './source.ts';
@@ -88,15 +90,43 @@ async function vrmBones(parser: GLTFParser): Promise<Model['humanoid']> {
   return bones;
 }
 
+/** Leaves one scene, which holds every node that the default one's skins need. */
+function keepOneScene(json: GltfJson): void {
+  const { nodes = [], scenes = [], skins = [] } = json;
+  const parents = parentsOf(json);
+  const rootOf = (node: number): number => (parents[node] < 0 ? node : rootOf(parents[node]));
+  const roots = new Set((scenes[json.scene ?? 0]?.nodes ?? [...nodes.keys()]).map(rootOf));
+  const shown = nodes.filter(({ skin }, node) => skin !== undefined && roots.has(rootOf(node)));
+  for (const skin of new Set(shown.map((node) => skins[node.skin!]))) {
+    for (const joint of skin.joints) roots.add(rootOf(joint));
+  }
+  json.scenes = [{ nodes: [...roots] }];
+  json.scene = 0;
+}
+
 export async function readGltf(file: InputFile, bytes: Bytes): Promise<Model> {
   const { json, binary } = unpackGltf(bytes);
+  checkGltf(json);
+  keepOneScene(json);
+  const uses = (name: RegExp): boolean => (json.extensionsUsed ?? []).some((it) => name.test(it));
   const warnings: string[] = [];
   const loader = new GLTFLoader().register((parser) => {
     routeReads(parser, file, binary, warnings);
     keepRawWeights(parser);
     return { name: 'surefoot' };
   });
-  const { scene, animations, parser } = await loader.parseAsync(JSON.stringify(json), '');
+  // With a stand-in for their decoder, KTX2 images reach `routeReads` and are left out with a warning.
+  loader.setKTX2Loader({} as KTX2Loader);
+  if (uses(/_meshopt_/)) {
+    loader.setMeshoptDecoder(
+      (await import('three/examples/jsm/libs/meshopt_decoder.module.js')).MeshoptDecoder,
+    );
+  }
+  if (uses(/_draco_/))
+    loader.setDRACOLoader(await (await import('./draco.ts')).createDracoLoader());
+  const { scene, animations, parser } = await loader
+    .parseAsync(JSON.stringify(json), '')
+    .finally(() => loader.dracoLoader?.dispose());
   exposeEncodedImages(scene);
   const humanoid = await vrmBones(parser);
   return { name: file.name, scene, animations, metresPerUnit: 1, humanoid, warnings };

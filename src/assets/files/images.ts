@@ -1,6 +1,8 @@
 import type { Material, Mesh, Object3D, Texture } from 'three';
+import { checkLimit } from '../limits.ts';
 import type { Bytes } from './source.ts';
 
+const AS_STORED = { premultiplyAlpha: 'none', colorSpaceConversion: 'none' } as const;
 const SIGNATURES = [
   ['image/png', /^.PNG/s],
   ['image/jpeg', /^\xff\xd8\xff/],
@@ -15,15 +17,28 @@ interface EncodedImage {
   readonly mimeType: string;
 }
 
+/** TGA, which FBX files often use, has no signature: this is a true-colour one's header. */
+function isTarga(bytes: Bytes): boolean {
+  return bytes[1] === 0 && [2, 10].includes(bytes[2]) && [24, 32].includes(bytes[16]);
+}
+
+async function decodeTarga(bytes: Bytes): Promise<ImageBitmap> {
+  const header = new DataView(bytes.buffer, bytes.byteOffset);
+  const [width, height] = [header.getUint16(12, true), header.getUint16(14, true)];
+  checkLimit('fileBytes', 4 * width * height, 'it unpacks to');
+  const { TGALoader } = await import('three/examples/jsm/loaders/TGALoader.js');
+  const { data } = new TGALoader().parse(bytes.slice().buffer) as unknown as { data: Bytes };
+  const pixels = new ImageData(new Uint8ClampedArray(data.buffer), width, height);
+  return createImageBitmap(pixels, AS_STORED);
+}
+
 export async function decodeImage(bytes: Bytes): Promise<ImageBitmap | EncodedImage> {
   const start = String.fromCharCode(...bytes.subarray(0, 12));
   const mimeType = SIGNATURES.find(([, signature]) => signature.test(start))?.[0];
-  if (!mimeType) throw new Error('it is not a PNG, JPEG, WebP, AVIF or BMP image');
+  if (!mimeType && isTarga(bytes) && typeof ImageData !== 'undefined') return decodeTarga(bytes);
+  if (!mimeType) throw new Error('its format cannot be read here, as PNG and JPEG can');
   if (typeof createImageBitmap === 'undefined') return { bytes, mimeType };
-  return createImageBitmap(new Blob([bytes], { type: mimeType }), {
-    premultiplyAlpha: 'none',
-    colorSpaceConversion: 'none',
-  });
+  return createImageBitmap(new Blob([bytes], { type: mimeType }), AS_STORED);
 }
 
 export function missingTexture(name: string, cause: string): string {

@@ -6,6 +6,11 @@ type Reader = (file: InputFile, bytes: Bytes) => Promise<Model>;
 /** Told apart by content, as names mislead. Each loader is fetched when first needed. */
 const READERS: readonly (readonly [RegExp, () => Promise<Reader>])[] = [
   [/^(glTF|\{)/, async () => (await import('./gltf.ts')).readGltf],
+  [
+    /^(Kaydara FBX|; ?FBX|(;.*\s+)*FBXHeaderExtension)/,
+    async () => (await import('./fbx.ts')).readFbx,
+  ],
+  [/^HIERARCHY/i, async () => (await import('./bvh.ts')).readBvh],
 ];
 
 const MISTAKES: readonly (readonly [RegExp, string])[] = [
@@ -16,6 +21,14 @@ const MISTAKES: readonly (readonly [RegExp, string])[] = [
   [/^BLENDER/, 'it is a Blender file; export it as glTF'],
 ];
 
+/** A loader that trips over a malformed file speaks of its own variables. */
+function rewordCrash(cause: unknown): never {
+  const tripped = cause instanceof TypeError || cause instanceof RangeError;
+  if (cause instanceof Error && !tripped) throw cause;
+  const detail = cause instanceof Error ? ` (${cause.message})` : '';
+  throw new Error(`the file is damaged${detail}`, { cause });
+}
+
 function nameOf(input: InputFile | LoadedModel): string {
   return 'scene' in input ? input.scene.name || 'model' : input.name;
 }
@@ -23,12 +36,15 @@ function nameOf(input: InputFile | LoadedModel): string {
 async function readModel(input: InputFile | LoadedModel, onShare?: OnShare): Promise<Model> {
   if ('scene' in input) {
     const { scene, animations = scene.animations } = input;
-    return { name: nameOf(input), scene, animations, warnings: [] };
+    // FBXLoader leaves the file's unit here, in centimetres; a game may have applied it already.
+    const unit: unknown = scene.userData.unitScaleFactor;
+    const metresPerUnit = typeof unit === 'number' && scene.scale.y === 1 ? unit / 100 : 1;
+    return { name: nameOf(input), scene, animations, metresPerUnit, warnings: [] };
   }
   const bytes = await input.read(onShare);
   const start = new TextDecoder().decode(bytes.subarray(0, 1024)).trimStart();
   const reader = READERS.find(([signature]) => signature.test(start))?.[1];
-  if (reader) return (await reader())(input, bytes);
+  if (reader) return (await reader())(input, bytes).catch(rewordCrash);
   const mistake = MISTAKES.find(([signature]) => signature.test(start))?.[1];
   throw new Error(mistake ?? 'it is not a glTF, GLB, VRM, FBX or BVH file');
 }

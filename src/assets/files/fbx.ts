@@ -1,0 +1,108 @@
+import { Loader, LoadingManager, Texture } from 'three';
+import type { AnimationClip, Group, Object3D } from 'three';
+import { FBXLoader } from 'three/examples/jsm/loaders/FBXLoader.js';
+import { isMesh, listNodes } from '../convert/nodes.ts';
+import { TRIMMED_WEIGHTS } from '../convert/weights.ts';
+import { messageOf, type Model } from '../model.ts';
+import { checkFbx } from './fbx-check.ts';
+import { decodeImage, exposeEncodedImages, forEachTexture, missingTexture } from './images.ts';
+import { baseName, type Bytes, type InputFile } from './source.ts';
+
+const CENTIMETRE = 0.01;
+
+/** Notes which images the file wants, in place of fetching them. */
+class TextureRequests extends Loader<Texture> {
+  readonly addresses = new Map<Texture, string>();
+
+  override load(address: string): Texture {
+    const texture = new Texture();
+    this.addresses.set(texture, address);
+    return texture;
+  }
+}
+
+/** The loader reads `window` for a camera, and reports through the console. It never yields. */
+function parseQuietly(loader: FBXLoader, bytes: Bytes, warnings: Set<string>): Group {
+  const { warn } = console;
+  const windowless = !('window' in globalThis);
+  if (windowless) Reflect.set(globalThis, 'window', { innerWidth: 1, innerHeight: 1 });
+  console.warn = (message: unknown) => {
+    if (String(message).includes('more than 4 skinning')) warnings.add(TRIMMED_WEIGHTS);
+  };
+  try {
+    return loader.parse(bytes.slice().buffer, '');
+  } finally {
+    console.warn = warn;
+    if (windowless) Reflect.deleteProperty(globalThis, 'window');
+  }
+}
+
+async function readImage(file: InputFile, address: string): Promise<Bytes> {
+  if (/^(blob|data):/.test(address)) {
+    const embedded = await (await fetch(address)).arrayBuffer();
+    URL.revokeObjectURL(address);
+    return new Uint8Array(embedded);
+  }
+  const name = encodeURIComponent(baseName(address));
+  // An FBX file holds its author's own paths, so only the usual places are worth a look.
+  const folder = `${encodeURIComponent(file.name.replace(/\.fbx$/i, ''))}.fbm`;
+  return file.readBeside(name).catch(async (error: unknown) => {
+    for (const place of [folder, 'textures', 'Textures']) {
+      const bytes = await file.readBeside(`${place}/${name}`).catch(() => undefined);
+      if (bytes) return bytes;
+    }
+    throw error;
+  });
+}
+
+async function fillTextures(
+  scene: Object3D,
+  file: InputFile,
+  { addresses }: TextureRequests,
+  warnings: Set<string>,
+): Promise<void> {
+  const images = new Map<string, Promise<unknown>>();
+  const filling = Array.from(addresses, async ([texture, address]) => {
+    if (!images.has(address)) images.set(address, readImage(file, address).then(decodeImage));
+    try {
+      texture.image = await images.get(address);
+      texture.needsUpdate = true;
+    } catch (error) {
+      const name = /^(blob|data):/.test(address) ? texture.name : baseName(address);
+      warnings.add(missingTexture(name, messageOf(error)));
+    }
+    // Decoded images cannot be flipped on upload, so the coordinates are turned over, as in glTF.
+    texture.flipY = false;
+    texture.offset.y = 1 - texture.repeat.y - texture.offset.y;
+  });
+  await Promise.all(filling);
+  forEachTexture(scene, (texture, material, property) => {
+    if (!texture.image) Reflect.set(material, property, null);
+  });
+  exposeEncodedImages(scene);
+  const meshes = listNodes(scene).filter(isMesh);
+  for (const uv of new Set(meshes.map(({ geometry }) => geometry.attributes.uv))) {
+    for (let vertex = 0; vertex < uv?.count; vertex++) uv.setY(vertex, 1 - uv.getY(vertex));
+  }
+}
+
+/** A take can start anywhere on its author's timeline. */
+function startAtZero(clip: AnimationClip): void {
+  const start = clip.tracks.reduce((first, { times }) => Math.min(first, times[0]), Infinity);
+  if (!Number.isFinite(start) || start === 0) return;
+  for (const track of clip.tracks) track.times = track.times.map((time) => time - start);
+  clip.resetDuration();
+}
+
+export async function readFbx(file: InputFile, bytes: Bytes): Promise<Model> {
+  checkFbx(bytes);
+  const warnings = new Set<string>();
+  const requests = new TextureRequests();
+  const loader = new FBXLoader(new LoadingManager().addHandler(/^/, requests));
+  const scene = parseQuietly(loader, bytes, warnings);
+  await fillTextures(scene, file, requests, warnings);
+  const { animations, userData } = scene;
+  animations.forEach(startAtZero);
+  const metresPerUnit = CENTIMETRE * (userData.unitScaleFactor > 0 ? userData.unitScaleFactor : 1);
+  return { name: file.name, scene, animations, metresPerUnit, warnings: [...warnings] };
+}
