@@ -7,7 +7,22 @@ import { addClips, carryClips } from './gather-clips.ts';
 import { legsOf } from './humanoid/bones.ts';
 import type { Model } from './model.ts';
 
-const ROLES = ['idle', 'walk', 'run'] as const;
+export const ROLES = ['idle', 'walk', 'run'] as const;
+/** The mannequin's actions, each with the names by which a character would have its own. */
+const ACTIONS: readonly (readonly [lent: RegExp, own: RegExp])[] = [
+  [/^jump$/, /jump/i],
+  [/^fall$/, /fall|jump.?(loop|idle)/i],
+  [/^land$/, /land/i],
+  [/^get.?up/i, /(get|getting|stand).?up/i],
+];
+
+export interface Parts {
+  readonly name: string;
+  readonly figure: Figure;
+  /** The file's own, and then those from further files, which are first in line for each role. */
+  readonly clips: readonly Clip[];
+  readonly firstSupplied: number;
+}
 
 export async function mannequinModel(): Promise<Model> {
   const { buildMannequin } = await import('./mannequin/index.ts');
@@ -16,38 +31,56 @@ export async function mannequinModel(): Promise<Model> {
 
 let lender: Figure | undefined;
 
+/** Adds some of the mannequin's clips to `clips`, and returns the names that they got. */
+async function borrow(clips: Clip[], figure: Figure, names: readonly RegExp[]): Promise<string[]> {
+  if (names.length === 0) return [];
+  const mannequin = (lender ??= figureOf(await mannequinModel(), {}, new Set()));
+  const lent = names.flatMap((name) => mannequin.clips.filter((clip) => name.test(clip.name)));
+  addClips(clips, carryClips(lent, mannequin, figure), 'mannequin');
+  return clips.slice(clips.length - lent.length).map(({ name }) => name);
+}
+
 export function rigOf(figure: Figure): Rig {
   const { names, parents, rest, slotJoints, inverseBinds, humanoid, height } = figure;
   const [legs, pelvis] = [legsOf(humanoid), humanoid.hips ?? -1];
   return { names, parents, rest, slotJoints, inverseBinds, legs, pelvis, humanoid, height };
 }
 
-/** Chooses and measures the gaits. A biped borrows those that it lacks from the mannequin. */
+/** Chooses and measures the gaits. A biped borrows the clips that it lacks from the mannequin. */
 export async function buildCharacter(
-  name: string,
-  figure: Figure,
-  own: readonly Clip[],
+  { name, figure, clips: own, firstSupplied }: Parts,
   options: LocomotionOptions,
   warnings: Set<string>,
 ): Promise<Character> {
   const [rig, { meshes }] = [rigOf(figure), figure];
-  let analysis = analyseLocomotion(rig, meshes, own, options);
+  let analysis = analyseLocomotion(rig, meshes, own, options, firstSupplied);
   const lacking = ROLES.filter((role) => analysis.locomotion[role] < 0);
 
   if (figure.notBiped) {
     warnings.add(`Foot IK is off, because ${figure.notBiped}. Its clips play as they are.`);
   } else if (lacking.length > 0) {
-    const mannequin = (lender ??= figureOf(await mannequinModel(), {}, new Set()));
-    const lent = lacking.map((role) => mannequin.clips.find((clip) => clip.name === role)!);
     const clips = [...own];
-    addClips(clips, carryClips(lent, mannequin, figure), 'mannequin');
-    const chosen = Object.fromEntries(lacking.map((role, i) => [role, clips[own.length + i].name]));
-    analysis = analyseLocomotion(rig, meshes, clips, { ...options, ...chosen });
+    const names = await borrow(
+      clips,
+      figure,
+      lacking.map((role) => new RegExp(`^${role}$`)),
+    );
+    const chosen = Object.fromEntries(lacking.map((role, i) => [role, names[i]]));
+    analysis = analyseLocomotion(rig, meshes, clips, { ...options, ...chosen }, firstSupplied);
+    const list = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(lacking);
     warnings.add(
-      `It has no ${new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(lacking)} clip, so it borrows the mannequin's. ` +
-        'To use your own, add its file to the clips, or name it in the "idle", "walk" or "run" option.',
+      `No ${list} clip was found, so it borrows the mannequin's. To use your own, add its file ` +
+        'to the clips, or name it in the "idle", "walk" or "run" option.',
     );
   }
+
   const { clips, locomotion } = analysis;
+  const actions = ACTIONS.filter(([, ownName]) => !own.some((clip) => ownName.test(clip.name)));
+  if (!figure.notBiped)
+    await borrow(
+      clips,
+      figure,
+      actions.map(([lent]) => lent),
+    );
   return { name, rig, meshes, clips, locomotion, warnings: [...warnings, ...analysis.warnings] };
 }

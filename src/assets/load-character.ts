@@ -3,7 +3,7 @@ import type { LocomotionOptions } from '../feet/analyse-locomotion.ts';
 import type { Character } from '../rig/character.ts';
 import type { Clip } from '../rig/clip.ts';
 import { modelMatrices } from '../rig/evaluate.ts';
-import { buildCharacter, mannequinModel, rigOf } from './build-character.ts';
+import { buildCharacter, mannequinModel, rigOf, ROLES } from './build-character.ts';
 import { isSkinned, listNodes } from './convert/nodes.ts';
 import { ORIGIN } from './convert/skeleton.ts';
 import { figureOf, type FigureOptions } from './figure.ts';
@@ -57,6 +57,7 @@ async function assemble(
   if (figure.meshes.length === 0) throw new Error(`${model.name}: it has no triangles to draw.`);
   const clips: Clip[] = [];
   addClips(clips, nameClips(figure.clips, name, false), name);
+  const firstSupplied = clips.length;
   for (const file of clipFiles) {
     await blaming(file.name, () => {
       const source = figureOf(file, {}, new Set());
@@ -65,7 +66,9 @@ async function assemble(
       addClips(clips, carryClips(named, source, figure), withoutExtension(file.name));
     });
   }
-  return blaming(model.name, () => buildCharacter(name, figure, clips, options, warnings));
+  return blaming(model.name, () =>
+    buildCharacter({ name, figure, clips, firstSupplied }, options, warnings),
+  );
 }
 
 /**
@@ -92,7 +95,13 @@ export async function loadCharacter(
 export async function loadMannequin(options: CharacterOptions = {}): Promise<Character> {
   checkOptions(options);
   const clipFiles = await readModels((options.clips ?? []).flatMap(openSource), options.onProgress);
-  return assemble(await mannequinModel(), clipFiles, options);
+  const model = await mannequinModel();
+  // Its own idle, walk and run make way for the user's, and are borrowed back where there are none.
+  const named = [...ROLES.map((role) => options[role]), ...Object.keys(options.gaits ?? {})];
+  const yielding: string[] =
+    clipFiles.length > 0 ? ROLES.filter((role) => !named.includes(role)) : [];
+  const animations = model.animations.filter(({ name }) => !yielding.includes(name));
+  return assemble({ ...model, animations }, clipFiles, options);
 }
 
 /**

@@ -2,9 +2,10 @@
 import { readFileSync } from 'node:fs';
 import { messageOf, readArguments, type Command } from './command.ts';
 import { helpFor, overview } from './help.ts';
+import { inspect } from './inspect.ts';
 import { clearProgress } from './report.ts';
 
-const COMMANDS: Readonly<Record<string, Command>> = {};
+const COMMANDS: Readonly<Record<string, Command>> = { inspect };
 const ASKS_FOR_HELP = ['help', '--help', '-h'];
 
 function version(): string {

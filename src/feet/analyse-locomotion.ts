@@ -36,12 +36,13 @@ interface Candidate {
   readonly gait: Gait;
 }
 
-/** Chooses the idle, walk and run, and measures the gaits. Clips keep their indices. */
+/** Chooses the idle, walk and run, and measures the gaits. Clips keep their indices. Those from `firstSupplied` on were added by the user, and win where their names fit. */
 export function analyseLocomotion(
   rig: Rig,
   meshes: readonly CharacterMesh[],
   source: readonly Clip[],
   options: LocomotionOptions = {},
+  firstSupplied = source.length,
 ): { clips: Clip[]; locomotion: Locomotion; warnings: string[] } {
   checkOptions(source, options);
   const clips = [...source];
@@ -53,6 +54,7 @@ export function analyseLocomotion(
       ? [given(role)]
       : [...source.keys()]
           .filter((index) => NAMES[role].test(source[index].name))
+          .filter((index, _, all) => index >= firstSupplied || all[all.length - 1] < firstSupplied)
           .sort((a, b) => source[a].name.length - source[b].name.length);
   const [idle = source.findIndex(isCalm)] = named('idle');
 

@@ -5,7 +5,7 @@ import { isMesh, listNodes } from '../convert/nodes.ts';
 import { TRIMMED_WEIGHTS } from '../convert/weights.ts';
 import { messageOf, type Model } from '../model.ts';
 import { checkFbx } from './fbx-check.ts';
-import { decodeImage, exposeEncodedImages, forEachTexture, missingTexture } from './images.ts';
+import { decodeImage, exposeEncodedImages, forEachTexture, warnOfImages } from './images.ts';
 import { baseName, type Bytes, type InputFile } from './source.ts';
 
 const CENTIMETRE = 0.01;
@@ -55,12 +55,13 @@ async function readImage(file: InputFile, address: string): Promise<Bytes> {
   });
 }
 
+/** Returns warnings. */
 async function fillTextures(
   scene: Object3D,
   file: InputFile,
   { addresses }: TextureRequests,
-  warnings: Set<string>,
-): Promise<void> {
+): Promise<string[]> {
+  const missing = new Map<string, string>();
   const images = new Map<string, Promise<unknown>>();
   const filling = Array.from(addresses, async ([texture, address]) => {
     if (!images.has(address)) images.set(address, readImage(file, address).then(decodeImage));
@@ -69,7 +70,7 @@ async function fillTextures(
       texture.needsUpdate = true;
     } catch (error) {
       const name = /^(blob|data):/.test(address) ? texture.name : baseName(address);
-      warnings.add(missingTexture(name, messageOf(error)));
+      missing.set(name, messageOf(error));
     }
     // Decoded images cannot be flipped on upload, so the coordinates are turned over, as in glTF.
     texture.flipY = false;
@@ -84,6 +85,7 @@ async function fillTextures(
   for (const uv of new Set(meshes.map(({ geometry }) => geometry.attributes.uv))) {
     for (let vertex = 0; vertex < uv?.count; vertex++) uv.setY(vertex, 1 - uv.getY(vertex));
   }
+  return warnOfImages(missing);
 }
 
 /** A take can start anywhere on its author's timeline. */
@@ -100,7 +102,7 @@ export async function readFbx(file: InputFile, bytes: Bytes): Promise<Model> {
   const requests = new TextureRequests();
   const loader = new FBXLoader(new LoadingManager().addHandler(/^/, requests));
   const scene = parseQuietly(loader, bytes, warnings);
-  await fillTextures(scene, file, requests, warnings);
+  for (const warning of await fillTextures(scene, file, requests)) warnings.add(warning);
   const { animations, userData } = scene;
   animations.forEach(startAtZero);
   const metresPerUnit = CENTIMETRE * (userData.unitScaleFactor > 0 ? userData.unitScaleFactor : 1);

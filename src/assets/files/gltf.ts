@@ -5,7 +5,7 @@ import { floatsOf } from '../convert/attributes.ts';
 import { messageOf, type Model } from '../model.ts';
 import { checkGltf, parentsOf } from './gltf-check.ts';
 import { unpackGltf, type GltfJson } from './gltf-json.ts';
-import { decodeImage, exposeEncodedImages, missingTexture } from './images.ts';
+import { decodeImage, exposeEncodedImages, warnOfImages, type MissingImages } from './images.ts';
 import type { Bytes, InputFile } from './source.ts';
 
 async function readUri(file: InputFile, uri: string): Promise<Bytes> {
@@ -25,7 +25,7 @@ function routeReads(
   parser: GLTFParser,
   file: InputFile,
   binary: Bytes | undefined,
-  warnings: string[],
+  missing: MissingImages,
 ): void {
   const { buffers = [], images = [] } = parser.json as GltfJson;
 
@@ -52,7 +52,7 @@ function routeReads(
         : new Uint8Array((await parser.getDependency('bufferView', bufferView)) as ArrayBuffer);
       return new Texture(await decodeImage(bytes));
     } catch (error) {
-      warnings.push(missingTexture(labelOf(uri, name ?? `image ${index}`), messageOf(error)));
+      missing.set(labelOf(uri, name ?? `image ${index}`), messageOf(error));
       throw error;
     }
   };
@@ -109,9 +109,9 @@ export async function readGltf(file: InputFile, bytes: Bytes): Promise<Model> {
   checkGltf(json);
   keepOneScene(json);
   const uses = (name: RegExp): boolean => (json.extensionsUsed ?? []).some((it) => name.test(it));
-  const warnings: string[] = [];
+  const missing: MissingImages = new Map();
   const loader = new GLTFLoader().register((parser) => {
-    routeReads(parser, file, binary, warnings);
+    routeReads(parser, file, binary, missing);
     keepRawWeights(parser);
     return { name: 'surefoot' };
   });
@@ -129,5 +129,12 @@ export async function readGltf(file: InputFile, bytes: Bytes): Promise<Model> {
     .finally(() => loader.dracoLoader?.dispose());
   exposeEncodedImages(scene);
   const humanoid = await vrmBones(parser);
-  return { name: file.name, scene, animations, metresPerUnit: 1, humanoid, warnings };
+  return {
+    name: file.name,
+    scene,
+    animations,
+    metresPerUnit: 1,
+    humanoid,
+    warnings: warnOfImages(missing),
+  };
 }

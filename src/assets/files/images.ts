@@ -41,8 +41,15 @@ export async function decodeImage(bytes: Bytes): Promise<ImageBitmap | EncodedIm
   return createImageBitmap(new Blob([bytes], { type: mimeType }), AS_STORED);
 }
 
-export function missingTexture(name: string, cause: string): string {
-  return `The texture "${name}" is left out: ${cause}. Supply it with the model, or embed it.`;
+/** From each image that could not be used to the cause. */
+export type MissingImages = Map<string, string>;
+
+/** One warning for each cause. */
+export function warnOfImages(missing: MissingImages): string[] {
+  return [...new Set(missing.values())].sort().map((cause) => {
+    const names = [...missing.keys()].filter((name) => missing.get(name) === cause).sort();
+    return `Textures are left out (${names.join(', ')}): ${cause}. Supply them with the model, or embed them.`;
+  });
 }
 
 /** Calls `visit` for each texture of each material, with the property that holds it. */

@@ -54,7 +54,7 @@ export interface LoadProgress {
   /** The file that is being read. */
   readonly file: string;
   /** Of all the files together, from 0 to 1. */
-  readonly fraction: number;
+  readonly share: number;
 }
 
 /** The share of a file's progress that is its arrival, the rest being its decoding. */
@@ -70,7 +70,7 @@ export async function readModels(
     const file = nameOf(input);
     const report = (share: number): void => {
       shares[index] = share;
-      onProgress?.({ file, fraction: shares.reduce((a, b) => a + b) / shares.length });
+      onProgress?.({ file, share: shares.reduce((a, b) => a + b) / shares.length });
     };
     report(0);
     const model = await blaming(file, () => readModel(input, (share) => report(ARRIVAL * share)));

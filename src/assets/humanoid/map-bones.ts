@@ -71,7 +71,7 @@ function limbLinks(shape: Shape, map: BoneMap): Moves {
 }
 
 /** The joint that carries the legs and the trunk, if the skeleton has one. */
-function commonHips(shape: Shape, map: BoneMap): number | undefined {
+function commonHips(shape: Shape, map: BoneMap, hasMesh: boolean): number | undefined {
   const { points, skin } = shape;
   const thighs = jointsOf(map, THIGHS);
   const fork = commonAncestor(shape, [...thighs, ...jointsOf(map, UPPER_ARMS)]);
@@ -80,8 +80,9 @@ function commonHips(shape: Shape, map: BoneMap): number | undefined {
     skin.reduce((sum, weight, joint) => sum + (isUnder(shape, joint, under) ? weight : 0), 0);
   const near = (joint: number): boolean =>
     points[joint].distanceTo(centre) < NEAR * legLengthOf(map, points);
+  // Without a mesh there is nothing to leave behind, however many helpers lie outside the hips.
   const carries = (joint: number): boolean =>
-    near(joint) && ((hasBoth(map, 'UpperArm') && skin[0] > 0) || total(joint) > CARRIED * total(0));
+    near(joint) && (!hasMesh || total(joint) > CARRIED * total(0));
   const above = lineage(shape, fork).slice(1).reverse();
   return [...above.filter((joint) => joint === map.hips), ...above].find(carries);
 }
@@ -165,7 +166,7 @@ export function mapBones(body: Body, given: BoneMap): MappedBody {
   };
 
   apply(limbLinks(shape, mapped.map));
-  let hips = commonHips(shape, mapped.map);
+  let hips = commonHips(shape, mapped.map, body.meshes.length > 0);
   if (hips === undefined) {
     const loose = gatherLoose(shape, mapped.map);
     mapped = { ...mapped, map: { ...mapped.map, hips: loose.hips } };

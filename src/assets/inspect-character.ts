@@ -1,0 +1,106 @@
+import { analyseGait } from '../feet/analyse-gait.ts';
+import type { Character } from '../rig/character.ts';
+import type { Contacts, Gait } from '../rig/gait.ts';
+import type { HumanoidBone } from '../rig/rig.ts';
+import { HUMANOID_BONES, SIDES } from './humanoid/bones.ts';
+import { pointsOf } from './posing.ts';
+
+/** One leg, by the names of its bones. */
+export interface LegReport {
+  readonly side: 'left' | 'right';
+  readonly hip: string;
+  readonly knee: string;
+  readonly ankle: string;
+  readonly toe: string | null;
+  /** Thigh and shin together, in metres. */
+  readonly length: number;
+}
+
+/** What the feet do in a clip in which they take turns. */
+export interface GaitReport {
+  /** Metres a second at which the planted feet stand still. */
+  readonly speed: number;
+  /** Radians: 0 is forwards, and PI / 2 is to the left. */
+  readonly direction: number;
+  /** Seconds in one cycle. */
+  readonly period: number;
+  /** Whether both feet are ever off the ground. */
+  readonly flight: boolean;
+  /** As shares of the cycle. */
+  readonly contacts: { readonly left: Contacts; readonly right: Contacts };
+}
+
+/** One clip, and the use that locomotion makes of it. */
+export interface ClipReport {
+  readonly name: string;
+  /** Seconds. */
+  readonly duration: number;
+  readonly role: 'idle' | 'walk' | 'run' | null;
+  readonly gait: GaitReport | null;
+}
+
+/** What the importer understood, as plain data that `JSON.stringify` keeps whole. */
+export interface CharacterReport {
+  readonly name: string;
+  /** Of the mesh at rest, in metres. */
+  readonly height: number;
+  readonly joints: number;
+  readonly vertices: number;
+  readonly triangles: number;
+  /** The name of the bone that plays each part, in the form of the `bones` option. */
+  readonly bones: Readonly<Partial<Record<HumanoidBone, string>>>;
+  /** Left, then right; empty when it is no biped, and a warning then says why. */
+  readonly legs: readonly LegReport[];
+  readonly clips: readonly ClipReport[];
+  readonly warnings: readonly string[];
+}
+
+function reportGait({ speed, direction, period, flight, steps: [left, right] }: Gait): GaitReport {
+  return {
+    speed,
+    direction,
+    period,
+    flight,
+    contacts: { left: left.contacts, right: right.contacts },
+  };
+}
+
+/** Describes a character. It measures the feet in every clip, so it is not for each frame. */
+export function inspectCharacter(character: Character): CharacterReport {
+  const { name, rig, meshes, clips, locomotion, warnings } = character;
+  const { names, humanoid } = rig;
+  const points = pointsOf(rig, rig.rest);
+  return {
+    name,
+    height: rig.height,
+    joints: names.length,
+    vertices: meshes.reduce((sum, { positions }) => sum + positions.length / 3, 0),
+    triangles: meshes.reduce((sum, { indices }) => sum + indices.length / 3, 0),
+    bones: Object.fromEntries(
+      HUMANOID_BONES.filter((bone) => bone in humanoid).map((bone) => [
+        bone,
+        names[humanoid[bone]!],
+      ]),
+    ),
+    legs: rig.legs.map(({ hip, knee, ankle, toe }, side) => ({
+      side: SIDES[side],
+      hip: names[hip],
+      knee: names[knee],
+      ankle: names[ankle],
+      toe: names[toe] ?? null,
+      length: points[hip].distanceTo(points[knee]) + points[knee].distanceTo(points[ankle]),
+    })),
+    clips: clips.map((clip, index) => {
+      const gait =
+        locomotion.gaits.find((known) => known.clip === index) ??
+        analyseGait(rig, locomotion.soles, clip, index);
+      return {
+        name: clip.name,
+        duration: clip.duration,
+        role: (['idle', 'walk', 'run'] as const).find((role) => locomotion[role] === index) ?? null,
+        gait: gait ? reportGait(gait) : null,
+      };
+    }),
+    warnings,
+  };
+}
