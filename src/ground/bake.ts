@@ -109,6 +109,8 @@ function floorGrid(corners: Float64Array, surfaces: readonly number[]): Triangle
     set(fields.heightByX, heightByX);
     set(fields.heightByZ, heightByZ);
     set(fields.height, y - heightByX * x - heightByZ * z);
+    const normalY = 1 / Math.sqrt(1 + heightByX ** 2 + heightByZ ** 2);
+    triangles.setFloat32(index * size + fields.normalY.offset, normalY, true);
     triangles.setInt32(index * size + fields.surface.offset, surface, true);
   });
   return { ...sortIntoCells(corners, SMALLEST_FLOOR_CELL), triangles };

@@ -3,7 +3,7 @@ export function heapBase(): usize {
   return __heap_base;
 }
 
-export { probedSurface, standAt } from './ground/index';
+export { advancePlatforms, probedSurface, standAt, usePlatforms } from './ground/index';
 export { probeFromOrigin, slideFromOrigin } from './ground/queries';
 export { HULL_POINTS, SWING_SAMPLES } from './feet/constants';
 export { solveGoalsOn, solvePose, useIkWorkspace } from './ik/index';

@@ -1,14 +1,15 @@
 // Queries take offsets from an origin held in doubles, so they are as exact 10 km out as at home.
 import { isSet } from '../math/memory';
-import { vector, withW, xOf, yOf, zOf } from '../math/vector';
+import { length, turnFrom, turnTo, vector, wOf, withW, xOf, yOf, zOf } from '../math/vector';
 import { MISS } from './constants';
 import { heightOn, highestFloor, normalOf } from './floors';
 import { castLiveRay, findLiveWall } from './host';
+import { carriageAt, fromPlatform, isNear, platformAt, platformCount } from './platforms';
+import { surfaceOnPlatform } from './platforms';
 import { Grid, Ground } from './records';
 import { nearestInGrid } from './walls';
 
 let current = changetype<Ground>(0);
-/** The origin, measured from the current ground's own. */
 let originX: f64 = 0;
 let originY: f64 = 0;
 let originZ: f64 = 0;
@@ -17,15 +18,9 @@ let lastSurface: i32 = 0;
 /** Sets the ground and the origin for the calls that follow. Ground 0 is a floor at y = 0. */
 export function standAt(ground: usize, x: f64, y: f64, z: f64): void {
   current = changetype<Ground>(ground);
-  originX = ground ? x - current.x : x;
-  originY = ground ? y - current.y : y;
-  originZ = ground ? z - current.z : z;
-}
-
-// inline
-function hit(normal: v128, height: f64, surface: i32): v128 {
-  lastSurface = surface;
-  return withW(normal, <f32>(height - originY));
+  originX = x;
+  originY = y;
+  originZ = z;
 }
 
 // inline
@@ -33,21 +28,68 @@ function miss(): v128 {
   return f32x4(0, 1, 0, MISS);
 }
 
+/** A probe of baked ground from its own x, y, z, which lies `above` the origin. */
+// inline
+function probeGrid(ground: Ground, x: f64, y: f64, z: f64, above: f32, reach: f32): v128 {
+  const gridX = x - ground.x;
+  const gridY = y - ground.y;
+  const gridZ = z - ground.z;
+  const floor = highestFloor(changetype<Grid>(ground.floors), gridX, gridZ, gridY - reach, gridY);
+  if (!isSet(floor)) return miss();
+  lastSurface = floor.surface;
+  return withW(normalOf(floor), <f32>(heightOn(floor, gridX, gridZ) - gridY + above));
+}
+
+function probeUnbaked(x: f64, y: f64, z: f64, reach: f32): v128 {
+  if (!isSet(current)) {
+    if (y < 0 || y > reach) return miss();
+    lastSurface = 0;
+    return f32x4(0, 1, 0, <f32>-originY);
+  }
+  const height = castLiveRay(changetype<usize>(current), x, y, z, reach);
+  if (height <= MISS) return miss();
+  lastSurface = current.surface;
+  return withW(current.normal, <f32>(height - originY));
+}
+
+function probePlatforms(hit: v128, x: f64, y: f64, z: f64, above: f32, reach: f32): v128 {
+  // A platform's own physics body is up to a step ahead of it, and must not hide it.
+  let yields = isSet(current) && current.moves;
+  for (let index = 0; index < platformCount(); index++) {
+    const platform = platformAt(index);
+    const way = fromPlatform(platform, x, y, z);
+    if (!isNear(platform, way, 0)) continue;
+    const surface = lastSurface;
+    const at = turnFrom(way, platform.forward);
+    const own = probeGrid(
+      changetype<Ground>(platform.ground),
+      xOf(at),
+      yOf(at),
+      zOf(at),
+      above,
+      reach,
+    );
+    if (wOf(own) > (yields ? MISS : wOf(hit))) {
+      hit = withW(turnTo(withW(own, 0), platform.forward), wOf(own));
+      lastSurface = surfaceOnPlatform(index, lastSurface);
+      yields = false;
+    } else lastSurface = surface;
+  }
+  return hit;
+}
+
 /**
  * Casts straight down from the origin plus `offset`. Gives the upward normal, and in the fourth
  * lane the height of the hit above the origin, or `MISS`.
  */
 export function probe(offset: v128, reach: f32): v128 {
+  const above = yOf(offset);
   const x = originX + <f64>xOf(offset);
-  const y = originY + <f64>yOf(offset);
+  const y = originY + <f64>above;
   const z = originZ + <f64>zOf(offset);
-  if (!isSet(current)) return y >= 0 && y <= reach ? hit(vector(0, 1, 0), 0, 0) : miss();
-  if (!current.floors) {
-    const height = castLiveRay(changetype<usize>(current), x, y, z, reach);
-    return height > MISS ? hit(current.normal, height, current.surface) : miss();
-  }
-  const floor = highestFloor(changetype<Grid>(current.floors), x, z, y - reach, y);
-  return isSet(floor) ? hit(normalOf(floor), heightOn(floor, x, z), floor.surface) : miss();
+  const isBaked = isSet(current) && current.floors !== 0;
+  const hit = isBaked ? probeGrid(current, x, y, z, above, reach) : probeUnbaked(x, y, z, reach);
+  return platformCount() > 0 ? probePlatforms(hit, x, y, z, above, reach) : hit;
 }
 
 /** What the last probe that hit anything hit: a number for `surfaceOf` in src/ground. */
@@ -55,19 +97,39 @@ export function probedSurface(): i32 {
   return lastSurface;
 }
 
-/** The level way from a point to the nearest wall; `reach` long if none is nearer. */
+/** How far this tick took a point that was at the origin plus `offset` and fixed to a surface. */
+export function carriage(surface: i32, offset: v128): v128 {
+  return carriageAt(surface, originX + xOf(offset), originY + yOf(offset), originZ + zOf(offset));
+}
+
+// inline
+function nearestInGround(way: v128, ground: Ground, x: f64, y: f64, z: f64, height: f32): v128 {
+  if (!ground.walls) return way;
+  const at = vector(<f32>(x - ground.x), 0, <f32>(z - ground.z));
+  const bottom = <f32>(y - ground.y);
+  return nearestInGrid(way, changetype<Grid>(ground.walls), at, bottom, bottom + height);
+}
+
+/** The level way from a point to the nearest wall; `reach` along +X if none is nearer. */
 export function wayToWall(point: v128, reach: f32, bottom: f32, top: f32): v128 {
   const x = originX + <f64>xOf(point);
+  const y = originY + <f64>bottom;
   const z = originZ + <f64>zOf(point);
-  const none = vector(reach, 0, 0);
-  if (!isSet(current)) return none;
-  if (!current.floors) {
-    current.way = none;
-    findLiveWall(changetype<usize>(current), x, originY + bottom, z, reach, top - bottom);
-    return current.way;
+  let way = vector(reach, 0, 0);
+  if (isSet(current) && current.floors) way = nearestInGround(way, current, x, y, z, top - bottom);
+  else if (isSet(current)) {
+    current.way = way;
+    findLiveWall(changetype<usize>(current), x, y, z, reach, top - bottom);
+    way = current.way;
   }
-  if (!current.walls) return none;
-  const y = <f32>originY;
-  const at = vector(<f32>x, 0, <f32>z);
-  return nearestInGrid(none, changetype<Grid>(current.walls), at, y + bottom, y + top);
+  for (let index = 0; index < platformCount(); index++) {
+    const platform = platformAt(index);
+    const away = fromPlatform(platform, x, y, z);
+    if (!isNear(platform, away, reach)) continue;
+    const at = turnFrom(away, platform.forward);
+    const ground = changetype<Ground>(platform.ground);
+    const own = nearestInGround(way, ground, xOf(at), yOf(at), zOf(at), top - bottom);
+    if (length(own) < length(way)) way = turnTo(own, platform.forward);
+  }
+  return way;
 }

@@ -1,5 +1,5 @@
 import { itemAt, recordAt } from '../math/memory';
-import { normalize, vector } from '../math/vector';
+import { scale, vector } from '../math/vector';
 import { columnAt, firstEntry, rowAt } from './grid';
 import { Floor, Grid } from './records';
 
@@ -20,7 +20,7 @@ export function heightOn(floor: Floor, x: f64, z: f64): f64 {
 
 // inline
 export function normalOf(floor: Floor): v128 {
-  return normalize(vector(-(<f32>floor.heightByX), 1, -(<f32>floor.heightByZ)));
+  return scale(vector(-(<f32>floor.heightByX), 1, -(<f32>floor.heightByZ)), floor.normalY);
 }
 
 /** The highest triangle between two heights at a point; unset if there is none. */

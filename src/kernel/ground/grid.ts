@@ -2,8 +2,13 @@
 import { itemAt } from '../math/memory';
 import { Grid } from './records';
 
+/** Adding this leaves a whole double in the low bits: faster than a checked conversion. */
+const TO_INTEGER: f64 = 4503599627370496;
+
 function cellAlong(cells: f64, count: i32): i32 {
-  return min<i32>(max<i32>(<i32>cells, 0), count - 1);
+  const positive = f64x2.pmax(f64x2.splat(0), f64x2.splat(cells));
+  const inside = f64x2.pmin(f64x2.splat(<f64>(count - 1)), positive);
+  return i32x4.extract_lane(f64x2.add(f64x2.floor(inside), f64x2.splat(TO_INTEGER)), 0);
 }
 
 export function columnAt(grid: Grid, x: f64): i32 {

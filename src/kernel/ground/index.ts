@@ -1,2 +1,3 @@
-export { probe, probedSurface, standAt } from './current';
+export { carriage, probe, probedSurface, standAt } from './current';
+export { advancePlatforms, isOnPlatform, platformUnder, usePlatforms } from './platforms';
 export { slideAlongWalls } from './slide';

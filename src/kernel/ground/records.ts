@@ -29,6 +29,7 @@ export class Floor {
   heightByX!: f64;
   heightByZ!: f64;
   height!: f64;
+  normalY!: f32;
   surface!: i32;
 }
 
@@ -54,4 +55,30 @@ export class Ground {
   walls!: usize;
   /** Of live ground's last hit. */
   surface!: i32;
+  /** Whether that hit was on a body that the host moves. */
+  moves!: bool;
+}
+
+/** Baked ground that slides, and turns about +Y. */
+@unmanaged
+export class Platform {
+  /** The direction of its heading. */
+  forward!: v128;
+  /** What the last tick did to it: the direction of `turn`, and then the way that it went. */
+  turned!: v128;
+  shift!: v128;
+  x!: f64;
+  y!: f64;
+  z!: f64;
+  /** Where the next tick will put it. */
+  nextX!: f64;
+  nextY!: f64;
+  nextZ!: f64;
+  nextHeading!: f64;
+  heading!: f64;
+  turn!: f32;
+  /** No triangle is further from its axis. */
+  radius!: f32;
+  /** A `Ground`, or 0 in a free place. */
+  ground!: usize;
 }

@@ -1,0 +1,84 @@
+import { recordAt } from '../math/memory';
+import { wrapAngle } from '../math/scalar';
+import { add, dot, level, subtract, turnTo, vector, zero } from '../math/vector';
+import { SURFACES_PER_PLATFORM } from './constants';
+import { Platform } from './records';
+
+let platforms: usize = 0;
+let count: i32 = 0;
+
+/** Platforms are part of whatever ground a character has. */
+export function usePlatforms(array: usize, length: i32): void {
+  platforms = array;
+  count = length;
+}
+
+// inline
+export function platformCount(): i32 {
+  return count;
+}
+
+// inline
+export function platformAt(index: i32): Platform {
+  return recordAt<Platform>(platforms, index);
+}
+
+// inline
+export function surfaceOnPlatform(index: i32, surface: i32): i32 {
+  return -1 - (index * SURFACES_PER_PLATFORM + surface);
+}
+
+// inline
+export function isOnPlatform(surface: i32): bool {
+  return surface < 0;
+}
+
+// inline
+export function platformUnder(surface: i32): Platform {
+  return platformAt((-1 - surface) / SURFACES_PER_PLATFORM);
+}
+
+/** Exact, as a rider's error would add up over the ticks. */
+function directionOf(heading: f64): v128 {
+  return vector(<f32>Math.sin(heading), 0, <f32>Math.cos(heading));
+}
+
+/** Once a tick, before anyone moves. */
+export function advancePlatforms(): void {
+  for (let index = 0; index < count; index++) {
+    const platform = platformAt(index);
+    const turn = platform.nextHeading - platform.heading;
+    platform.turn = wrapAngle(<f32>turn);
+    platform.turned = directionOf(turn);
+    platform.forward = directionOf(platform.nextHeading);
+    platform.shift = vector(
+      <f32>(platform.nextX - platform.x),
+      <f32>(platform.nextY - platform.y),
+      <f32>(platform.nextZ - platform.z),
+    );
+    platform.x = platform.nextX;
+    platform.y = platform.nextY;
+    platform.z = platform.nextZ;
+    platform.heading = platform.nextHeading;
+  }
+}
+
+/** The way from a platform to a point in the world. */
+// inline
+export function fromPlatform(platform: Platform, x: f64, y: f64, z: f64): v128 {
+  return vector(<f32>(x - platform.x), <f32>(y - platform.y), <f32>(z - platform.z));
+}
+
+// inline
+export function isNear(platform: Platform, way: v128, margin: f32): bool {
+  const reach = platform.radius + margin;
+  return platform.ground !== 0 && dot(level(way), way) <= reach * reach;
+}
+
+/** How far this tick took a point that was at x, y, z and fixed to a surface. */
+export function carriageAt(surface: i32, x: f64, y: f64, z: f64): v128 {
+  if (!isOnPlatform(surface)) return zero();
+  const platform = platformUnder(surface);
+  const arm = add(fromPlatform(platform, x, y, z), platform.shift);
+  return add(platform.shift, subtract(turnTo(arm, platform.turned), arm));
+}
