@@ -1,7 +1,7 @@
 import { recordAt } from '../math/memory';
 import { wrapAngle } from '../math/scalar';
 import { add, dot, level, subtract, turnTo, vector, zero } from '../math/vector';
-import { SURFACES_PER_PLATFORM } from './constants';
+import { FIRST_PLATFORM_SURFACE, SURFACES_PER_PLATFORM } from './constants';
 import { Platform } from './records';
 
 let platforms: usize = 0;
@@ -25,17 +25,17 @@ export function platformAt(index: i32): Platform {
 
 // inline
 export function surfaceOnPlatform(index: i32, surface: i32): i32 {
-  return -1 - (index * SURFACES_PER_PLATFORM + surface);
+  return FIRST_PLATFORM_SURFACE - (index * SURFACES_PER_PLATFORM + surface);
 }
 
 // inline
 export function isOnPlatform(surface: i32): bool {
-  return surface < 0;
+  return surface <= FIRST_PLATFORM_SURFACE;
 }
 
 // inline
 export function platformUnder(surface: i32): Platform {
-  return platformAt((-1 - surface) / SURFACES_PER_PLATFORM);
+  return platformAt((FIRST_PLATFORM_SURFACE - surface) / SURFACES_PER_PLATFORM);
 }
 
 /** Exact, as a rider's error would add up over the ticks. */
