@@ -6,3 +6,8 @@ export const SWING_SAMPLES = 25;
 export const FEET_OFF = 0;
 export const FEET_REACTIVE = 1;
 export const FEET_PLANTED = 2;
+
+/** Rays that the debug view keeps for a character. */
+export const LOGGED_RAYS = 48;
+/** The most samples of the ground under one swing. */
+export const PROFILE_SAMPLES = 48;

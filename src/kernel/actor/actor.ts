@@ -1,0 +1,63 @@
+// Every function here is inlined.
+import { recordAt } from '../math/memory';
+import { least, most } from '../math/scalar';
+import { vector } from '../math/vector';
+import { Playback } from '../pose/playback';
+import { ADULT_LEG, Kind } from './kind';
+import { Feet, Foot, Intent, Motion, Step, Stride } from './records';
+
+/** One character, as the algorithms see it: its root, and the way to the rest of its state. */
+@unmanaged
+export class Actor {
+  /** A working copy of the Transform component. */
+  x!: f64;
+  y!: f64;
+  z!: f64;
+  heading!: f32;
+  scale!: f32;
+  forward!: v128;
+  /** Its leg, as a share of an adult's. */
+  size!: f32;
+
+  entity!: i32;
+  kind!: Kind;
+  /** What it moves over, and what its feet stand on. */
+  ground!: usize;
+  footGround!: usize;
+  feetMode!: i32;
+  signals!: i32;
+  /** The world's time at its last pose. */
+  posedAt!: f64;
+
+  intent!: Intent;
+  motion!: Motion;
+  playback!: Playback;
+  stride!: Stride;
+  feet!: Feet;
+  /** Two Steps, Foots and Corrections, left then right. */
+  steps!: usize;
+  eachFoot!: usize;
+  corrections!: usize;
+}
+
+export function stepOf(actor: Actor, side: i32): Step {
+  return recordAt<Step>(actor.steps, side);
+}
+
+export function footOf(actor: Actor, side: i32): Foot {
+  return recordAt<Foot>(actor.eachFoot, side);
+}
+
+export function legOf(actor: Actor): f32 {
+  return actor.size * ADULT_LEG;
+}
+
+/** The highest step that it takes. Short legs still manage ordinary stairs. */
+export function tallestStepOf(actor: Actor): f32 {
+  return most(0.42 * legOf(actor), least(0.24, (actor.kind.height * actor.scale) / 3));
+}
+
+/** From the root to a point in the world. */
+export function offsetTo(actor: Actor, x: f64, y: f64, z: f64): v128 {
+  return vector(<f32>(x - actor.x), <f32>(y - actor.y), <f32>(z - actor.z));
+}

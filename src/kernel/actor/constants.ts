@@ -1,0 +1,10 @@
+// What a character has been told to do.
+export const ORDER_STAND = 0;
+export const ORDER_GO = 1;
+export const ORDER_WANDER = 2;
+export const ORDER_STEER = 3;
+
+// Bits in an actor's `signals`, cleared once they have become events.
+export const SIGNAL_LEFT_FOOTFALL = 1;
+export const SIGNAL_RIGHT_FOOTFALL = 2;
+export const SIGNAL_ARRIVED = 4;

@@ -1,0 +1,195 @@
+// The state of one character. Each record names the system that writes it.
+
+/** Written by commands, and by `input`. */
+@unmanaged
+export class Intent {
+  order!: i32;
+  /** Metres a second; 0 means the character's own walk. */
+  askedSpeed!: f32;
+  walkSpeed!: f32;
+  runSpeed!: f32;
+  /** The points to go through, three f64 each, and the one that is next. */
+  path!: usize;
+  pathCount!: i32;
+  pathIndex!: i32;
+  /** The point that it is making for. */
+  goalX!: f64;
+  goalY!: f64;
+  goalZ!: f64;
+  wanderX!: f64;
+  wanderZ!: f64;
+  wanderRadius!: f32;
+  needsGoal!: bool;
+  random!: u32;
+  stickForward!: f32;
+  stickRight!: f32;
+  stickView!: f32;
+  stickRuns!: bool;
+  /** The nearest it has been to the goal, and the seconds since. */
+  nearest!: f32;
+  stalled!: f32;
+
+  // The result: go this way for `distance`, slowing to `exitSpeed`, and then the next way.
+  heading!: f32;
+  speed!: f32;
+  distance!: f32;
+  exitSpeed!: f32;
+  nextHeading!: f32;
+}
+
+/** How the root moves. Written by `locomotion`. */
+@unmanaged
+export class Motion {
+  /** Achieved, over whatever it stands on. */
+  velocity!: v128;
+  /** Steering round neighbours: a change to the wished direction, and a shove out of overlaps. */
+  swerve!: v128;
+  shove!: v128;
+  floorNormal!: v128;
+  /** The height of the ground under the root. */
+  floor!: f64;
+  isPlaced!: bool;
+  isGrounded!: bool;
+  /** Along the heading. */
+  speed!: f32;
+  turnRate!: f32;
+  /** The intent, after neighbours and ground have had their say. */
+  aimHeading!: f32;
+  aimSpeed!: f32;
+  /** The root's height over the floor, which carries it smoothly over steps, and its rate. */
+  hover!: f32;
+  hoverRate!: f32;
+  /** The share of its speed that neighbours allow, and the seconds until it looks again. */
+  room!: f32;
+  untilLook!: f32;
+  isCrowded!: bool;
+  /** The ground ahead, as rise over run: signed, unsigned, and the signed part made of steps. */
+  grade!: f32;
+  steepness!: f32;
+  stepGrade!: f32;
+  /** From 0 on smooth ground to 1 on stairs. */
+  stairs!: f32;
+  /** Metres ahead that are known to be walkable, and metres gone since that was checked. */
+  clear!: f32;
+  sinceSurvey!: f32;
+}
+
+/** One foot's timing. Written by `locomotion`. */
+@unmanaged
+export class Step {
+  /** Where the last footfall was, from the root, and the ground's normal and surface there. */
+  point!: v128;
+  normal!: v128;
+  surface!: i32;
+  /** From 0 to 1 through the swing; negative while the foot is down. */
+  swing!: f32;
+  duty!: f32;
+  /** How many times it has lifted. */
+  count!: i32;
+}
+
+/** The one phase that all gaits share. Written by `locomotion`. */
+@unmanaged
+export class Stride {
+  /** The left foot lands at 0 and the right at a half. */
+  phase!: f32;
+  /** The clips' phase, which follows `phase` but never jumps. */
+  posePhase!: f32;
+  /** Cycles a second: as the speed asks, and after the feet have hurried or held it. */
+  naturalCadence!: f32;
+  cadence!: f32;
+  /** Metres a cycle, as a share of the clip's own. */
+  stretch!: f32;
+  /** Walk and run against idle, and run against walk. */
+  moving!: f32;
+  running!: f32;
+  isStepping!: bool;
+  /** The stance has been tidied since the last stop. */
+  isSettled!: bool;
+}
+
+/** One foot on the ground. Written by `raycast`. Points are from the feet's anchor. */
+@unmanaged
+export class Foot {
+  /** Where its footprint is now, on the straight line between footholds while it swings. */
+  base!: v128;
+  normal!: v128;
+  /** The foothold that it stands on or left, and the one that it is making for. */
+  print!: v128;
+  target!: v128;
+  targetNormal!: v128;
+  /** Where it would have landed on open ground. */
+  wished!: v128;
+  heading!: f32;
+  targetHeading!: f32;
+  targetSurface!: i32;
+  /** Height over `base`. */
+  lift!: f32;
+  /** The step's `swing` and `count` when last seen, and the share of the way covered. */
+  swing!: f32;
+  count!: i32;
+  covered!: f32;
+  untilReview!: f32;
+  /** Shares of the swing, at its start and end, kept for rising and falling. */
+  delay!: f32;
+  early!: f32;
+  /** The extra height that clears the ground: a cubic from `arcFrom` to the end of the swing. */
+  arcFrom!: f32;
+  arcStart!: f32;
+  arcFirst!: f32;
+  arcSecond!: f32;
+  /** What the last check of the ground had to add. */
+  nudge!: f32;
+  /** Whether the ground needed an arc, and whether the foothold was hard to find. */
+  isRough!: bool;
+  isAmongEdges!: bool;
+  /** Its wish for the cadence, as a factor. */
+  hurry!: f32;
+  /** How far it is from its place in the stance; past 1 it must step. */
+  strain!: f32;
+  /** Where the body should be as this foot lands. */
+  landingHeight!: f32;
+  /** How much of the clip's toes-up roll is taken out. */
+  flatten!: f32;
+
+  /** The reactive method's ground, after its rate limit. */
+  groundNormal!: v128;
+  groundHeight!: f32;
+}
+
+/** Both feet and the height of the body. Written by `raycast`; `drop` by `ik-solve`. */
+@unmanaged
+export class Feet {
+  /** A point near the character, so that footholds are exact in single precision. */
+  anchorX!: f64;
+  anchorY!: f64;
+  anchorZ!: f64;
+  /** The root, from the anchor. */
+  root!: v128;
+  /** The shares of the pose that each method has; the rest is the clip's own. */
+  planted!: f32;
+  reactive!: f32;
+  /** How far each mode has faded in. */
+  plantedMode!: f32;
+  activeMode!: f32;
+  /** Cleared to make a method start afresh. */
+  hasPlan!: bool;
+  hasGround!: bool;
+  /** The height of the clips' floor under each method. */
+  body!: f32;
+  bodyRate!: f32;
+  reactiveBody!: f32;
+  /** How much lower the legs have had to pull it. */
+  drop!: f32;
+  /** The factor on the cadence that brings the body to the footholds. */
+  hurry!: f32;
+}
+
+/** The IK's change to one leg's joints, after its rate limit. Written by `smoothing`. */
+@unmanaged
+export class Correction {
+  hip!: v128;
+  knee!: v128;
+  ankle!: v128;
+  isKnown!: bool;
+}

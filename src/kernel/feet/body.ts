@@ -1,0 +1,140 @@
+// The height of the body over planted feet. It is steered to where it must be at the next strike,
+// since waiting for a leg to run out of reach would jolt it.
+import { Actor, footOf, stepOf } from '../actor/actor';
+import { between, rotate } from '../math/quaternion';
+import { clamp, least, mix, most } from '../math/scalar';
+import { add, dot, facing, level, scale, subtract, turnTo } from '../math/vector';
+import { vector, yOf } from '../math/vector';
+import { homeOf, idleStep, mixGaits, runStep, walkStep } from '../movement/gait-mix';
+import { phaseOf } from '../movement/stride';
+
+/** The share of its length that a leg is planned to reach. */
+const PLANNED_REACH: f32 = 0.975;
+/** For an adult, in metres: what lifting the heel adds behind, and pointing the toes in front. */
+const HEEL_LIFT: f32 = 0.035;
+const TOES_FIRST: f32 = 0.035;
+/** Seconds: the shortest look ahead, and the one used when standing. */
+const SHORTEST_LOOK: f32 = 0.14;
+const STANDING_LOOK: f32 = 0.4;
+const MOST_ACCELERATION: f32 = 9;
+
+/** The root at a foot's next strike. */
+@unmanaged
+export class Landing {
+  root!: v128;
+  forward!: v128;
+  moving!: f32;
+  running!: f32;
+}
+
+/** The highest that a hip `reach` from its ankle can be, less its height in the clip. */
+// inline
+export function highestBody(hip: v128, ankle: v128, reach: f32): f32 {
+  const apart = level(subtract(ankle, hip));
+  const upright = sqrt<f32>(most(reach * reach - dot(apart, apart), 0.3 * reach * reach));
+  return yOf(ankle) + upright - yOf(hip);
+}
+
+function highestOver(actor: Actor, at: Landing, side: i32, hip: v128, ankle: v128): f32 {
+  const foot = footOf(actor, side);
+  const tilt = between(vector(0, 1, 0), foot.targetNormal);
+  const offset = rotate(tilt, turnTo(scale(ankle, actor.scale), facing(foot.targetHeading)));
+  const placed = add(level(at.root), turnTo(scale(hip, actor.scale), at.forward));
+  const reach: f32 = actor.kind.legLength * actor.scale * PLANNED_REACH;
+  return highestBody(placed, add(foot.target, offset), reach);
+}
+
+/** The clips' own floor, which is seldom quite zero. */
+// inline
+function floorOf(actor: Actor, moving: f32, running: f32): f32 {
+  const left = yOf(homeOf(actor, 0, moving, running));
+  return (actor.scale * (left + yOf(homeOf(actor, 1, moving, running)))) / 2;
+}
+
+/** Where the body should be as `side` lands on its target. */
+export function landingHeight(actor: Actor, side: i32, at: Landing): f32 {
+  const foot = footOf(actor, side);
+  const other = footOf(actor, 1 - side);
+  const step = level(subtract(foot.target, other.target));
+  const gone: f32 = dot(level(subtract(at.root, other.target)), step) / most(dot(step, step), 1e-4);
+  const ground = mix(yOf(other.target), yOf(foot.target), clamp(gone, 0.2, 1));
+  const height: f32 = ground - floorOf(actor, at.moving, at.running);
+
+  let idle = idleStep(actor, side);
+  let walk = walkStep(actor, side);
+  let run = runStep(actor, side);
+  const heelFirst: f32 = at.moving * (1 - actor.motion.stairs);
+  let hip = mixGaits(idle.leadingHip, walk.leadingHip, run.leadingHip, at.moving, at.running);
+  let ankle = mixGaits(idle.leadingAnkle, walk.leadingAnkle, run.leadingAnkle, heelFirst, at.running);
+  const toesFirst: f32 = TOES_FIRST * actor.size * actor.motion.stairs * at.moving;
+  const leading: f32 = highestOver(actor, at, side, hip, ankle) + toesFirst;
+  if (stepOf(actor, side).duty < 0.5) return least(height, leading);
+
+  idle = idleStep(actor, 1 - side);
+  walk = walkStep(actor, 1 - side);
+  run = runStep(actor, 1 - side);
+  hip = mixGaits(idle.trailingHip, walk.trailingHip, run.trailingHip, at.moving, at.running);
+  ankle = mixGaits(idle.trailingAnkle, walk.trailingAnkle, run.trailingAnkle, at.moving, at.running);
+  const trailing: f32 = highestOver(actor, at, 1 - side, hip, ankle) + HEEL_LIFT * actor.size * at.moving;
+  return least(height, least(leading, trailing));
+}
+
+/** Where the body rests over both feet as they are. */
+export function standingHeight(actor: Actor, at: Landing): f32 {
+  at.root = actor.feet.root;
+  at.forward = actor.forward;
+  const middle: f32 = (yOf(footOf(actor, 0).target) + yOf(footOf(actor, 1).target)) / 2;
+  let height: f32 = middle - floorOf(actor, 0, 0);
+  for (let side = 0; side < 2; side++) {
+    const idle = idleStep(actor, side);
+    const highest = highestOver(actor, at, side, idle.leadingHip, idle.leadingAnkle);
+    height = least(height, highest + idle.slack * actor.scale);
+  }
+  return height;
+}
+
+export function steerBody(actor: Actor, scratch: Landing, dt: f32): void {
+  const feet = actor.feet;
+  const stride = actor.stride;
+  let goal: f32;
+  let goalRate: f32 = 0;
+  let seconds = STANDING_LOOK;
+  if (stride.isStepping) {
+    // The foot that lands next, or the one that just has while the other is yet to lift.
+    let side = stride.phase < 0.5 ? 1 : 0;
+    seconds = (1 - phaseOf(actor, side)) / stride.cadence;
+    if (footOf(actor, side).swing < 0) {
+      side = 1 - side;
+      seconds = -phaseOf(actor, side) / stride.cadence;
+    }
+    const foot = footOf(actor, side);
+    goal = foot.landingHeight;
+    goalRate = climbRate(actor, side);
+    goal += goalRate * most(SHORTEST_LOOK - seconds, 0);
+    seconds = most(seconds, SHORTEST_LOOK);
+  } else {
+    goal = standingHeight(actor, scratch);
+  }
+
+  // The acceleration that starts the cubic which arrives at that height at that rate.
+  const steps = <i32>(dt * 50) + 1;
+  const slice: f32 = dt / <f32>steps;
+  for (let i = 0; i < steps; i++) {
+    const pull: f32 = (6 * (goal - feet.body)) / seconds - 4 * feet.bodyRate - 2 * goalRate;
+    const limit: f32 = MOST_ACCELERATION * (1 + 2 * stride.running);
+    const change: f32 = clamp(pull / seconds, -limit, limit) * slice;
+    feet.body += (feet.bodyRate + change / 2) * slice;
+    feet.bodyRate += change;
+    goal += goalRate * slice;
+  }
+  if (abs<f32>(feet.bodyRate) < 1e-7) feet.bodyRate = 0;
+}
+
+/** Metres a second: the gentler of the step just taken and the ground ahead. */
+// inline
+function climbRate(actor: Actor, side: i32): f32 {
+  const rise: f32 = yOf(footOf(actor, side).target) - yOf(footOf(actor, 1 - side).print);
+  const stepping: f32 = 2 * rise * actor.stride.cadence;
+  const ahead: f32 = actor.motion.grade * actor.motion.speed;
+  return clamp(ahead, least(stepping, 0), most(stepping, 0));
+}

@@ -1,0 +1,137 @@
+// Finds the nearest place where a whole foot fits on one surface.
+import { MISS } from '../ground/constants';
+import { probedSurface } from '../ground/index';
+import { most } from '../math/scalar';
+import { add, addScaled, dot, leftOf, level, normalize, scale, subtract } from '../math/vector';
+import { vector, wOf, withW, withY, yOf } from '../math/vector';
+import { riseOver } from '../movement/terrain';
+import { cast } from './rays';
+
+/** For an adult, in metres: the spacing of the places tried, and room left at toes and heel. */
+const SPACING: f32 = 0.028;
+const TOE_ROOM: f32 = 0.04;
+const HEEL_ROOM: f32 = 0.03;
+const PLACES_ALONG: i32 = 15;
+const PLACES_ASIDE: i32 = 5;
+/** Metres off the plane that make an edge: between parallel faces, and between any others. */
+const LIP: f32 = 0.008;
+const BUMP: f32 = 0.04;
+const PLANAR: f32 = 0.0015;
+
+/** Faults, priced in metres that a foot would move to be rid of them. */
+const OVERHANG: f32 = 0.012;
+const UNSUPPORTED: f32 = 0.3;
+const BLOCKED: f32 = 1;
+const NOWHERE: f32 = 1e6;
+
+/** What is asked for, and what was found. Points are from the origin of the probes. */
+@unmanaged
+export class FootholdSearch {
+  /** The middle of the footprint, at the height expected. */
+  wished!: v128;
+  direction!: v128;
+  /** A level unit vector towards the middle of the body. */
+  inward!: v128;
+  length!: f32;
+  width!: f32;
+  size!: f32;
+  /** How far above or below `wished` the ground may be. */
+  window!: f32;
+  /** The other foot's height, and the rise from it that is comfortable. */
+  otherHeight!: f32;
+  comfortableRise!: f32;
+
+  point!: v128;
+  normal!: v128;
+  surface!: i32;
+  /** Whether the first place tried was one plane all round. */
+  isOpen!: bool;
+  cost!: f32;
+}
+
+export function findFoothold(search: FootholdSearch): void {
+  // Over a drop, the foot keeps the clip's pose.
+  search.point = search.wished;
+  search.normal = vector(0, 1, 0);
+  search.surface = -1;
+  search.cost = NOWHERE;
+  const spacing: f32 = SPACING * search.size;
+  for (let row = 0; row < PLACES_ASIDE; row++) {
+    // Straight on, a little to either side, and then further in towards the body.
+    const aside: f32 = spacing * (row === 2 ? -2 : <f32>(row < 2 ? 2 * row : 3 * row - 5));
+    for (let place = 0; place < PLACES_ALONG; place++) {
+      const along: f32 = spacing * <f32>((place + 1) >> 1) * (place & 1 ? -1 : 1);
+      const cost: f32 = abs<f32>(along) + 2 * abs<f32>(aside);
+      if (cost >= search.cost) break;
+      const point = addScaled(addScaled(search.wished, search.direction, along), search.inward, aside);
+      tryPlace(search, point, cost);
+      if (row + place === 0) search.isOpen = search.cost < PLANAR;
+    }
+  }
+}
+
+/** What `heightOff` has found wrong with the place being tried. */
+let faults: f32 = 0;
+let overhangs = false;
+
+/** How far the ground at an offset is above the plane of `centre`; an edge counts as a fault. */
+function heightOff(search: FootholdSearch, point: v128, centre: v128, offset: v128): f32 {
+  const expected: f32 = wOf(centre) + riseOver(centre, offset);
+  const hit = cast(withY(add(point, offset), expected + search.window), 2 * search.window);
+  const off: f32 = wOf(hit) - expected;
+  const isParallel = dot(withW(hit, 0), withW(centre, 0)) > 0.9995;
+  if (abs<f32>(off) < (isParallel ? LIP : BUMP) * search.size) return off;
+  if (off > 0) faults += BLOCKED * search.size;
+  else overhangs = true;
+  return 0;
+}
+
+/** Charges for an end that hangs over an edge, and more if the arch does too. */
+function checkSupport(search: FootholdSearch, point: v128, centre: v128, end: f32): void {
+  if (!overhangs) return;
+  overhangs = false;
+  heightOff(search, point, centre, scale(search.direction, 0.14 * end * search.length));
+  faults += (overhangs ? UNSUPPORTED : OVERHANG) * search.size;
+  overhangs = false;
+}
+
+function tryPlace(search: FootholdSearch, point: v128, cost: f32): void {
+  const centre = cast(withY(point, yOf(point) + search.window), 2 * search.window);
+  if (wOf(centre) === MISS || yOf(centre) < 0.6) return;
+  const surface = probedSurface();
+  const rise: f32 = abs<f32>(wOf(centre) - search.otherHeight) - search.comfortableRise;
+  const offLevel: f32 = abs<f32>(wOf(centre) - yOf(point)) - 0.6 * search.window;
+  faults = cost + 1.5 * most(rise, 0) + 2 * most(offLevel, 0);
+  if (faults >= search.cost) return;
+
+  const front: f32 = search.length / 2 + TOE_ROOM * search.size;
+  const back: f32 = search.length / 2 + HEEL_ROOM * search.size;
+  const left = leftOf(search.direction);
+  const side = scale(left, search.width / 2);
+  const toe = scale(search.direction, front);
+  const heel = scale(search.direction, -back);
+  overhangs = false;
+  const toeLeft = heightOff(search, point, centre, add(toe, side));
+  const toeRight = heightOff(search, point, centre, subtract(toe, side));
+  checkSupport(search, point, centre, 1);
+  if (faults >= search.cost) return;
+  const heelLeft = heightOff(search, point, centre, add(heel, side));
+  const heelRight = heightOff(search, point, centre, subtract(heel, side));
+  checkSupport(search, point, centre, -1);
+
+  // On uneven ground the sole takes the plane of its four corners, and rests on the highest.
+  const pitch: f32 = (toeLeft + toeRight - heelLeft - heelRight) / (2 * (front + back));
+  const roll: f32 = (toeLeft + heelLeft - toeRight - heelRight) / (2 * search.width);
+  const sag: f32 = (toeLeft + toeRight + heelLeft + heelRight) / 4;
+  const twist: f32 = abs<f32>(toeLeft - toeRight - heelLeft + heelRight) / 4;
+  const unevenness: f32 = abs<f32>(sag) + twist;
+  if (unevenness > PLANAR) faults += 6 * unevenness;
+  if (faults >= search.cost) return;
+
+  const slope = scale(level(centre), 1 / yOf(centre));
+  search.normal = normalize(withY(addScaled(addScaled(slope, search.direction, -pitch), left, -roll), 1));
+  // The corners lie beyond the real sole, so it settles part of the way.
+  search.point = withY(point, wOf(centre) + (sag > 0 ? 0.5 * sag : 0.15 * sag));
+  search.surface = surface;
+  search.cost = faults;
+}

@@ -1,0 +1,128 @@
+// Turns footholds into goals for the legs, and sets the pelvis so that the legs can reach them.
+import { Actor, footOf, legOf } from '../actor/actor';
+import { limbShapeOf } from '../actor/kind';
+import { solveLimb } from '../ik/limb';
+import { between, multiply, rotate, turnTowards, unrotate } from '../math/quaternion';
+import { TINY, clamp, easing, least, most, ramp, smoothRamp } from '../math/scalar';
+import { add, addScaled, cross, dot, facing, leftOf, length, lerp } from '../math/vector';
+import { normalize, scale, subtract, turnFrom, upward, vector } from '../math/vector';
+import { withW, xOf, yOf } from '../math/vector';
+import { setTranslation, translationOf } from '../pose/joints';
+import { highestBody } from './body';
+import { Legs, footbaseOf, goalOf, limbOf } from './legs';
+
+/** Shares of the leg's length: where the heel starts to lift, the hips drop, and the knee slows. */
+const HEEL_LIFTS: f32 = 0.97;
+const HIPS_DROP: f32 = 0.992;
+const STRAIGHT: f32 = 0.9995;
+/** Radians that a heel may be lifted, the clip's own lift included. */
+const MOST_HEEL_LIFT: f32 = 1.05;
+/** In leg lengths: past this the foot is let go rather than the hips pulled lower. */
+const MOST_DROP: f32 = 0.25;
+/** Seconds in which the hips come back up. */
+const RECOVERY: f32 = 0.14;
+/** The share of a foot's turn that its knee follows. */
+const KNEE_FOLLOWS: f32 = 0.6;
+
+export function solveLegs(actor: Actor, legs: Legs, pose: usize, dt: f32): void {
+  if (!legs.hasGround) return;
+  const feet = actor.feet;
+  const ground = yOf(feet.root);
+  let body: f32 = 0;
+  if (feet.planted > 0) body += feet.planted * (feet.body - ground);
+  if (feet.reactive > 0) body += feet.reactive * (feet.reactiveBody - ground);
+  body /= actor.scale;
+
+  let drop: f32 = feet.drop < 1e-5 ? 0 : feet.drop * (1 - easing(dt, RECOVERY));
+  for (let side = 0; side < 2; side++) {
+    aimFoot(actor, legs, side, body);
+    drop = most(drop, dropFor(actor, legs, side, body));
+  }
+  feet.drop = drop;
+  body -= drop;
+
+  const pelvis = legs.pelvis;
+  const joint = actor.kind.toPelvis.last;
+  const shift = unrotate(pelvis.parentRotation, upward(body / most(pelvis.parentScale, TINY)));
+  setTranslation(pose, joint, add(translationOf(pose, joint), shift));
+  for (let side = 0; side < 2; side++) {
+    const limb = limbOf(legs, side);
+    const goal = goalOf(legs, side);
+    const reach = subtract(goal.ankle, add(limb.hip.position, upward(body)));
+    goal.ankle = softened(reach, most(HIPS_DROP * limb.length, limb.extension), limb.length);
+    solveLimb(limb, limbShapeOf(actor.kind, side), goal, pose);
+  }
+}
+
+/** Near full reach a little length is a lot of knee, so the last of it is approached slowly. */
+// inline
+function softened(reach: v128, from: f32, legLength: f32): v128 {
+  const distance = length(reach);
+  if (distance <= from) return reach;
+  const room = most(STRAIGHT * legLength - from, 0);
+  const excess: f32 = distance - from;
+  return scale(reach, (from + (room * excess) / (room + excess)) / distance);
+}
+
+/** Leaves the goal's ankle in character space. */
+// inline
+function aimFoot(actor: Actor, legs: Legs, side: i32, body: f32): void {
+  const feet = actor.feet;
+  const foot = footOf(actor, side);
+  const animated = footbaseOf(legs, side);
+  const goal = goalOf(legs, side);
+  const up = vector(0, 1, 0);
+  let base = animated.base;
+  let direction = animated.direction;
+  let normal = up;
+  if (feet.planted > 0) {
+    const offset = subtract(add(foot.base, upward(foot.lift)), feet.root);
+    base = lerp(base, scale(turnFrom(offset, actor.forward), 1 / actor.scale), feet.planted);
+    direction = normalize(lerp(direction, facing(foot.heading - actor.heading), feet.planted));
+    normal = lerp(up, foot.normal, feet.planted);
+  }
+  if (feet.reactive > 0) {
+    base = add(base, upward((feet.reactive * (foot.groundHeight - yOf(feet.root))) / actor.scale));
+    normal = addScaled(normal, subtract(foot.groundNormal, up), feet.reactive);
+  }
+
+  const yaw = turnFrom(direction, animated.direction);
+  const tilt = between(up, normalize(turnFrom(normal, actor.forward)));
+  const turn = multiply(tilt, turnTowards(yaw));
+  goal.ankle = add(base, rotate(turn, animated.ankle));
+  goal.ankleRotation = multiply(turn, animated.ankleRotation);
+  goal.toeRotation = multiply(turn, animated.toeRotation);
+  goal.swivel = KNEE_FOLLOWS * xOf(yaw);
+  if (feet.planted === 0) return;
+
+  // The heel lifts before the hips drop.
+  const limb = limbOf(legs, side);
+  const toHip = subtract(add(limb.hip.position, upward(body)), goal.ankle);
+  const reach = length(toHip);
+  const from = most(HEEL_LIFTS * limb.length, limb.extension - 0.01 * limb.length);
+  const excess: f32 = reach - from;
+  if (excess <= 0) return;
+  const wanted: f32 = (excess * excess) / (excess + 0.015 * limb.length);
+  const axis = rotate(tilt, leftOf(direction));
+  const lever = rotate(turn, subtract(animated.ankle, animated.ball));
+  const gain: f32 = most(dot(cross(axis, lever), toHip) / reach, 0);
+  const room: f32 = most(MOST_HEEL_LIFT + least(animated.pitch, 0), 0);
+  const asked: f32 = (wanted * gain) / (gain * gain + 0.08 * dot(lever, lever) + TINY);
+  const eased: f32 = (asked * room) / sqrt<f32>(asked * asked + room * room + TINY);
+  const angle: f32 = eased * ramp(animated.pitch, 0.2, 0.03) * feet.planted;
+  const lift = normalize(withW(scale(axis, angle / 2), 1));
+  goal.ankle = add(goal.ankle, subtract(rotate(lift, lever), lever));
+  goal.ankleRotation = multiply(lift, goal.ankleRotation);
+}
+
+/** How far the hips must come down for a leg that carries the body, or is about to. */
+// inline
+function dropFor(actor: Actor, legs: Legs, side: i32, body: f32): f32 {
+  const swing = footOf(actor, side).swing;
+  const carries: f32 = actor.feet.planted * (swing < 0 ? 1 : smoothRamp(swing, 0.7, 1));
+  if (carries === 0) return 0;
+  const limb = limbOf(legs, side);
+  const reach = most(HIPS_DROP * limb.length, limb.extension);
+  const highest = highestBody(limb.hip.position, goalOf(legs, side).ankle, reach);
+  return carries * clamp(body - highest, 0, (MOST_DROP * legOf(actor)) / actor.scale);
+}

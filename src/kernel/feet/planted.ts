@@ -1,0 +1,245 @@
+// Planted feet: each is locked to a foothold, or swinging to one that was chosen in advance.
+import { Actor, footOf, legOf, stepOf, tallestStepOf } from '../actor/actor';
+import { soleOf } from '../actor/kind';
+import { Foot } from '../actor/records';
+import { MISS } from '../ground/constants';
+import { approach, arctangent, clamp, easing, least, mix, most } from '../math/scalar';
+import { wrapAngle } from '../math/scalar';
+import { add, addScaled, distance, dot, facing, leftOf, length, level } from '../math/vector';
+import { scale, subtract, turnTo, wOf, withW, withY, xOf, yOf, zOf } from '../math/vector';
+import { extendForecast, forecastHeading, forecastOffset } from '../movement/forecast';
+import { forecastSpeed, startForecast } from '../movement/forecast';
+import { homeOf, movingAt } from '../movement/gait-mix';
+import { phaseOf } from '../movement/stride';
+import { riseOver } from '../movement/terrain';
+import { Landing, landingHeight, standingHeight, steerBody } from './body';
+import { Footbase } from './footbase';
+import { FootholdSearch, findFoothold } from './foothold';
+import { cast } from './rays';
+import { Corridor, advanceSwing, beginSwing, planSwing } from './swing';
+
+/** Seconds between looks at where a swinging foot is going to land. */
+const REVIEW: f32 = 0.07;
+/** The share of the way after which the foothold is kept, whatever happens. */
+const COMMITTED: f32 = 0.72;
+/** For an adult, in metres: a change of plan worth making on open ground, and among edges. */
+const DRIFT: f32 = 0.025;
+const DRIFT_AMONG_EDGES: f32 = 0.09;
+/** Metres and radians from its place at which a standing foot steps; less just after a stop. */
+const STRAINED: f32 = 0.18;
+const TWISTED: f32 = 0.7;
+const UNTIDY: f32 = 0.4;
+/** Radians between foot and body past which the foot swivels on its ball. */
+const MOST_TWIST: f32 = 1.1;
+/** In leg lengths: how far behind its place a stance may end. */
+const MOST_TRAIL: f32 = 0.62;
+
+@unmanaged
+export class Planner {
+  search!: FootholdSearch;
+  corridor!: Corridor;
+  landing!: Landing;
+}
+
+/** Starts a foot from where the clips have it. */
+export function adoptFoot(actor: Actor, side: i32, animated: Footbase, planner: Planner): void {
+  const foot = footOf(actor, side);
+  const step = stepOf(actor, side);
+  const direction = turnTo(animated.direction, actor.forward);
+  const wished = add(actor.feet.root, turnTo(scale(level(animated.base), actor.scale), actor.forward));
+  const floor: f32 = <f32>(actor.motion.floor - actor.feet.anchorY);
+  const slope = riseOver(actor.motion.floorNormal, subtract(wished, actor.feet.root));
+  const search = planner.search;
+  search.otherHeight = floor;
+  search.comfortableRise = legOf(actor);
+  foot.targetHeading = arctangent(xOf(direction), zOf(direction));
+  chooseFoothold(actor, side, search, withY(wished, floor + slope), actor.forward);
+  settle(foot);
+  foot.count = step.count;
+  foot.strain = 0;
+  foot.flatten = actor.motion.stairs;
+  if (step.swing < 0) return;
+  beginSwing(foot, step.swing);
+  foot.untilReview = 0;
+  foot.wished = withY(foot.wished, MISS);
+  advanceSwing(actor, side, step.swing, 0);
+}
+
+export function adoptBody(actor: Actor, planner: Planner): void {
+  const feet = actor.feet;
+  feet.body = actor.stride.moving > 0 ? yOf(feet.root) : standingHeight(actor, planner.landing);
+  footOf(actor, 0).landingHeight = footOf(actor, 1).landingHeight = feet.body;
+  feet.bodyRate = feet.drop = 0;
+  feet.hurry = 1;
+  feet.hasPlan = true;
+}
+
+/** False when a whole step went by unseen, so that the plan is of no more use. */
+export function planHolds(actor: Actor): bool {
+  for (let side = 0; side < 2; side++) {
+    const step = stepOf(actor, side);
+    const unseen = step.count - footOf(actor, side).count;
+    if (unseen > (step.swing < 0 ? 0 : 1)) return false;
+  }
+  return actor.feet.hasPlan;
+}
+
+export function planFeet(actor: Actor, planner: Planner, dt: f32): void {
+  let hurry: f32 = 1;
+  for (let side = 0; side < 2; side++) {
+    const foot = footOf(actor, side);
+    const step = stepOf(actor, side);
+    if (foot.swing >= 0 && (step.swing < 0 || step.count !== foot.count)) settle(foot);
+    if (step.swing < 0) {
+      hold(actor, side);
+      hurry *= hurryToLift(actor, side);
+      continue;
+    }
+    const lifts = step.count !== foot.count;
+    if (lifts) beginSwing(foot, 0);
+    foot.count = step.count;
+    foot.untilReview -= dt;
+    if (lifts || (foot.untilReview <= 0 && foot.covered < COMMITTED)) review(actor, side, planner, lifts);
+    advanceSwing(actor, side, step.swing, dt);
+    foot.flatten = approach(foot.flatten, actor.motion.stairs, 5 * dt);
+    foot.strain = 0;
+    hurry *= foot.hurry;
+  }
+  const feet = actor.feet;
+  if (!actor.stride.isStepping) footOf(actor, 0).landingHeight = footOf(actor, 1).landingHeight = feet.body;
+  feet.hurry = mix(feet.hurry, clamp(hurry, 0.65, 1.8), easing(dt, 0.06));
+  steerBody(actor, planner.landing, dt);
+}
+
+function settle(foot: Foot): void {
+  foot.base = foot.print = foot.target;
+  foot.normal = foot.targetNormal;
+  foot.heading = foot.targetHeading;
+  foot.swing = -1;
+  foot.lift = 0;
+  foot.hurry = 1;
+}
+
+/** A locked foot only measures how far it is from its place, and swivels if it must. */
+function hold(actor: Actor, side: i32): void {
+  const foot = footOf(actor, side);
+  const home = homeOf(actor, side, actor.stride.moving, actor.stride.running);
+  const twist = wrapAngle(actor.heading + wOf(home) - foot.heading);
+  // Where it wished to land, not where it did: a foot that moved on to a tread stays there.
+  const place = add(actor.feet.root, turnTo(scale(level(home), actor.scale), actor.forward));
+  const away = least(length(level(subtract(foot.wished, place))), length(level(subtract(foot.base, place))));
+  const strain = most(away / (STRAINED * actor.size), abs<f32>(twist) / TWISTED);
+  foot.strain = actor.stride.isSettled ? strain : strain / UNTIDY;
+
+  const excess: f32 = twist - clamp(twist, -MOST_TWIST, MOST_TWIST);
+  if (excess === 0) return;
+  const turned = subtract(facing(foot.heading), facing(foot.heading + excess));
+  const shift = scale(turned, 0.3 * soleOf(actor.kind, side).length * actor.scale);
+  foot.base = foot.target = add(foot.base, withY(shift, riseOver(foot.normal, shift)));
+  foot.heading = foot.targetHeading = foot.heading + excess;
+}
+
+/** Quickens the step when the body would leave this foot too far behind. */
+// inline
+function hurryToLift(actor: Actor, side: i32): f32 {
+  const stride = actor.stride;
+  const velocity = actor.motion.velocity;
+  const speed = length(velocity);
+  if (!stride.isStepping || speed < 0.1) return 1;
+  const trail: f32 = dot(subtract(actor.feet.root, footOf(actor, side).base), velocity) / speed;
+  const left: f32 = stepOf(actor, side).duty - phaseOf(actor, side);
+  const usual: f32 = (0.6 * stepOf(actor, side).duty * speed) / stride.naturalCadence;
+  const room: f32 = most(MOST_TRAIL * legOf(actor), usual) - trail;
+  return most(1, (left * speed) / stride.naturalCadence / most(room, 0.05 * actor.size));
+}
+
+/** Predicts where the foot belongs, and plans afresh if that is not where it is going. */
+function review(actor: Actor, side: i32, planner: Planner, isNew: bool): void {
+  const foot = footOf(actor, side);
+  const stride = actor.stride;
+  const landing = planner.landing;
+  const root = actor.feet.root;
+  foot.untilReview = REVIEW;
+
+  const untilStrike: f32 = (1 - phaseOf(actor, side)) / stride.naturalCadence;
+  startForecast(actor);
+  extendForecast(actor, untilStrike);
+  const rootAtStrike = add(root, forecastOffset);
+  landing.forward = facing(forecastHeading);
+  landing.moving = movingAt(actor, forecastSpeed) * (1 - 0.2 * actor.motion.stairs);
+  landing.running = stride.running;
+  extendForecast(actor, stepOf(actor, side).duty / (2 * stride.naturalCadence));
+  const forward = facing(forecastHeading);
+  const middle = add(root, forecastOffset);
+  const home = homeOf(actor, side, movingAt(actor, forecastSpeed), stride.running);
+  const place = add(middle, turnTo(scale(level(home), actor.scale), forward));
+  const wished = uncrossed(actor, side, place, forward);
+
+  const tolerance: f32 = (foot.isAmongEdges ? DRIFT_AMONG_EDGES : DRIFT) * actor.size;
+  const moved = distance(level(wished), level(foot.wished));
+  const turned = abs<f32>(wrapAngle(forecastHeading + wOf(home) - foot.targetHeading));
+  if (isNew || moved > tolerance || turned > 0.2 || yOf(foot.wished) === MISS) {
+    const search = planner.search;
+    const ground = groundUnder(actor, middle);
+    search.otherHeight = yOf(footOf(actor, 1 - side).target);
+    search.comfortableRise = mix(0.27, 0.9, stride.running) * most(actor.size, 0.85);
+    foot.targetHeading = forecastHeading + wOf(home);
+    const height: f32 = wOf(ground) + riseOver(ground, subtract(wished, middle));
+    chooseFoothold(actor, side, search, withY(wished, height), forward);
+    planSwing(actor, side, planner.corridor);
+  }
+
+  // A foothold that is further on than wished is given more time, so the body arrives with it.
+  const velocity = actor.motion.velocity;
+  const pace = most(dot(velocity, velocity), 0.1);
+  const late: f32 = dot(level(subtract(foot.target, wished)), velocity) / pace;
+  const extra = clamp(late, -0.25 * untilStrike, 0.4 * untilStrike);
+  foot.hurry = foot.isAmongEdges ? untilStrike / most(untilStrike + extra, 1e-4) : 1;
+  landing.root = foot.isAmongEdges ? addScaled(rootAtStrike, velocity, extra) : rootAtStrike;
+  foot.landingHeight = landingHeight(actor, side, landing);
+}
+
+/** Keeps a foot on its own side of the other, unless one is well ahead. */
+function uncrossed(actor: Actor, side: i32, place: v128, forward: v128): v128 {
+  const sole = soleOf(actor.kind, side);
+  const outward = scale(leftOf(forward), side === 0 ? 1 : -1);
+  const apart = subtract(place, footOf(actor, 1 - side).target);
+  const beside: f32 = 1 - abs<f32>(dot(apart, forward)) / (2 * sole.length * actor.scale);
+  const gap: f32 = sole.width * actor.scale * clamp(2 * beside, -1, 1.15);
+  return addScaled(place, outward, clamp(gap - dot(apart, outward), 0, 0.15 * actor.size));
+}
+
+/** The ground that the root will be on, or its own floor carried on if there is none. */
+function groundUnder(actor: Actor, root: v128): v128 {
+  const motion = actor.motion;
+  const ahead = length(level(subtract(root, actor.feet.root)));
+  const floor: f32 = <f32>(motion.floor - actor.feet.anchorY);
+  const expected: f32 = floor + motion.grade * ahead;
+  const window: f32 = tallestStepOf(actor) + 0.4 * ahead;
+  const hit = cast(withY(root, expected + window), 2 * window);
+  return wOf(hit) === MISS ? f32x4(0, 1, 0, floor) : hit;
+}
+
+function chooseFoothold(
+  actor: Actor,
+  side: i32,
+  search: FootholdSearch,
+  wished: v128,
+  forward: v128,
+): void {
+  const foot = footOf(actor, side);
+  const sole = soleOf(actor.kind, side);
+  search.wished = wished;
+  search.direction = facing(foot.targetHeading);
+  search.inward = scale(leftOf(forward), side === 0 ? -1 : 1);
+  search.length = sole.length * actor.scale;
+  search.width = sole.width * actor.scale;
+  search.size = actor.size;
+  search.window = 0.85 * tallestStepOf(actor);
+  findFoothold(search);
+  foot.wished = wished;
+  foot.target = search.point;
+  foot.targetNormal = withW(search.normal, 0);
+  foot.targetSurface = search.surface;
+  foot.isAmongEdges = !search.isOpen || actor.motion.stairs > 0.5;
+}

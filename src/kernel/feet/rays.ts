@@ -1,0 +1,41 @@
+// The feet's probes, which the debug view can have written down.
+import { probe } from '../ground/index';
+import { recordAt } from '../math/memory';
+import { withW } from '../math/vector';
+import { LOGGED_RAYS } from './constants';
+
+@unmanaged
+export class LoggedRay {
+  /** From the feet's anchor, with the reach in the fourth lane. */
+  from!: v128;
+  /** As `probe` gives it. */
+  hit!: v128;
+}
+
+/** The last `LOGGED_RAYS` rays of one character. */
+@unmanaged
+export class RayLog {
+  rays!: usize;
+  count!: i32;
+}
+
+let log: usize = 0;
+
+/** Pass 0 to stop. */
+// inline
+export function logRaysTo(rayLog: usize): void {
+  log = rayLog;
+}
+
+// inline
+export function cast(from: v128, reach: f32): v128 {
+  const hit = probe(from, reach);
+  if (log) noteRay(changetype<RayLog>(log), withW(from, reach), hit);
+  return hit;
+}
+
+function noteRay(rayLog: RayLog, from: v128, hit: v128): void {
+  const ray = recordAt<LoggedRay>(rayLog.rays, rayLog.count++ % LOGGED_RAYS);
+  ray.from = from;
+  ray.hit = hit;
+}

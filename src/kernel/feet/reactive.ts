@@ -1,0 +1,70 @@
+// Reactive feet: the clip's own feet, raised and tilted to the ground that is under them now.
+import { Actor, footOf, legOf, tallestStepOf } from '../actor/actor';
+import { soleOf } from '../actor/kind';
+import { MISS } from '../ground/constants';
+import { Limb } from '../ik/limb';
+import { approach, clamp, easing, least, most } from '../math/scalar';
+import { add, addScaled, clampLength, length, level, normalize, scale } from '../math/vector';
+import { subtract, turnTo, vector, wOf, withW, withY, yOf } from '../math/vector';
+import { riseOver } from '../movement/terrain';
+import { highestBody } from './body';
+import { Footbase } from './footbase';
+import { cast } from './rays';
+
+/** For an adult, per second: metres that a foot's ground rises and falls, and radians it tilts. */
+const RISE_RATE: f32 = 3;
+const FALL_RATE: f32 = 2;
+const TILT_RATE: f32 = 4;
+const BODY_RATE: f32 = 1.2;
+/** Seconds in which the body eases to its height. */
+const BODY_LAG: f32 = 0.05;
+/** The share of the leg's length by which the body may sink for a low foot. */
+const MOST_DROP: f32 = 0.4;
+
+/** Follows the ground under one foot, and gives the highest that this leg lets the body be. */
+export function followGround(actor: Actor, side: i32, limb: Limb, animated: Footbase, dt: f32): f32 {
+  const feet = actor.feet;
+  const foot = footOf(actor, side);
+  const middle = add(feet.root, turnTo(scale(level(animated.base), actor.scale), actor.forward));
+  const half: f32 = (soleOf(actor.kind, side).length * actor.scale) / 2;
+  const toToe = scale(turnTo(animated.direction, actor.forward), half);
+  const knee: f32 = most(0.55 * legOf(actor), tallestStepOf(actor));
+  const from = withY(middle, yOf(feet.root) + knee);
+  const reach: f32 = knee + most(MOST_DROP * legOf(actor), tallestStepOf(actor));
+
+  const heel = cast(subtract(from, toToe), reach);
+  const arch = cast(from, reach);
+  const toe = cast(add(from, toToe), reach);
+  let highest = wOf(heel) > wOf(toe) ? heel : toe;
+  if (wOf(arch) > wOf(highest)) highest = arch;
+  const isMissed = wOf(highest) === MISS;
+
+  const normal = isMissed || yOf(highest) < 0.5 ? vector(0, 1, 0) : withW(highest, 0);
+  const tilt = clampLength(subtract(normal, foot.groundNormal), TILT_RATE * dt);
+  foot.groundNormal = feet.hasGround ? normalize(add(foot.groundNormal, tilt)) : normal;
+  // Against the tilted sole, or the foot would hover on a slope by the rise to its toes.
+  const toeRise = riseOver(foot.groundNormal, toToe);
+  const under = most(wOf(arch), most(wOf(heel) + toeRise, wOf(toe) - toeRise));
+  const ground = isMissed ? yOf(feet.root) : under;
+  const pace: f32 = (actor.size + length(actor.motion.velocity) / 3) * dt;
+  const change = clamp(ground - foot.groundHeight, -FALL_RATE * pace, RISE_RATE * pace);
+  foot.groundHeight = feet.hasGround ? foot.groundHeight + change : ground;
+
+  const ankle = addScaled(scale(limb.ankle.position, actor.scale), vector(0, 1, 0), foot.groundHeight);
+  const hip = scale(limb.hip.position, actor.scale);
+  const isUpright = yOf(limb.hip.position) - yOf(limb.ankle.position) > 0.6 * limb.length;
+  if (!isUpright) return foot.groundHeight;
+  const longest: f32 = most(0.985 * limb.length, limb.extension) * actor.scale;
+  const tilted: f32 = riseOver(foot.groundNormal, turnTo(animated.ankle, actor.forward)) * actor.scale;
+  return least(foot.groundHeight, highestBody(hip, withY(ankle, yOf(ankle) + tilted), longest));
+}
+
+/** The body follows the lower foot. */
+export function followFeet(actor: Actor, highest: f32, dt: f32): void {
+  const feet = actor.feet;
+  const goal = most(highest, yOf(feet.root) - MOST_DROP * legOf(actor));
+  const rate: f32 = BODY_RATE * actor.size + 0.7 * length(actor.motion.velocity);
+  const step = least(abs<f32>(goal - feet.reactiveBody) * easing(dt, BODY_LAG) + 1e-6, rate * dt);
+  feet.reactiveBody = feet.hasGround ? approach(feet.reactiveBody, goal, step) : goal;
+  feet.hasGround = true;
+}

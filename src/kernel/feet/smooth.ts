@@ -1,0 +1,44 @@
+// Bleeds off jumps in what the IK does to a leg. Filtering the joints themselves would drag feet.
+import { Actor } from '../actor/actor';
+import { limbShapeOf } from '../actor/kind';
+import { Correction } from '../actor/records';
+import { recordAt } from '../math/memory';
+import { inverse, multiply, nearestTo, nlerp } from '../math/quaternion';
+import { add, clampLength, length, normalize, subtract } from '../math/vector';
+import { Frame } from '../pose/frame';
+import { rotationOf, setRotation } from '../pose/joints';
+import { Legs, limbOf } from './legs';
+
+/** Radians a second: the fastest that a knee's correction changes at rest, and more with speed. */
+const KNEE_RATE: f32 = 5;
+const RATE_WITH_SPEED: f32 = 2.5;
+
+export function smoothLegs(actor: Actor, legs: Legs, pose: usize, dt: f32): void {
+  // Planted feet follow a plan that has no jumps, and must not be moved off it.
+  const share: f32 = legs.hasGround ? 1 - actor.feet.planted : 0;
+  for (let side = 0; side < 2; side++) {
+    const last = recordAt<Correction>(actor.corrections, side);
+    if (share === 0) {
+      last.isKnown = false;
+      continue;
+    }
+    const shape = limbShapeOf(actor.kind, side);
+    const limb = limbOf(legs, side);
+    const rate: f32 = KNEE_RATE + (RATE_WITH_SPEED * length(actor.motion.velocity)) / actor.size;
+    // A quaternion moves by half the angle, and hip and ankle by half as much as the knee.
+    const step: f32 = last.isKnown ? (rate * dt) / 2 : 4;
+    last.hip = limited(pose, shape.toHip.last, limb.hip, last.hip, 0.6 * step, share);
+    last.knee = limited(pose, shape.toKnee.last, limb.knee, last.knee, step, share);
+    last.ankle = limited(pose, shape.toAnkle.last, limb.ankle, last.ankle, step, share);
+    last.isKnown = true;
+  }
+}
+
+function limited(pose: usize, joint: i32, frame: Frame, last: v128, step: f32, share: f32): v128 {
+  const animated = multiply(inverse(frame.parentRotation), frame.rotation);
+  const solved = rotationOf(pose, joint);
+  const wanted = nearestTo(multiply(solved, inverse(animated)), last);
+  const allowed = normalize(add(last, clampLength(subtract(wanted, last), step)));
+  setRotation(pose, joint, nlerp(solved, multiply(allowed, animated), share));
+  return allowed;
+}

@@ -1,0 +1,270 @@
+// A swing is the clip's own progress and lift along the line between two footholds, plus an arc
+// that clears whatever ground stands above that line.
+import { Actor, footOf, tallestStepOf } from '../actor/actor';
+import { soleOf } from '../actor/kind';
+import { Foot } from '../actor/records';
+import { MISS } from '../ground/constants';
+import { itemAt, setItem } from '../math/memory';
+import { approach, clamp, least, mix, most, ramp, smoothRamp } from '../math/scalar';
+import { wrapAngle } from '../math/scalar';
+import { add, addScaled, dot, facing, leftOf, length, lerp, level } from '../math/vector';
+import { normalize, scale, subtract, wOf, withY, yOf } from '../math/vector';
+import { runStep, walkStep } from '../movement/gait-mix';
+import { riseOver } from '../movement/terrain';
+import { PROFILE_SAMPLES, SWING_SAMPLES } from './constants';
+import { cast } from './rays';
+
+/** For an adult, in metres: the spacing of a first look at the ground, and of a close one. */
+const GLANCE: f32 = 0.2;
+const CLOSE_LOOK: f32 = 0.035;
+/** Ground that strays less than this from the line needs no arc. */
+const SMOOTH: f32 = 0.008;
+/** Room kept over an edge. */
+const HEADROOM: f32 = 0.018;
+const CHECKS: i32 = 12;
+/** Metres a second at which the last check may lift a foot. */
+const NUDGE_SPEED: f32 = 1.5;
+
+// inline
+function tableAt(table: usize, swing: f32): f32 {
+  const at: f32 = clamp(swing, 0, 0.99999) * <f32>(SWING_SAMPLES - 1);
+  const index = <i32>at;
+  return mix(itemAt<f32>(table, index), itemAt<f32>(table, index + 1), at - <f32>index);
+}
+
+/** The share of the way that the foot has covered. */
+function coveredAt(actor: Actor, side: i32, swing: f32): f32 {
+  const foot = footOf(actor, side);
+  const stride = actor.stride;
+  const share = ramp(swing, foot.delay, 1 - foot.early);
+  let clips = tableAt(walkStep(actor, side).progress, share);
+  if (stride.running > 0) {
+    clips = mix(clips, tableAt(runStep(actor, side).progress, share), stride.running);
+  }
+  return mix(smoothRamp(share, 0, 1), clips, stride.moving);
+}
+
+function liftAt(actor: Actor, side: i32, swing: f32): f32 {
+  const stride = actor.stride;
+  let clips = tableAt(walkStep(actor, side).lift, swing);
+  if (stride.running > 0) {
+    clips = mix(clips, tableAt(runStep(actor, side).lift, swing), stride.running);
+  }
+  // Many clips barely leave the floor. A foot must be off it before it moves.
+  const middle: f32 = 4 * swing * (1 - swing);
+  const lowest: f32 = actor.size * (0.014 * least(5 * middle, 1) + 0.018 * middle);
+  return most(clips * actor.scale * stride.moving * clamp(stride.stretch, 0.4, 1), lowest);
+}
+
+// inline
+function arcShare(foot: Foot, swing: f32): f32 {
+  return ramp(swing, foot.arcFrom, 1);
+}
+
+// inline
+function arcAt(foot: Foot, share: f32): f32 {
+  const rest: f32 = 1 - share;
+  const early: f32 = rest * foot.arcStart + 3 * share * foot.arcFirst;
+  return rest * (rest * early + 3 * share * share * foot.arcSecond);
+}
+
+/** The height of the footprint over the line, at any moment of the swing. */
+export function heightAt(actor: Actor, side: i32, swing: f32): f32 {
+  const foot = footOf(actor, side);
+  return liftAt(actor, side, swing) + arcAt(foot, arcShare(foot, swing));
+}
+
+/** Where on the line the footprint will be, later in the swing. */
+export function baseAt(actor: Actor, side: i32, swing: f32): v128 {
+  const foot = footOf(actor, side);
+  return lerp(foot.base, foot.target, shareLeft(foot, coveredAt(actor, side, swing)));
+}
+
+// inline
+function shareLeft(foot: Foot, covered: f32): f32 {
+  return clamp((covered - foot.covered) / most(1 - foot.covered, 1e-5), 0, 1);
+}
+
+export function beginSwing(foot: Foot, swing: f32): void {
+  foot.swing = swing;
+  foot.covered = foot.delay = foot.early = foot.nudge = 0;
+  foot.arcStart = foot.arcFirst = foot.arcSecond = 0;
+  foot.arcFrom = swing;
+  foot.isRough = false;
+}
+
+/** Each tick covers a share of what is left, so a foothold can move and the foot never jumps. */
+export function advanceSwing(actor: Actor, side: i32, swing: f32, dt: f32): void {
+  const foot = footOf(actor, side);
+  const covered = coveredAt(actor, side, swing);
+  const share = shareLeft(foot, covered);
+  foot.base = lerp(foot.base, foot.target, share);
+  foot.normal = normalize(lerp(foot.normal, foot.targetNormal, share));
+  foot.heading += wrapAngle(foot.targetHeading - foot.heading) * share;
+  foot.covered = covered;
+  foot.swing = swing;
+  foot.lift = heightAt(actor, side, swing);
+  if (!foot.isRough) return;
+  const needed = most(depthInGround(actor, side), 0);
+  foot.nudge = approach(foot.nudge, needed, NUDGE_SPEED * dt);
+  foot.lift += least(foot.nudge, (1 - swing) * actor.size);
+}
+
+/** The last check, for whatever the plan missed. */
+function depthInGround(actor: Actor, side: i32): f32 {
+  const foot = footOf(actor, side);
+  const sole = soleOf(actor.kind, side);
+  const direction = facing(foot.heading);
+  const reach = tallestStepOf(actor);
+  let deepest: f32 = 0;
+  for (let corner = 0; corner < 4; corner++) {
+    const along = scale(direction, (corner & 1 ? 0.48 : -0.48) * sole.length);
+    const aside: f32 = (corner & 2 ? 0.4 : -0.4) * sole.width;
+    const offset = scale(addScaled(along, leftOf(direction), aside), actor.scale);
+    const height: f32 = yOf(foot.base) + foot.lift + riseOver(foot.normal, offset);
+    const hit = cast(withY(add(foot.base, offset), height + reach), reach);
+    deepest = most(deepest, wOf(hit) - height);
+  }
+  return deepest - 0.004 * actor.size;
+}
+
+/** The strip of ground that a swing passes over. */
+@unmanaged
+export class Corridor {
+  from!: v128;
+  /** A level unit vector. */
+  way!: v128;
+  /** Along the way: its length and rise, and half the foot's length and width. */
+  length!: f32;
+  rise!: f32;
+  halfLength!: f32;
+  halfWidth!: f32;
+  spacing!: f32;
+  count!: i32;
+  /** `PROFILE_SAMPLES` floats: the higher of the ground's heights on its two sides, over `from`. */
+  heights!: usize;
+}
+
+/** Fits the arc from where the foot is now to its target. */
+export function planSwing(actor: Actor, side: i32, corridor: Corridor): void {
+  const foot = footOf(actor, side);
+  // The new arc leaves the old one at the same height and slope.
+  const share = arcShare(foot, foot.swing);
+  const height = arcAt(foot, share);
+  const slope: f32 = (arcAt(foot, share + 0.01) - height) / 0.01;
+  foot.arcStart = height;
+  foot.arcFirst = most(height + (slope * (1 - share)) / 3, 0);
+  foot.arcSecond = 0;
+  foot.arcFrom = foot.swing;
+
+  layCorridor(actor, side, corridor);
+  if (corridor.length < 1e-3 || isSmooth(actor, foot, corridor)) return;
+  foot.isRough = true;
+  measureProfile(actor, foot, corridor);
+
+  // With a riser right at the toes it rises before it moves, and likewise comes down after.
+  const near: f32 = least(0.13 * actor.size, corridor.length / 2);
+  const ahead = ramp(clearanceAt(foot, corridor, near), 0.02, 0.15 * actor.size);
+  const behind = ramp(clearanceAt(foot, corridor, corridor.length - near), 0.02, 0.15 * actor.size);
+  if (foot.covered < 0.02) foot.delay = 0.17 * ahead;
+  foot.early = 0.15 * behind;
+  foot.covered = coveredAt(actor, side, foot.swing);
+  raiseArc(actor, side, corridor);
+}
+
+function layCorridor(actor: Actor, side: i32, corridor: Corridor): void {
+  const foot = footOf(actor, side);
+  const sole = soleOf(actor.kind, side);
+  const path = subtract(foot.target, foot.base);
+  const way = normalize(level(path));
+  const direction = facing(foot.heading + wrapAngle(foot.targetHeading - foot.heading) / 2);
+  const along = abs<f32>(dot(way, direction));
+  const across = abs<f32>(dot(way, leftOf(direction)));
+  corridor.from = foot.base;
+  corridor.way = way;
+  corridor.length = length(level(path));
+  corridor.rise = yOf(path);
+  corridor.halfLength = (actor.scale * (along * sole.length + across * sole.width)) / 2;
+  corridor.halfWidth = (actor.scale * (across * sole.length + along * sole.width)) / 2;
+}
+
+/** The ground's height over `from`, less what the foot's own sideways tilt allows for. */
+function groundAt(actor: Actor, foot: Foot, corridor: Corridor, along: f32, aside: f32): f32 {
+  const share = ramp(along, 0, corridor.length);
+  const sideways = scale(leftOf(corridor.way), aside);
+  const point = addScaled(add(corridor.from, sideways), corridor.way, along);
+  const above: f32 = 1.2 * tallestStepOf(actor);
+  const hit = cast(withY(point, yOf(point) + share * corridor.rise + above), 2 * above);
+  if (wOf(hit) === MISS) return MISS;
+  const tilt = riseOver(lerp(foot.normal, foot.targetNormal, share), sideways);
+  return wOf(hit) - yOf(corridor.from) - tilt;
+}
+
+function isSmooth(actor: Actor, foot: Foot, corridor: Corridor): bool {
+  const tolerance: f32 = SMOOTH * actor.size;
+  const path = scale(corridor.way, corridor.length);
+  const allowed: f32 = (1.5 * tolerance * corridor.length) / corridor.halfLength;
+  if (abs<f32>(riseOver(foot.normal, path) - corridor.rise) > allowed) return false;
+  if (abs<f32>(riseOver(foot.targetNormal, path) - corridor.rise) > allowed) return false;
+  const looks = min<i32>(<i32>(corridor.length / (GLANCE * actor.size)) + 1, PROFILE_SAMPLES);
+  for (let look = 0; look < looks; look++) {
+    const share: f32 = (<f32>look + 0.5) / <f32>looks;
+    const aside: f32 = look & 1 ? corridor.halfWidth : -corridor.halfWidth;
+    const ground = groundAt(actor, foot, corridor, share * corridor.length, aside);
+    if (ground - share * corridor.rise > tolerance) return false;
+  }
+  return true;
+}
+
+function measureProfile(actor: Actor, foot: Foot, corridor: Corridor): void {
+  const span: f32 = corridor.length + 2 * corridor.halfLength;
+  const fine: f32 = CLOSE_LOOK * actor.size * (actor.motion.stairs > 0.05 ? 1 : 2);
+  corridor.count = min<i32>(<i32>(span / fine) + 2, PROFILE_SAMPLES);
+  corridor.spacing = span / <f32>(corridor.count - 1);
+  for (let i = 0; i < corridor.count; i++) {
+    const along: f32 = <f32>i * corridor.spacing - corridor.halfLength;
+    const left = groundAt(actor, foot, corridor, along, corridor.halfWidth);
+    const right = groundAt(actor, foot, corridor, along, -corridor.halfWidth);
+    setItem<f32>(corridor.heights, i, most(left, right));
+  }
+}
+
+/** How far above the line a foot must be when its middle is `along` the corridor. */
+function clearanceAt(foot: Foot, corridor: Corridor, along: f32): f32 {
+  const share = ramp(along, 0, corridor.length);
+  const slope = riseOver(lerp(foot.normal, foot.targetNormal, share), corridor.way);
+  // An edge may be anywhere between two samples, so the next one out counts too.
+  const first = max<i32>(<i32>(along / corridor.spacing), 0);
+  const beyond = <i32>ceil<f32>((along + 2 * corridor.halfLength) / corridor.spacing);
+  let highest: f32 = MISS;
+  for (let i = first, last = min<i32>(beyond, corridor.count - 1); i <= last; i++) {
+    const fromMiddle: f32 = <f32>i * corridor.spacing - corridor.halfLength - along;
+    highest = most(highest, itemAt<f32>(corridor.heights, i) - slope * fromMiddle);
+  }
+  return highest - share * corridor.rise;
+}
+
+function raiseArc(actor: Actor, side: i32, corridor: Corridor): void {
+  const foot = footOf(actor, side);
+  const from: f32 = most(foot.swing + 0.03, foot.delay);
+  const to: f32 = 1 - foot.early;
+  const highest: f32 = 1.6 * tallestStepOf(actor);
+  if (from >= to) return;
+  for (let check = 0; check < CHECKS; check++) {
+    // From both ends inwards, as the ends have the least choice.
+    const place = check & 1 ? CHECKS - (check >> 1) : 1 + (check >> 1);
+    const swing = mix(from, to, <f32>place / <f32>(CHECKS + 1));
+    const along: f32 = corridor.length * shareLeft(foot, coveredAt(actor, side, swing));
+    const headroom: f32 = HEADROOM * actor.size * least(10 * swing * (1 - swing), 1);
+    const needed: f32 = clearanceAt(foot, corridor, along) + headroom;
+    const short: f32 = needed - heightAt(actor, side, swing);
+    if (short <= 0) continue;
+    const share = arcShare(foot, swing);
+    const byFirst: f32 = 3 * share * (1 - share) * (1 - share);
+    const bySecond: f32 = 3 * share * share * (1 - share);
+    const effort: f32 = short / (byFirst * byFirst + bySecond * bySecond);
+    const room: f32 = highest * (1 - foot.arcFrom);
+    foot.arcFirst = least(foot.arcFirst + effort * byFirst, most(foot.arcFirst, foot.arcStart + room));
+    foot.arcSecond = least(foot.arcSecond + effort * bySecond, highest);
+  }
+}

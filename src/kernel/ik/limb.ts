@@ -1,0 +1,95 @@
+// The two-bone answer for a leg, which every character needs twice a tick.
+import { isSet } from '../math/memory';
+import { between, inverse, multiply, rotate } from '../math/quaternion';
+import { TINY, clamp, most } from '../math/scalar';
+import { add, addScaled, cross, distance, dot, normalize, scale } from '../math/vector';
+import { subtract, withW } from '../math/vector';
+import { Frame, JointRun, traceFrom } from '../pose/frame';
+import { setRotation } from '../pose/joints';
+
+/** The cosine of the tightest fold of a knee. */
+const MOST_FOLD: f32 = -0.94;
+
+/** A leg of a rig. Each run hangs from the one before, and the first from the pelvis. */
+@unmanaged
+export class LimbShape {
+  /** In the knee's own space; a positive turn about it folds the leg. */
+  hinge!: v128;
+  toHip!: JointRun;
+  toKnee!: JointRun;
+  toAnkle!: JointRun;
+  /** Not set when the foot is one piece. */
+  toToe!: JointRun;
+}
+
+/** A leg as the clips pose it, in character space. */
+@unmanaged
+export class Limb {
+  hip!: Frame;
+  knee!: Frame;
+  ankle!: Frame;
+  toe!: Frame;
+  /** Thigh plus shin, and the present distance from hip to ankle. */
+  length!: f32;
+  extension!: f32;
+}
+
+/** Where a leg should be, in character space. */
+@unmanaged
+export class LimbGoal {
+  /** From the hip. */
+  ankle!: v128;
+  ankleRotation!: v128;
+  toeRotation!: v128;
+  /** Radians by which the knee turns to the left, about the line from ankle to hip. */
+  swivel!: f32;
+}
+
+export function traceLimb(limb: Limb, shape: LimbShape, pose: usize, pelvis: Frame): void {
+  traceFrom(limb.hip, pose, shape.toHip, pelvis);
+  traceFrom(limb.knee, pose, shape.toKnee, limb.hip);
+  traceFrom(limb.ankle, pose, shape.toAnkle, limb.knee);
+  if (isSet(shape.toToe)) traceFrom(limb.toe, pose, shape.toToe, limb.ankle);
+  const knee = limb.knee.position;
+  limb.length = distance(limb.hip.position, knee) + distance(knee, limb.ankle.position);
+  limb.extension = distance(limb.hip.position, limb.ankle.position);
+}
+
+/** The turn about the hinge that puts the ankle `sqrt(reachSquared)` from the hip. */
+// inline
+function foldFor(thigh: v128, shin: v128, hinge: v128, reachSquared: f32): v128 {
+  const alongHinge: f32 = dot(thigh, hinge) * dot(shin, hinge);
+  const cosineNow: f32 = dot(thigh, shin) - alongHinge;
+  const sineNow = dot(cross(thigh, shin), hinge);
+  const lever: f32 = sqrt<f32>(most(cosineNow * cosineNow + sineNow * sineNow, TINY));
+  const wanted: f32 = (reachSquared - dot(thigh, thigh) - dot(shin, shin)) / 2 - alongHinge;
+  const cosine = clamp(wanted / lever, MOST_FOLD, 1);
+  const sine = sqrt<f32>(1 - cosine * cosine);
+  const half = scale(hinge, (sine * cosineNow - cosine * sineNow) / lever);
+  return normalize(withW(half, most(1 + (cosine * cosineNow + sine * sineNow) / lever, 1e-4)));
+}
+
+/** Writes the leg's joints into the local pose. */
+export function solveLimb(limb: Limb, shape: LimbShape, goal: LimbGoal, pose: usize): void {
+  const thigh = subtract(limb.knee.position, limb.hip.position);
+  const shin = subtract(limb.ankle.position, limb.knee.position);
+  const hinge = rotate(limb.knee.rotation, shape.hinge);
+  const fold = foldFor(thigh, shin, hinge, dot(goal.ankle, goal.ankle));
+
+  const folded = add(thigh, rotate(fold, shin));
+  // A trace of the present direction settles a goal that lies at the hip itself.
+  const aim = normalize(addScaled(goal.ankle, folded, 1e-4));
+  const swivel = normalize(withW(scale(aim, -goal.swivel / 2), 1));
+  const swing = multiply(swivel, between(normalize(folded), aim));
+
+  const hip = multiply(swing, limb.hip.rotation);
+  setRotation(pose, shape.toHip.last, multiply(inverse(limb.hip.parentRotation), hip));
+  const knee = multiply(fold, limb.knee.rotation);
+  setRotation(pose, shape.toKnee.last, multiply(inverse(limb.knee.parentRotation), knee));
+  const aboveAnkle = multiply(multiply(swing, fold), limb.ankle.parentRotation);
+  setRotation(pose, shape.toAnkle.last, multiply(inverse(aboveAnkle), goal.ankleRotation));
+  if (!isSet(shape.toToe)) return;
+  const footTurn = multiply(goal.ankleRotation, inverse(limb.ankle.rotation));
+  const aboveToe = multiply(footTurn, limb.toe.parentRotation);
+  setRotation(pose, shape.toToe.last, multiply(inverse(aboveToe), goal.toeRotation));
+}

@@ -1,0 +1,109 @@
+// The systems that run over one chunk: `count` slots, starting at `list`.
+import { findGround, traceLegs } from '../feet/find-ground';
+import { solveLegs } from '../feet/place';
+import { logRaysTo } from '../feet/rays';
+import { smoothLegs } from '../feet/smooth';
+import { itemAt, recordAt, setItem } from '../math/memory';
+import { least } from '../math/scalar';
+import { blendPoses } from '../pose/blend';
+import { PackedClip, sampleClip } from '../pose/clip';
+import { TRACKS } from '../pose/constants';
+import { writePalette } from '../pose/palette';
+import { Bench, actorAt, readTransform, scratch, stores } from './stores';
+
+/** Seconds without a pose after which the feet start afresh. */
+const STALE: f32 = 0.35;
+
+// inline
+function benchAt(index: i32): Bench {
+  return recordAt<Bench>(scratch.benches, index);
+}
+
+/** Hands out the chunk's scratch. It runs first, whichever systems are switched on. */
+export function openChunk(list: usize, count: i32): void {
+  let pose = scratch.poses;
+  for (let i = 0; i < count; i++) {
+    const slot = itemAt<i32>(list, i);
+    const actor = actorAt(slot);
+    const bench = benchAt(i);
+    readTransform(actor, slot);
+    const elapsed = <f32>(stores.time - actor.posedAt);
+    actor.posedAt = stores.time;
+    if (elapsed > STALE) actor.feet.hasPlan = actor.feet.hasGround = false;
+    bench.elapsed = least(elapsed, STALE);
+    bench.legs.isActive = bench.legs.hasGround = false;
+    bench.pose = pose;
+    let playing = 0;
+    for (let track = 0; track < TRACKS; track++) {
+      playing += i32(itemAt<f32>(actor.playback.weights, track) > 0);
+    }
+    pose += max<i32>(playing, 1) * actor.kind.poseBytes;
+  }
+}
+
+export function runSampling(list: usize, count: i32): void {
+  for (let i = 0; i < count; i++) {
+    const actor = actorAt(itemAt<i32>(list, i));
+    const playback = actor.playback;
+    const kind = actor.kind;
+    let pose = benchAt(i).pose;
+    for (let track = 0; track < TRACKS; track++) {
+      if (itemAt<f32>(playback.weights, track) <= 0) continue;
+      const index = itemAt<i32>(playback.clips, track);
+      const time = itemAt<f32>(playback.times, track);
+      if (index < 0) memory.copy(pose, kind.skeleton.rest, kind.poseBytes);
+      else sampleClip(itemAt<PackedClip>(kind.clips, index), time, pose, kind.poseBytes);
+      pose += kind.poseBytes;
+    }
+  }
+}
+
+export function runBlending(list: usize, count: i32): void {
+  for (let i = 0; i < count; i++) {
+    const actor = actorAt(itemAt<i32>(list, i));
+    const kind = actor.kind;
+    const bench = benchAt(i);
+    let sample = bench.pose;
+    let total: f32 = 0;
+    for (let track = 0; track < TRACKS; track++) {
+      const weight = itemAt<f32>(actor.playback.weights, track);
+      if (weight <= 0) continue;
+      total += weight;
+      if (sample !== bench.pose) blendPoses(bench.pose, sample, weight / total, kind.skeleton.groupCount);
+      sample += kind.poseBytes;
+    }
+    traceLegs(actor, bench.legs, bench.pose);
+  }
+}
+
+export function runRaycast(list: usize, count: i32): void {
+  for (let i = 0; i < count; i++) {
+    const slot = itemAt<i32>(list, i);
+    const bench = benchAt(i);
+    logRaysTo(stores.rayLogs ? itemAt<usize>(stores.rayLogs, slot) : 0);
+    findGround(actorAt(slot), bench.legs, scratch.planner, bench.elapsed);
+  }
+}
+
+export function runIkSolve(list: usize, count: i32): void {
+  for (let i = 0; i < count; i++) {
+    const bench = benchAt(i);
+    solveLegs(actorAt(itemAt<i32>(list, i)), bench.legs, bench.pose, bench.elapsed);
+  }
+}
+
+export function runSmoothing(list: usize, count: i32): void {
+  for (let i = 0; i < count; i++) {
+    const bench = benchAt(i);
+    smoothLegs(actorAt(itemAt<i32>(list, i)), bench.legs, bench.pose, bench.elapsed);
+  }
+}
+
+export function runSkinningUpload(list: usize, count: i32): void {
+  for (let i = 0; i < count; i++) {
+    const slot = itemAt<i32>(list, i);
+    const palette = <usize>itemAt<i32>(stores.paletteOffsets, slot) * sizeof<f32>();
+    writePalette(actorAt(slot).kind.skeleton, benchAt(i).pose, palette, scratch.palette);
+    setItem<u32>(stores.paletteTicks, slot, stores.tick);
+  }
+}

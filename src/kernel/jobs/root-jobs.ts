@@ -1,0 +1,54 @@
+// The systems that run over everyone. A list holds one i32 slot for each character.
+import { itemAt } from '../math/memory';
+import { facing } from '../math/vector';
+import { readIntent } from '../movement/intent';
+import { moveRoot } from '../movement/move';
+import { noteNeighbour, sortNeighbours } from '../movement/neighbours';
+import { advanceStride, driveClips } from '../movement/stride';
+import { placeOnFloor } from '../movement/terrain';
+import { advancePlayback } from '../pose/playback';
+import { actorAt, readTransform, stores, writeTransform } from './stores';
+
+export function runInput(list: usize, from: i32, to: i32): void {
+  for (let i = from; i < to; i++) {
+    const slot = itemAt<i32>(list, i);
+    const actor = actorAt(slot);
+    readTransform(actor, slot);
+    readIntent(actor, stores.dt);
+    noteNeighbour(stores.neighbours, i, actor);
+  }
+}
+
+/** After `runInput` has seen all `count` characters. */
+export function indexNeighbours(count: i32): void {
+  sortNeighbours(stores.neighbours, count);
+}
+
+export function runLocomotion(list: usize, from: i32, to: i32): void {
+  const dt = stores.dt;
+  for (let i = from; i < to; i++) {
+    const slot = itemAt<i32>(list, i);
+    const actor = actorAt(slot);
+    readTransform(actor, slot);
+    moveRoot(actor, stores.neighbours, dt);
+    writeTransform(actor, slot);
+    advancePlayback(actor.playback, actor.kind.clips, dt);
+    advanceStride(actor, dt);
+  }
+}
+
+/** For a spawn or a teleport. The next tick looks again, in case the ground arrives later. */
+export function dropToFloor(slot: i32): void {
+  const actor = actorAt(slot);
+  readTransform(actor, slot);
+  actor.forward = facing(actor.heading);
+  placeOnFloor(actor);
+  writeTransform(actor, slot);
+}
+
+/** Makes a change of clips show at once. */
+export function refreshPlayback(slot: i32): void {
+  const actor = actorAt(slot);
+  advancePlayback(actor.playback, actor.kind.clips, 0);
+  driveClips(actor, 0);
+}

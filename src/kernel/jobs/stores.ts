@@ -1,0 +1,87 @@
+import { Actor } from '../actor/actor';
+import { ADULT_LEG } from '../actor/kind';
+import { Legs } from '../feet/legs';
+import { Planner } from '../feet/planted';
+import { itemAt, setItem } from '../math/memory';
+import { facing } from '../math/vector';
+import { Neighbours } from '../movement/neighbours';
+
+/** A world's components. Arrays are indexed by slot. */
+@unmanaged
+export class Stores {
+  /** f64 each. */
+  x!: usize;
+  y!: usize;
+  z!: usize;
+  /** f32 each. */
+  heading!: usize;
+  scale!: usize;
+  /** i32 each: where the palette starts, in floats. */
+  paletteOffsets!: usize;
+  /** u32 each: the tick on which the palette was last written. */
+  paletteTicks!: usize;
+  /** An Actor and its other records, `actorBytes` apart. */
+  actors!: usize;
+  actorBytes!: i32;
+  neighbours!: Neighbours;
+  /** The address of each slot's RayLog, or 0; the whole array is 0 unless rays are shown. */
+  rayLogs!: usize;
+  tick!: u32;
+  /** Seconds since the world began. */
+  time!: f64;
+  dt!: f32;
+}
+
+/** One character of the chunk. */
+@unmanaged
+export class Bench {
+  /** A local pose for each clip that is playing; blending leaves the result in the first. */
+  pose!: usize;
+  legs!: Legs;
+  /** Seconds since it was last posed. */
+  elapsed!: f32;
+}
+
+/** One thread's working memory. */
+@unmanaged
+export class Scratch {
+  /** `CHUNK` Benches. */
+  benches!: usize;
+  poses!: usize;
+  palette!: usize;
+  planner!: Planner;
+}
+
+export let stores = changetype<Stores>(0);
+export let scratch = changetype<Scratch>(0);
+
+export function attach(worldStores: usize, threadScratch: usize): void {
+  stores = changetype<Stores>(worldStores);
+  scratch = changetype<Scratch>(threadScratch);
+}
+
+// inline
+export function actorAt(slot: i32): Actor {
+  return changetype<Actor>(stores.actors + <usize>(slot * stores.actorBytes));
+}
+
+/** Anyone may write the Transform component between systems, so each stage reads it afresh. */
+// inline
+export function readTransform(actor: Actor, slot: i32): void {
+  const heading = itemAt<f32>(stores.heading, slot);
+  actor.x = itemAt<f64>(stores.x, slot);
+  actor.y = itemAt<f64>(stores.y, slot);
+  actor.z = itemAt<f64>(stores.z, slot);
+  actor.scale = itemAt<f32>(stores.scale, slot);
+  actor.size = (actor.kind.legLength * actor.scale) / ADULT_LEG;
+  if (heading !== actor.heading) actor.forward = facing(heading);
+  actor.heading = heading;
+}
+
+// inline
+export function writeTransform(actor: Actor, slot: i32): void {
+  setItem<f64>(stores.x, slot, actor.x);
+  setItem<f64>(stores.y, slot, actor.y);
+  setItem<f64>(stores.z, slot, actor.z);
+  setItem<f32>(stores.heading, slot, actor.heading);
+}

@@ -1,0 +1,51 @@
+// Where the root is going to be, by running its own law forward in a few long steps.
+import { Actor } from '../actor/actor';
+import { least, most, wrapAngle } from '../math/scalar';
+import { addScaled, facing, zero } from '../math/vector';
+import { brakingSpeed, nextSpeed, turnRateFor } from './steering';
+
+const LONGEST_STEP: f32 = 0.2;
+
+/** From the root as it is now. */
+export let forecastOffset: v128 = f32x4(0, 0, 0, 0);
+export let forecastHeading: f32 = 0;
+export let forecastSpeed: f32 = 0;
+let travelled: f32 = 0;
+
+export function startForecast(actor: Actor): void {
+  forecastOffset = zero();
+  forecastHeading = actor.heading;
+  forecastSpeed = actor.motion.speed;
+  travelled = 0;
+}
+
+export function extendForecast(actor: Actor, seconds: f32): void {
+  const motion = actor.motion;
+  const intent = actor.intent;
+  // Whatever moves it besides its own legs, such as a wall or a shove, is taken to go on.
+  const drift = addScaled(motion.velocity, actor.forward, -motion.speed);
+  forecastOffset = addScaled(forecastOffset, drift, seconds * (motion.isCrowded ? 0.4 : 1));
+
+  const steps = min<i32>(<i32>(seconds / LONGEST_STEP) + 1, 5);
+  const dt: f32 = seconds / <f32>steps;
+  const stops = intent.exitSpeed === 0;
+  for (let i = 0; i < steps; i++) {
+    const left: f32 = intent.distance - travelled;
+    const isPastCorner = !stops && left <= (forecastSpeed * dt) / 2;
+    const aim = isPastCorner ? intent.nextHeading : motion.aimHeading;
+    const error = wrapAngle(aim - forecastHeading);
+    const braked = brakingSpeed(left - forecastSpeed * dt, intent.exitSpeed);
+    const wished = isPastCorner ? motion.aimSpeed : least(motion.aimSpeed, braked);
+    const turn: f32 = turnRateFor(error, forecastSpeed, dt) * dt;
+    const speed = nextSpeed(forecastSpeed, wished, error - turn / 2, dt);
+
+    let advance: f32 = ((forecastSpeed + speed) / 2) * dt;
+    if (stops && (advance > left || (speed === 0 && motion.aimSpeed > 0 && left < 0.3))) {
+      advance = most(left, 0);
+    }
+    forecastOffset = addScaled(forecastOffset, facing(forecastHeading + turn / 2), advance);
+    forecastHeading += turn;
+    forecastSpeed = speed;
+    travelled += advance;
+  }
+}

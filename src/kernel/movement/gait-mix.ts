@@ -1,0 +1,63 @@
+// How idle, walk and run share a character at a given speed.
+// Every function here is inlined.
+import { Actor } from '../actor/actor';
+import { GaitShape, StepShape, stepShapeOf } from '../actor/kind';
+import { least, mix, most, ramp, smoothRamp } from '../math/scalar';
+import { lerp } from '../math/vector';
+
+/** The share of the walk's own speed at which the idle has gone. */
+const FULL_WALK: f32 = 0.55;
+/** Metres that an adult climbs in one cycle, at most: walking, and running. */
+const WALK_CLIMB: f32 = 0.37;
+const RUN_CLIMB: f32 = 0.85;
+
+export function movingAt(actor: Actor, speed: f32): f32 {
+  return ramp(speed, 0, FULL_WALK * actor.kind.walk.speed * actor.scale);
+}
+
+export function runningAt(actor: Actor, speed: f32): f32 {
+  // Legs are pendulums, so speeds go with the square root of size.
+  return smoothRamp(speed / sqrt<f32>(actor.scale), actor.kind.runFrom, actor.kind.runTo);
+}
+
+/** Stride and cadence each take the square root of a change in speed. */
+function strideIn(gait: GaitShape, speed: f32, scale: f32): f32 {
+  return least(gait.period * sqrt<f32>(gait.speed * scale * speed), gait.longestStride * scale);
+}
+
+/** Metres a cycle. */
+export function strideAt(actor: Actor, speed: f32, running: f32): f32 {
+  const kind = actor.kind;
+  const walk = strideIn(kind.walk, speed, actor.scale);
+  const open = running > 0 ? mix(walk, strideIn(kind.run, speed, actor.scale), running) : walk;
+  const climb: f32 = mix(WALK_CLIMB, RUN_CLIMB, running) * most(actor.size, 0.6);
+  return least(open, climb / most(actor.motion.steepness, 0.01));
+}
+
+export function naturalStride(actor: Actor, running: f32): f32 {
+  const kind = actor.kind;
+  const walk: f32 = kind.walk.speed * kind.walk.period;
+  return mix(walk, kind.run.speed * kind.run.period, running) * actor.scale;
+}
+
+export function idleStep(actor: Actor, side: i32): StepShape {
+  return stepShapeOf(actor.kind.idle, side);
+}
+
+export function walkStep(actor: Actor, side: i32): StepShape {
+  return stepShapeOf(actor.kind.walk, side);
+}
+
+export function runStep(actor: Actor, side: i32): StepShape {
+  return stepShapeOf(actor.kind.run, side);
+}
+
+export function mixGaits(idle: v128, walk: v128, run: v128, moving: f32, running: f32): v128 {
+  return lerp(idle, lerp(walk, run, running), moving);
+}
+
+/** A foot's place under the body, in character space, with its heading in the fourth lane. */
+export function homeOf(actor: Actor, side: i32, moving: f32, running: f32): v128 {
+  const idle = idleStep(actor, side).print;
+  return mixGaits(idle, walkStep(actor, side).print, runStep(actor, side).print, moving, running);
+}

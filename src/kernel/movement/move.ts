@@ -1,0 +1,82 @@
+import { Actor } from '../actor/actor';
+import { ORDER_STEER } from '../actor/constants';
+import { standAt } from '../ground/index';
+import { arctangent, easing, least, mix, most, wrapAngle } from '../math/scalar';
+import { add, addScaled, dot, facing, scale, xOf, zOf, zero } from '../math/vector';
+import { Neighbours, avoidNeighbours } from './neighbours';
+import { brakingSpeed, nextSpeed, turnRateFor } from './steering';
+import { paceOnGround, placeOnFloor, rideOverSteps, standOnGround } from './terrain';
+import { stepOverGround, survey } from './terrain';
+
+/** Seconds in which a turn gets going. */
+const TURN_LAG: f32 = 0.05;
+/** Metres a second at which it still edges along a drop. */
+const EDGING_SPEED: f32 = 0.6;
+
+/** Turns and moves the root as its intent, its neighbours and the ground allow. */
+export function moveRoot(actor: Actor, neighbours: Neighbours, dt: f32): void {
+  const motion = actor.motion;
+  // A height that someone else wrote picks the floor afresh.
+  const wasMoved = abs<f64>(actor.y - motion.floor - <f64>motion.hover) > 1e-3;
+  if (!motion.isPlaced || !motion.isGrounded || wasMoved) placeOnFloor(actor);
+  motion.isPlaced = true;
+  if (dt === 0) return;
+  if (!motion.isGrounded) {
+    motion.velocity = zero();
+    motion.speed = motion.aimSpeed = motion.turnRate = 0;
+    return;
+  }
+
+  standAt(actor.ground, actor.x, motion.floor, actor.z);
+  avoidNeighbours(actor, neighbours, dt);
+  aim(actor, dt);
+  turnAndPace(actor, dt);
+
+  const wished = addScaled(motion.shove, actor.forward, motion.speed);
+  if (dot(wished, wished) > 0) {
+    motion.velocity = scale(stepOverGround(actor, scale(wished, dt)), 1 / dt);
+    // Speed that a wall has taken is lost, or it would all come back at the corner.
+    const achieved = dot(motion.velocity, actor.forward);
+    if (!motion.isCrowded) motion.speed = least(motion.speed, most(achieved + 0.8, 2 * achieved));
+  } else {
+    motion.velocity = zero();
+    standOnGround(actor);
+  }
+  rideOverSteps(actor, dt);
+}
+
+// inline
+function aim(actor: Actor, dt: f32): void {
+  const motion = actor.motion;
+  const intent = actor.intent;
+  motion.aimHeading = intent.heading;
+  // A player goes where the stick says, and is only kept from walking through others.
+  if (intent.order !== ORDER_STEER && dot(motion.swerve, motion.swerve) > 0) {
+    const way = add(facing(intent.heading), motion.swerve);
+    motion.aimHeading = arctangent(xOf(way), zOf(way));
+  }
+  if (intent.speed > 0) {
+    // Turning, and waiting at an edge, bring new ground into view too.
+    motion.sinceSurvey += dt * actor.size * most(0, 0.5 - motion.speed);
+    survey(actor);
+  }
+  const beforeEdge = brakingSpeed(motion.clear - 0.2 * actor.size, EDGING_SPEED);
+  motion.aimSpeed = least(intent.speed * paceOnGround(actor) * motion.room, beforeEdge);
+}
+
+// inline
+function turnAndPace(actor: Actor, dt: f32): void {
+  const motion = actor.motion;
+  const intent = actor.intent;
+  const error = wrapAngle(motion.aimHeading - actor.heading);
+  const turnRate = mix(motion.turnRate, turnRateFor(error, motion.speed, dt), easing(dt, TURN_LAG));
+  motion.turnRate = abs<f32>(turnRate) < 1e-4 ? 0 : turnRate;
+  if (motion.turnRate !== 0) {
+    actor.heading = wrapAngle(actor.heading + motion.turnRate * dt);
+    actor.forward = facing(actor.heading);
+  }
+  const braked = brakingSpeed(intent.distance - motion.speed * dt, intent.exitSpeed);
+  const creeping = least(intent.distance / dt, 0.15);
+  const wished = least(motion.aimSpeed, most(braked, creeping));
+  motion.speed = nextSpeed(motion.speed, wished, error, dt);
+}

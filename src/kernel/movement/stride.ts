@@ -1,0 +1,174 @@
+// The gait phase: when each foot lifts and lands, and where the locomotion clips are.
+import { Actor, footOf, stepOf } from '../actor/actor';
+import { SIGNAL_LEFT_FOOTFALL } from '../actor/constants';
+import { GaitShape } from '../actor/kind';
+import { MISS } from '../ground/constants';
+import { probe, probedSurface, standAt } from '../ground/index';
+import { itemAt, setItem } from '../math/memory';
+import { PI, approach, cosine, easing, fraction, least, mix, most, ramp } from '../math/scalar';
+import { add, addScaled, dot, length, level, scale, subtract, turnTo } from '../math/vector';
+import { vector, wOf, withW, withY, yOf } from '../math/vector';
+import { homeOf, movingAt, naturalStride, runStep, runningAt } from './gait-mix';
+import { strideAt, walkStep } from './gait-mix';
+
+/** Metres a second under which it counts as standing. */
+const STILL: f32 = 0.03;
+/** Cycles a second for an adult: of steps on the spot, and of the slowest stroll. */
+const SHUFFLE_CADENCE: f32 = 1.05;
+const STROLL_CADENCE: f32 = 0.6;
+/** The fastest that the clips' weights change, per second. */
+const WEIGHT_RATE: f32 = 4;
+
+export function advanceStride(actor: Actor, dt: f32): void {
+  const stride = actor.stride;
+  const motion = actor.motion;
+  const speed = length(motion.velocity);
+  const isMoving = speed > STILL * actor.size || (motion.aimSpeed > 0 && motion.turnRate !== 0);
+
+  const forwards = ramp(dot(motion.velocity, actor.forward), -0.3 * speed, 0.7 * speed + 1e-6);
+  const moving: f32 = movingAt(actor, speed) * forwards * (1 - 0.2 * motion.stairs);
+  stride.moving = approach(stride.moving, moving, WEIGHT_RATE * dt);
+  stride.running = approach(stride.running, runningAt(actor, speed), WEIGHT_RATE * dt);
+  if (isMoving) stride.isSettled = false;
+  if (!stride.isStepping) startStepping(actor, isMoving);
+
+  if (stride.isStepping || stride.moving > 0) {
+    setCadence(actor, speed, dt);
+    // Less than half a cycle, so that no stance or swing is ever skipped.
+    const advance = least(stride.cadence * dt, 0.3);
+    stride.posePhase = fraction(stride.posePhase + advance);
+    if (stride.isStepping) stepOn(actor, advance, isMoving, dt);
+  }
+  driveClips(actor, dt);
+}
+
+function setCadence(actor: Actor, speed: f32, dt: f32): void {
+  const stride = actor.stride;
+  const motion = actor.motion;
+  const pendulum: f32 = 1 / sqrt<f32>(actor.size);
+  // It steps for the speed that it is about to have.
+  const soon: f32 = most(speed + least(most(motion.aimSpeed - motion.speed, 0), 1) / 2, 1e-3);
+  const slowest = mix(SHUFFLE_CADENCE, STROLL_CADENCE, ramp(speed * pendulum, 0.15, 0.45));
+  const turning: f32 = STROLL_CADENCE + 0.2 * abs<f32>(motion.turnRate);
+  const wished = most(soon / strideAt(actor, soon, stride.running), most(slowest, turning) * pendulum);
+  const isFresh = stride.naturalCadence === 0;
+  stride.naturalCadence = isFresh ? wished : mix(stride.naturalCadence, wished, easing(dt, 0.08));
+  stride.cadence = stride.naturalCadence * (actor.feet.hasPlan ? actor.feet.hurry : 1);
+  stride.stretch = speed / (stride.cadence * naturalStride(actor, stride.running));
+  for (let side = 0; side < 2; side++) {
+    const duty = mix(walkStep(actor, side).duty, runStep(actor, side).duty, stride.running);
+    stepOf(actor, side).duty = duty;
+  }
+}
+
+// inline
+function mustStep(actor: Actor, side: i32): bool {
+  return actor.feet.hasPlan && footOf(actor, side).strain > 1;
+}
+
+/** Jumps the phase to where the foot that most needs to move is about to lift. */
+function startStepping(actor: Actor, isMoving: bool): void {
+  const stride = actor.stride;
+  if (!isMoving && !mustStep(actor, 0) && !mustStep(actor, 1)) {
+    stride.isSettled = true;
+    return;
+  }
+  const left = footOf(actor, 0);
+  const right = footOf(actor, 1);
+  let side = stride.posePhase < 0.5 ? 0 : 1;
+  if (actor.feet.hasPlan) {
+    const leftLeads = dot(subtract(left.base, right.base), actor.forward);
+    if (!isMoving) side = left.strain > right.strain ? 0 : 1;
+    else if (abs<f32>(actor.motion.turnRate) > 0.5) side = actor.motion.turnRate > 0 ? 0 : 1;
+    else if (abs<f32>(leftLeads) > 0.05 * actor.size) side = leftLeads > 0 ? 1 : 0;
+  }
+  stride.isStepping = true;
+  stride.naturalCadence = 0;
+  stride.phase = fraction(walkStep(actor, side).duty + <f32>side / 2);
+  if (stride.moving < 0.1) stride.posePhase = stride.phase;
+}
+
+/** How far a foot is through its own cycle, which starts as it lands. */
+// inline
+export function phaseOf(actor: Actor, side: i32): f32 {
+  return fraction(actor.stride.phase + <f32>side / 2);
+}
+
+function stepOn(actor: Actor, advance: f32, isMoving: bool, dt: f32): void {
+  const stride = actor.stride;
+  for (let side = 0; side < 2; side++) {
+    const step = stepOf(actor, side);
+    const before = phaseOf(actor, side);
+    const after: f32 = before + advance;
+    if (step.swing >= 0) {
+      // The duty changes with the gait, so a swing keeps its own count and ends on the strike.
+      step.swing += ((1 - step.swing) * advance) / (1 - before);
+      // Rounding can wrap the phase a tick early.
+      if (after >= 1 || before < 0.02) land(actor, side);
+    } else if (after >= step.duty && after < 1) {
+      const canRest = !isMoving && stepOf(actor, 1 - side).swing < 0;
+      if (canRest && !mustStep(actor, side)) {
+        stride.isStepping = false;
+        continue;
+      }
+      const from = most(before, step.duty);
+      step.swing = (after - from) / (1 - from);
+      step.count++;
+    }
+  }
+  stride.phase = fraction(stride.phase + advance);
+  const lag: f32 = fraction(stride.phase - stride.posePhase + 0.5) - 0.5;
+  stride.posePhase = fraction(stride.posePhase + lag * easing(dt, 0.12));
+}
+
+function land(actor: Actor, side: i32): void {
+  const step = stepOf(actor, side);
+  step.swing = -1;
+  if (!actor.kind.hasLegs || actor.playback.locomotion < 0.5) return;
+  actor.signals |= SIGNAL_LEFT_FOOTFALL << side;
+
+  const feet = actor.feet;
+  const foot = footOf(actor, side);
+  if (feet.hasPlan && foot.count === step.count) {
+    const anchor = vector(
+      <f32>(feet.anchorX - actor.x),
+      <f32>(feet.anchorY - actor.y),
+      <f32>(feet.anchorZ - actor.z),
+    );
+    step.point = add(anchor, foot.target);
+    step.normal = foot.targetNormal;
+    step.surface = foot.targetSurface;
+    return;
+  }
+  const stride = actor.stride;
+  const home = scale(level(homeOf(actor, side, stride.moving, stride.running)), actor.scale);
+  const halfStance: f32 = step.duty / (2 * stride.cadence);
+  const point = addScaled(turnTo(home, actor.forward), actor.motion.velocity, halfStance);
+  standAt(actor.footGround, actor.x, actor.y, actor.z);
+  const hit = probe(withY(point, yOf(point) + actor.size / 2), actor.size);
+  step.point = withY(point, wOf(hit) === MISS ? 0 : wOf(hit));
+  step.normal = withW(hit, 0);
+  step.surface = wOf(hit) === MISS ? -1 : probedSurface();
+}
+
+// inline
+function timeIn(gait: GaitShape, phase: f32): f32 {
+  const warp: f32 = gait.limp === 0 ? 0 : (gait.limp * (1 - cosine(2 * PI * phase))) / 2;
+  return gait.start + gait.period * fraction(gait.strike + phase + warp);
+}
+
+// inline
+export function driveClips(actor: Actor, dt: f32): void {
+  const stride = actor.stride;
+  const playback = actor.playback;
+  const kind = actor.kind;
+  const idle = kind.idle;
+  const idleCycles: f32 = (itemAt<f32>(playback.times, 0) + dt - idle.start) / idle.period;
+  setItem<f32>(playback.times, 0, idle.start + idle.period * fraction(idleCycles));
+  setItem<f32>(playback.times, 1, timeIn(kind.walk, stride.posePhase));
+  setItem<f32>(playback.times, 2, timeIn(kind.run, stride.posePhase));
+  const moving: f32 = playback.locomotion * stride.moving;
+  setItem<f32>(playback.weights, 0, playback.locomotion - moving);
+  setItem<f32>(playback.weights, 1, moving * (1 - stride.running));
+  setItem<f32>(playback.weights, 2, moving * stride.running);
+}

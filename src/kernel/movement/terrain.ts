@@ -1,0 +1,178 @@
+// The root and the ground: what lies ahead, where it may step, and how high it rides.
+import { Actor, tallestStepOf } from '../actor/actor';
+import { MISS } from '../ground/constants';
+import { probe, slideAlongWalls, standAt } from '../ground/index';
+import { easing, least, mix, most, ramp } from '../math/scalar';
+import { addScaled, dot, facing, length, level, scale, turnTo } from '../math/vector';
+import { upward, vector, wOf, withW, withY, xOf, yOf, zOf, zero } from '../math/vector';
+import { BRAKING } from './steering';
+
+/** The y of the normal of the steepest slope that can be walked, about 46 degrees. */
+const STEEPEST: f32 = 0.69;
+/** For an adult, in metres: the survey's spacing, how often it is made, and the gap to a drop. */
+const HOP: f32 = 0.21;
+const SURVEY_EVERY: f32 = 0.14;
+const EDGE_GAP: f32 = 0.16;
+const GRADE_HOPS: i32 = 4;
+const MOST_HOPS: i32 = 24;
+const ENDLESS: f32 = 1e6;
+const SEARCH: f32 = 2000;
+const HOVER_STIFFNESS: f32 = 8;
+
+/** How much the plane with this normal rises over a level offset. */
+// inline
+export function riseOver(normal: v128, offset: v128): f32 {
+  return -dot(level(normal), offset) / most(yOf(normal), 0.2);
+}
+
+/** Puts the root on the floor at or under its y, or else on the lowest one above. */
+export function placeOnFloor(actor: Actor): void {
+  const motion = actor.motion;
+  standAt(actor.ground, actor.x, actor.y, actor.z);
+  const start: f32 = most(0.5, tallestStepOf(actor));
+  let floor = probe(upward(start), SEARCH);
+  if (wOf(floor) === MISS) {
+    for (let top = SEARCH, floors = 0; floors < 64 && top > start; floors++) {
+      const above = probe(upward(top), top);
+      if (wOf(above) === MISS) break;
+      floor = above;
+      top = wOf(above) - 0.01;
+    }
+  }
+  motion.isGrounded = wOf(floor) !== MISS;
+  if (motion.isGrounded) actor.y += <f64>wOf(floor);
+  motion.floor = actor.y;
+  motion.floorNormal = withW(floor, 0);
+  motion.hover = 0;
+  motion.hoverRate = 0;
+  motion.sinceSurvey = ENDLESS;
+}
+
+/** Ground within `rise` of the point's height, or a miss. */
+// inline
+function footing(point: v128, rise: f32): v128 {
+  const hit = probe(withY(point, yOf(point) + rise), 2 * rise);
+  return yOf(hit) < STEEPEST ? withW(hit, MISS) : hit;
+}
+
+/** Feels the way ahead, a hop at a time, as far as it would take to stop. */
+export function survey(actor: Actor): void {
+  const motion = actor.motion;
+  const gone = motion.sinceSurvey;
+  if (gone < SURVEY_EVERY * actor.size) return;
+  motion.sinceSurvey = 0;
+  motion.clear = ENDLESS;
+
+  const hop: f32 = HOP * actor.size;
+  const way = scale(facing(motion.aimHeading), hop);
+  const stopping: f32 = (motion.speed * motion.speed) / (2 * BRAKING) + hop;
+  const hops = min<i32>(max<i32>(GRADE_HOPS, <i32>(stopping / hop) + 1), MOST_HOPS);
+  const tallest = tallestStepOf(actor);
+  let last = withW(motion.floorNormal, 0);
+  let rise: f32 = 0;
+  let climb: f32 = 0;
+  let stepRise: f32 = 0;
+  let stepClimb: f32 = 0;
+  for (let i = 1; i <= hops; i++) {
+    const hit = footing(addScaled(upward(wOf(last)), way, <f32>i), tallest);
+    if (wOf(hit) === MISS) {
+      motion.clear = <f32>(i - 1) * hop;
+      break;
+    }
+    if (i <= GRADE_HOPS) {
+      const change: f32 = wOf(hit) - wOf(last);
+      // What neither face's slope explains is a step.
+      const before: f32 = change - riseOver(last, way);
+      const after: f32 = change - riseOver(hit, way);
+      const step: f32 = before * after <= 0 ? 0 : abs<f32>(before) < abs<f32>(after) ? before : after;
+      rise += change;
+      climb += abs<f32>(change);
+      stepRise += step;
+      stepClimb += abs<f32>(step);
+    }
+    last = hit;
+  }
+
+  // The feet are still on the stairs when the way ahead is level, so these let go slowly.
+  const run: f32 = <f32>GRADE_HOPS * hop;
+  const quickly = easing(least(gone, 10), 0.15 * actor.size);
+  const slowly = easing(least(gone, 10), 0.45 * actor.size);
+  const stairs = ramp(stepClimb / run, 0.1, 0.35);
+  motion.grade = mix(motion.grade, rise / run, quickly);
+  motion.stepGrade = mix(motion.stepGrade, stepRise / run, quickly);
+  const steepness: f32 = climb / run;
+  motion.steepness = mix(motion.steepness, steepness, steepness > motion.steepness ? quickly : slowly);
+  motion.stairs = mix(motion.stairs, stairs, stairs > motion.stairs ? quickly : slowly);
+}
+
+/** The share of its speed that it keeps on the ground ahead. */
+// inline
+export function paceOnGround(actor: Actor): f32 {
+  const motion = actor.motion;
+  return 1 - ramp(motion.steepness, 0.15, 0.6) * mix(0.2, 0.42, motion.stairs);
+}
+
+/** Moves the root by as much of a level step as walls and drops allow, and gives that back. */
+export function stepOverGround(actor: Actor, wished: v128): v128 {
+  const motion = actor.motion;
+  const tallest = tallestStepOf(actor);
+  const radius: f32 = actor.kind.radius * actor.scale;
+  const top: f32 = most(actor.kind.height * actor.scale, 1.5 * tallest);
+  const slid = slideAlongWalls(zero(), wished, radius, 1.45 * tallest, top);
+  const span = length(slid);
+  if (span < 1e-7) return zero();
+
+  const nearEdge = motion.clear < ENDLESS || motion.isCrowded;
+  // Straight on if it can, and else along the edge: a little to each side, and then a lot.
+  for (let attempt = 0; attempt < 5; attempt++) {
+    const angle: f32 = <f32>((attempt + 1) >> 1) * (attempt & 1 ? 0.6 : -0.6);
+    const turn = attempt === 0 ? vector(0, 0, 1) : facing(angle);
+    const step = scale(turnTo(slid, turn), zOf(turn));
+    const lead = scale(step, 1 + (EDGE_GAP * actor.size) / (span * zOf(turn)));
+    if (nearEdge && wOf(footing(lead, tallest + span)) === MISS) continue;
+    const floor = footing(step, tallest + span);
+    if (wOf(floor) === MISS) continue;
+    if (attempt > 0) {
+      const checked = slideAlongWalls(zero(), step, radius, 1.45 * tallest, top);
+      if (length(addScaled(checked, step, -1)) > 1e-4) continue;
+    }
+    moveTo(actor, step, floor);
+    return step;
+  }
+  return zero();
+}
+
+// inline
+function moveTo(actor: Actor, step: v128, floor: v128): void {
+  const motion = actor.motion;
+  const slope: f32 = (riseOver(motion.floorNormal, step) + riseOver(floor, step)) / 2;
+  motion.hover -= wOf(floor) - slope;
+  motion.floor += <f64>wOf(floor);
+  motion.floorNormal = withW(floor, 0);
+  motion.sinceSurvey += length(step);
+  motion.clear -= motion.clear < ENDLESS ? length(step) : 0;
+  actor.x += <f64>xOf(step);
+  actor.z += <f64>zOf(step);
+}
+
+/** Follows ground that has risen, sunk or gone under a character that stands still. */
+export function standOnGround(actor: Actor): void {
+  const floor = footing(zero(), tallestStepOf(actor));
+  if (wOf(floor) !== MISS) moveTo(actor, zero(), floor);
+}
+
+/** A step in the floor goes into `hover`, and a spring that expects the stairs bleeds it off. */
+export function rideOverSteps(actor: Actor, dt: f32): void {
+  const motion = actor.motion;
+  const expected: f32 = motion.stepGrade * dot(motion.velocity, actor.forward);
+  const pull: f32 = HOVER_STIFFNESS * (2 * expected - HOVER_STIFFNESS * motion.hover);
+  const damping: f32 = 1 + HOVER_STIFFNESS * dt;
+  motion.hoverRate = (motion.hoverRate + pull * dt) / (damping * damping);
+  motion.hover += motion.hoverRate * dt;
+  // Left alone these would decay into denormals, which are slow.
+  if (abs<f32>(motion.hover) + abs<f32>(motion.hoverRate) < 1e-6) {
+    motion.hover = 0;
+    motion.hoverRate = 0;
+  }
+  actor.y = motion.floor + <f64>motion.hover;
+}
