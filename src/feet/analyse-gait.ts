@@ -1,6 +1,6 @@
 import type { Clip } from '../rig/clip.ts';
-import { firstKeyTime } from '../rig/evaluate.ts';
 import type { Contacts, Gait, Sole, Step } from '../rig/gait.ts';
+import { loopOf } from '../rig/loop.ts';
 import type { Rig } from '../rig/rig.ts';
 import { SWING_SAMPLES } from '../wasm/generated.ts';
 import { cutCycle } from './cut-cycle.ts';
@@ -52,8 +52,8 @@ export function analyseCycle(
   clipIndex: number,
   override: GaitOverride = {},
 ): Gait | undefined {
-  const start = firstKeyTime(clip);
-  const period = clip.duration - start;
+  const { start, end } = loopOf(clip);
+  const period = end - start;
   if (period < SHORTEST_CYCLE) return undefined;
   const times = Array.from({ length: SAMPLES }, (_, i) => start + (period * i) / SAMPLES);
   const feet = tracer.trace(clip, times);

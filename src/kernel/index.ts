@@ -5,5 +5,12 @@ export function heapBase(): usize {
 
 export { advancePlatforms, probedSurface, standAt, usePlatforms } from './ground/index';
 export { probeFromOrigin, slideFromOrigin } from './ground/queries';
-export { HULL_POINTS, SWING_SAMPLES } from './feet/constants';
 export { solveGoalsOn, solvePose, useIkWorkspace } from './ik/index';
+export { collectEvents } from './jobs/events';
+export { swingPoint } from './jobs/inspect';
+export { openChunk, runBlending, runIkSolve, runRaycast, runSampling } from './jobs/pose-jobs';
+export { runSkinningUpload, runSmoothing } from './jobs/pose-jobs';
+export { dropToFloor, indexNeighbours, refreshPlayback } from './jobs/root-jobs';
+export { runInput, runLocomotion } from './jobs/root-jobs';
+export { attach } from './jobs/stores';
+export { paletteScratchBytes } from './pose/palette';

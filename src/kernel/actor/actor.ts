@@ -3,7 +3,8 @@ import { recordAt } from '../math/memory';
 import { least, most } from '../math/scalar';
 import { vector } from '../math/vector';
 import { Playback } from '../pose/playback';
-import { ADULT_LEG, Kind } from './kind';
+import { ADULT_LEG } from './constants';
+import { Kind } from './kind';
 import { Feet, Foot, Intent, Motion, Step, Stride } from './records';
 
 /** One character, as the algorithms see it: its root, and the way to the rest of its state. */

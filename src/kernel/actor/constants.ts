@@ -8,3 +8,6 @@ export const ORDER_STEER = 3;
 export const SIGNAL_LEFT_FOOTFALL = 1;
 export const SIGNAL_RIGHT_FOOTFALL = 2;
 export const SIGNAL_ARRIVED = 4;
+
+/** The leg that the engine's distances are written for, in metres; other legs scale them. */
+export const ADULT_LEG: f32 = 0.85;

@@ -3,9 +3,6 @@ import { recordAt } from '../math/memory';
 import { JointRun } from '../pose/frame';
 import { Skeleton } from '../pose/skeleton';
 
-/** The leg that the engine's distances are written for; others scale them. */
-export const ADULT_LEG: f32 = 0.85;
-
 /** The underside of a foot, as offsets in character space with the rig at rest. */
 @unmanaged
 export class SoleShape {

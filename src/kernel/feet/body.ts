@@ -7,9 +7,8 @@ import { add, dot, facing, level, scale, subtract, turnTo } from '../math/vector
 import { vector, yOf } from '../math/vector';
 import { homeOf, idleStep, mixGaits, runStep, walkStep } from '../movement/gait-mix';
 import { phaseOf } from '../movement/stride';
+import { PLANNED_REACH } from './constants';
 
-/** The share of its length that a leg is planned to reach. */
-const PLANNED_REACH: f32 = 0.975;
 /** For an adult, in metres: what lifting the heel adds behind, and pointing the toes in front. */
 const HEEL_LIFT: f32 = 0.035;
 const TOES_FIRST: f32 = 0.035;

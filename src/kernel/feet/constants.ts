@@ -11,3 +11,5 @@ export const FEET_PLANTED = 2;
 export const LOGGED_RAYS = 48;
 /** The most samples of the ground under one swing. */
 export const PROFILE_SAMPLES = 48;
+/** The share of its length that a leg is planned to reach. */
+export const PLANNED_REACH: f32 = 0.975;

@@ -62,7 +62,8 @@ export function findFootbase(
   const ball = rotate(footTurn, sole.ball);
   const byHeel = addScaled(rotate(footTurn, sole.heel), direction, sole.length / 2);
   const byTip = addScaled(add(ball, rotate(toeTurn, sole.tip)), direction, -sole.length / 2);
-  const lowest = least(lowestOf(sole.footHull, footTurn), yOf(ball) + lowestOf(sole.toeHull, toeTurn));
+  let lowest = lowestOf(sole.footHull, footTurn);
+  if (sole.toeHull) lowest = least(lowest, yOf(ball) + lowestOf(sole.toeHull, toeTurn));
   // The end that is down is the one that stays still.
   const base = withY(lerp(byTip, byHeel, ramp(pitch, -0.04, 0.04)), lowest);
 

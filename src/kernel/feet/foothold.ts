@@ -58,7 +58,8 @@ export function findFoothold(search: FootholdSearch): void {
   const spacing: f32 = SPACING * search.size;
   for (let row = 0; row < PLACES_ASIDE; row++) {
     // Straight on, a little to either side, and then further in towards the body.
-    const aside: f32 = spacing * (row === 2 ? -2 : <f32>(row < 2 ? 2 * row : 3 * row - 5));
+    const places: i32 = row === 2 ? -2 : row < 2 ? 2 * row : 3 * row - 5;
+    const aside: f32 = spacing * <f32>places;
     for (let place = 0; place < PLACES_ALONG; place++) {
       const along: f32 = spacing * <f32>((place + 1) >> 1) * (place & 1 ? -1 : 1);
       const cost: f32 = abs<f32>(along) + 2 * abs<f32>(aside);

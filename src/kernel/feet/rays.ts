@@ -12,7 +12,7 @@ export class LoggedRay {
   hit!: v128;
 }
 
-/** The last `LOGGED_RAYS` rays of one character. */
+/** Up to `LOGGED_RAYS` of one character's rays, from the last tick on which it cast any. */
 @unmanaged
 export class RayLog {
   rays!: usize;
@@ -20,11 +20,13 @@ export class RayLog {
 }
 
 let log: usize = 0;
+let isFirst = false;
 
 /** Pass 0 to stop. */
 // inline
 export function logRaysTo(rayLog: usize): void {
   log = rayLog;
+  isFirst = true;
 }
 
 // inline
@@ -35,6 +37,8 @@ export function cast(from: v128, reach: f32): v128 {
 }
 
 function noteRay(rayLog: RayLog, from: v128, hit: v128): void {
+  if (isFirst) rayLog.count = 0;
+  isFirst = false;
   const ray = recordAt<LoggedRay>(rayLog.rays, rayLog.count++ % LOGGED_RAYS);
   ray.from = from;
   ray.hit = hit;

@@ -9,8 +9,8 @@ import { placeOnFloor } from '../movement/terrain';
 import { advancePlayback } from '../pose/playback';
 import { actorAt, readTransform, stores, writeTransform } from './stores';
 
-export function runInput(list: usize, from: i32, to: i32): void {
-  for (let i = from; i < to; i++) {
+export function runInput(list: usize, count: i32): void {
+  for (let i = 0; i < count; i++) {
     const slot = itemAt<i32>(list, i);
     const actor = actorAt(slot);
     readTransform(actor, slot);
@@ -24,9 +24,9 @@ export function indexNeighbours(count: i32): void {
   sortNeighbours(stores.neighbours, count);
 }
 
-export function runLocomotion(list: usize, from: i32, to: i32): void {
+export function runLocomotion(list: usize, count: i32): void {
   const dt = stores.dt;
-  for (let i = from; i < to; i++) {
+  for (let i = 0; i < count; i++) {
     const slot = itemAt<i32>(list, i);
     const actor = actorAt(slot);
     readTransform(actor, slot);

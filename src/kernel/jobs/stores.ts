@@ -1,5 +1,5 @@
 import { Actor } from '../actor/actor';
-import { ADULT_LEG } from '../actor/kind';
+import { ADULT_LEG } from '../actor/constants';
 import { Legs } from '../feet/legs';
 import { Planner } from '../feet/planted';
 import { itemAt, setItem } from '../math/memory';

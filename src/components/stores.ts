@@ -1,0 +1,81 @@
+import type { Character } from '../rig/character.ts';
+import { LAYOUT, TRACKS } from '../wasm/generated.ts';
+import type { Heap } from '../wasm/heap.ts';
+import { ACTOR_BYTES, blockAt, type ActorBlock } from './actor-block.ts';
+import type { Components } from './components.ts';
+
+/** The neighbour grid has up to this many buckets a character, and never fewer than for 128. */
+const BUCKETS_EACH = 4;
+
+interface ArrayType<View> {
+  new (buffer: ArrayBufferLike, byteOffset: number, length: number): View;
+  readonly BYTES_PER_ELEMENT: number;
+}
+
+export interface Stores extends Components {
+  /** Of the kernel's Stores record. */
+  readonly address: number;
+  readonly capacity: number;
+  /** By slot; undefined where it is free. */
+  readonly entities: (number | undefined)[];
+  readonly characters: (Character | undefined)[];
+  blockOf(slot: number): ActorBlock;
+  /** Call when the memory has grown. */
+  refreshViews(): void;
+}
+
+export function createStores(heap: Heap, capacity: number): Stores {
+  const refreshers: (() => void)[] = [];
+  const component = <Types extends Record<string, ArrayType<unknown>>>(types: Types, each = 1) => {
+    const views: Record<string, unknown> = {};
+    const addresses: Record<string, number> = {};
+    for (const [name, Type] of Object.entries(types)) {
+      addresses[name] = heap.allocate(capacity * each * Type.BYTES_PER_ELEMENT);
+      refreshers.push(() => {
+        views[name] = new Type(heap.memory.buffer, addresses[name], capacity * each);
+      });
+    }
+    type Views = { [Name in keyof Types]: Types[Name] extends { prototype: infer V } ? V : never };
+    return { views: views as Views, at: addresses as Record<keyof Types, number> };
+  };
+
+  const [F32, F64] = [Float32Array, Float64Array];
+  const transform = component({ x: F64, y: F64, z: F64, heading: F32, scale: F32 });
+  const playback = component(
+    { clip: Int32Array, time: F32, weight: F32, speed: F32, loop: Uint8Array },
+    TRACKS,
+  );
+  const palette = component({ offset: Int32Array, changed: Uint32Array });
+  const tint = component({ r: F32, g: F32, b: F32 });
+  const actors = heap.allocate(capacity * ACTOR_BYTES);
+  const address = heap.create(LAYOUT.Stores, {
+    ...transform.at,
+    paletteOffsets: palette.at.offset,
+    paletteTicks: palette.at.changed,
+    actors,
+    actorBytes: ACTOR_BYTES,
+    neighbours: heap.create(LAYOUT.Neighbours, {
+      added: heap.allocate(capacity * LAYOUT.Neighbour.size),
+      sorted: heap.allocate(capacity * LAYOUT.Neighbour.size),
+      starts: heap.allocate(4 * (BUCKETS_EACH * Math.max(capacity, 128) + 1)),
+    }),
+  });
+
+  const stores: Stores = {
+    Transform: transform.views,
+    Playback: Object.assign(playback.views, { tracks: TRACKS }),
+    Palette: Object.assign(palette.views, { matrices: heap.f32 }),
+    Tint: tint.views,
+    address,
+    capacity,
+    entities: [],
+    characters: [],
+    blockOf: (slot) => blockAt(actors + slot * ACTOR_BYTES),
+    refreshViews() {
+      for (const refresh of refreshers) refresh();
+      stores.Palette.matrices = heap.f32;
+    },
+  };
+  stores.refreshViews();
+  return stores;
+}

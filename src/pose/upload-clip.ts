@@ -1,0 +1,104 @@
+import type { Clip, Track } from '../rig/clip.ts';
+import { PATH_OFFSET, samplePose, sampleTrack } from '../rig/evaluate.ts';
+import { loopOf } from '../rig/loop.ts';
+import { ROTATION, type Rig } from '../rig/rig.ts';
+import type { Allocations } from '../wasm/allocations.ts';
+import { GROUP_JOINTS, LAYOUT } from '../wasm/generated.ts';
+import { isConstant, keyGrid } from './key-grid.ts';
+import { groupPose, laneIndex } from './layout.ts';
+
+const FLOAT_BYTES = 4;
+const MOST_BYTES = 512 * 2 ** 20;
+
+interface Packed {
+  readonly start: number;
+  readonly end: number;
+  readonly times: Float32Array;
+  readonly base: Float32Array;
+  /** Indices into a grouped pose. */
+  readonly rotations: number[];
+  readonly rows: number[];
+  readonly keys: Float32Array;
+}
+
+/** Packing is the slow part, and any number of worlds can share it. */
+const packedClips = new WeakMap<Rig, WeakMap<Clip, Packed>>();
+
+/** Gives the address of a PackedClip. */
+export function uploadClip(memory: Allocations, rig: Rig, clip: Clip): number {
+  const cache = packedClips.get(rig) ?? new WeakMap<Clip, Packed>();
+  const packed = cache.get(clip) ?? pack(rig, clip);
+  packedClips.set(rig, cache.set(clip, packed));
+
+  const { start, end, times, rotations, rows, keys } = packed;
+  const slicesPerSecond = end > start ? times.length / (end - start) : 0;
+  let key = 0;
+  const lookup = Int32Array.from({ length: times.length + 2 }, (_, slice) => {
+    // A slice early, in case the kernel rounds the other way.
+    const from = start + (slice - 0.01) / slicesPerSecond;
+    while (key + 2 < times.length && times[key + 1] < from) key++;
+    return key;
+  });
+  const inBytes = (indices: number[]): number =>
+    memory.copy(Int32Array.from(indices, (index) => index * FLOAT_BYTES));
+  return memory.create(LAYOUT.PackedClip, {
+    start,
+    end,
+    duration: clip.duration,
+    keyCount: times.length,
+    times: memory.copy(times),
+    lookup: memory.copy(lookup),
+    slicesPerSecond,
+    base: memory.copy(packed.base),
+    rotations: inBytes(rotations),
+    rotationCount: rotations.length,
+    rows: inBytes(rows),
+    rowCount: rows.length,
+    keys: memory.copy(keys),
+    keyBytes: keys.byteLength / times.length,
+  });
+}
+
+function pack(rig: Rig, clip: Clip): Packed {
+  const { start, end } = loopOf(clip);
+  const moving = clip.tracks.filter((track) => !isConstant(track));
+  const grid = keyGrid(moving, start, clip.duration);
+  if (end > clip.duration) grid.push({ time: end, sampledAt: start });
+
+  const rowOf = (track: Track, lane: number): number =>
+    laneIndex(track.joint - (track.joint % GROUP_JOINTS), PATH_OFFSET[track.path] + lane);
+  const turning = moving.filter(({ path }) => path === 'rotation');
+  const others = moving.filter(({ path }) => path !== 'rotation');
+  const rotations = [...new Set(turning.map((track) => rowOf(track, 0)))];
+  const rows = [...new Set(others.flatMap((track) => [0, 1, 2].map((i) => rowOf(track, i))))];
+  const stored = [...rotations.flatMap((at) => [0, 1, 2, 3].map((i) => at + i * GROUP_JOINTS)), ...rows];
+  const keyFloats = stored.length * GROUP_JOINTS;
+  if (grid.length * keyFloats * FLOAT_BYTES > MOST_BYTES) {
+    throw new RangeError(
+      `The clip "${clip.name}" has ${grid.length} distinct key times, which would take over 512 MB. Resample it or cut it shorter.`,
+    );
+  }
+
+  const base = groupPose(samplePose(rig, clip, start));
+  const pose = base.slice();
+  const value = new Float32Array(4);
+  const keys = new Float32Array(grid.length * keyFloats);
+  grid.forEach(({ sampledAt }, key) => {
+    for (const track of moving) writeTrack(pose, track, sampleTrack(value, track, sampledAt));
+    stored.forEach((at, row) => {
+      const to = key * keyFloats + row * GROUP_JOINTS;
+      for (let lane = 0; lane < GROUP_JOINTS; lane++) keys[to + lane] = pose[at + lane];
+    });
+  });
+  return { start, end, times: Float32Array.from(grid, ({ time }) => time), base, rotations, rows, keys };
+}
+
+/** A rotation takes the sign that is nearer the key before, so the kernel need not check. */
+function writeTrack(pose: Float32Array, { joint, path }: Track, value: Float32Array): void {
+  const at = laneIndex(joint, PATH_OFFSET[path]);
+  const width = PATH_OFFSET[path] === ROTATION ? 4 : 3;
+  let cosine = 0;
+  for (let lane = 0; lane < width; lane++) cosine += pose[at + lane * GROUP_JOINTS] * value[lane];
+  const sign = width === 4 && cosine < 0 ? -1 : 1;
+  for (let lane = 0; lane < width; lane++) pose[at + lane * GROUP_JOINTS] = sign * value[lane];
+}

@@ -1,0 +1,6 @@
+import type { Batch } from './batch.ts';
+
+/** Moves the pelvis and the legs on to what the rays found. */
+export function ikSolve({ kernel, list, count }: Batch): void {
+  kernel.runIkSolve(list, count);
+}

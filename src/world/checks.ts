@@ -1,0 +1,33 @@
+// Commands check every argument before they change anything.
+import type { Vec3 } from '../math/types.ts';
+
+function shown(value: unknown): string {
+  return Array.isArray(value) ? `[${value.join(', ')}]` : String(value);
+}
+
+export function checkFinite(name: string, value: number): void {
+  if (Number.isFinite(value)) return;
+  throw new RangeError(`${name} must be a finite number, but is ${shown(value)}.`);
+}
+
+export function checkPositive(name: string, value: number): void {
+  if (Number.isFinite(value) && value > 0) return;
+  throw new RangeError(`${name} must be a number above 0, but is ${shown(value)}.`);
+}
+
+export function checkNotNegative(name: string, value: number): void {
+  if (Number.isFinite(value) && value >= 0) return;
+  throw new RangeError(`${name} must be a number of 0 or more, but is ${shown(value)}.`);
+}
+
+export function checkVector(name: string, value: Vec3): void {
+  if (value?.length === 3 && value.every(Number.isFinite)) return;
+  throw new RangeError(`${name} must be three finite numbers, but is ${shown(value)}.`);
+}
+
+/** Gives what the name stands for. */
+export function checkChoice<T>(name: string, value: string, choices: Record<string, T>): T {
+  if (Object.hasOwn(choices, value)) return choices[value];
+  const known = Object.keys(choices).join(', ');
+  throw new RangeError(`${name} must be one of ${known}, but is ${shown(value)}.`);
+}

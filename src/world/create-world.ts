@@ -1,0 +1,92 @@
+import { createEntityIndex, createWorld as createEcsWorld, deleteWorld } from 'bitecs';
+import { observe, onRemove, withVersioning } from 'bitecs';
+import { createStores } from '../components/stores.ts';
+import { uploadGround, type Ground } from '../ground/ground.ts';
+import { createInstance } from '../wasm/instance.ts';
+import { checkFinite } from './checks.ts';
+import { createDebugView } from './debug.ts';
+import { createEventQueue } from './events.ts';
+import { createPipeline } from './pipeline.ts';
+import { Profiler } from './profiler.ts';
+import { createRoster } from './roster.ts';
+import { createScratch } from './scratch.ts';
+import { releaseMember } from './spawn.ts';
+import { isDisposed, setState, stateOf, type World, type WorldState } from './state.ts';
+
+const MOST_CHARACTERS = 250_000;
+/** An id comes round again only after its slot has been reused 2 to this power times. */
+const VERSION_BITS = 12;
+
+export interface WorldOptions {
+  /** The most characters that it can hold at once. The default is 1,000. */
+  readonly capacity?: number;
+  /** What characters walk on. The default is an endless floor at y = 0. */
+  readonly ground?: Ground;
+  /** The same seed and the same commands give the same result. */
+  readonly seed?: number;
+}
+
+/** Makes an empty world, with memory of its own. */
+export async function createWorld(options: WorldOptions = {}): Promise<World> {
+  const { capacity = 1000, ground, seed = 0 } = options;
+  if (!Number.isInteger(capacity) || capacity < 1 || capacity > MOST_CHARACTERS) {
+    throw new RangeError(
+      `capacity must be a whole number from 1 to ${MOST_CHARACTERS}, but is ${capacity}.`,
+    );
+  }
+  checkFinite('seed', seed);
+
+  const instance = await createInstance();
+  const { heap, kernel } = instance;
+  const stores = createStores(heap, capacity);
+  heap.onGrowth = () => stores.refreshViews();
+  const uploadedGround = ground && uploadGround(instance, ground);
+  const state: WorldState = {
+    ...instance,
+    stores,
+    seed,
+    ground,
+    uploadedGround,
+    grounds: new Map(ground && uploadedGround && [[uploadedGround.address, ground]]),
+    kinds: new Map(),
+    members: new Map(),
+    stale: new Set(),
+    roster: createRoster(heap, capacity),
+    scratch: createScratch(instance),
+    pipeline: createPipeline(instance),
+    events: createEventQueue(heap, capacity),
+    debug: createDebugView(heap),
+    profiler: new Profiler(),
+    cleanups: new Set(),
+    spawned: 0,
+    tick: 0,
+    time: 0,
+  };
+  kernel.attach(stores.address, state.scratch.address);
+
+  const { Transform, Playback, Palette, Tint } = stores;
+  const components = { Transform, Playback, Palette, Tint };
+  const ids = createEntityIndex(withVersioning(VERSION_BITS));
+  const world = createEcsWorld<World>(ids, { components });
+  setState(world, state);
+  // bitecs's own removeEntity despawns too.
+  observe(world, onRemove(Transform), (entity) => releaseMember(stateOf(world), entity));
+  return world;
+}
+
+/** Lets go of everything that the world holds. Disposing twice is harmless. */
+export function disposeWorld(world: World): void {
+  if (isDisposed(world)) return;
+  const state = stateOf(world);
+  for (const { cleanups } of [...state.members.values(), state]) {
+    for (const cleanup of cleanups) cleanup();
+  }
+  // A world that is still referred to must not keep its memory alive through these views.
+  for (const component of Object.values(world.components) as Record<string, unknown>[]) {
+    for (const [name, view] of Object.entries(component)) {
+      if (view instanceof Object && 'slice' in view) component[name] = (view as Uint8Array).slice(0, 0);
+    }
+  }
+  deleteWorld(world);
+  setState(world, 'disposed');
+}

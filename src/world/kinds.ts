@@ -1,0 +1,76 @@
+import { uploadGaits, type UploadedGaits } from '../feet/upload-gaits.ts';
+import { uploadLegs } from '../feet/upload-legs.ts';
+import { groupsFor } from '../pose/layout.ts';
+import { uploadClip } from '../pose/upload-clip.ts';
+import { uploadSkeleton } from '../pose/upload-skeleton.ts';
+import type { Character } from '../rig/character.ts';
+import { Allocations } from '../wasm/allocations.ts';
+import { GROUP_BYTES, LAYOUT } from '../wasm/generated.ts';
+import { fitScratch } from './scratch.ts';
+import type { WorldState } from './state.ts';
+
+/** The share of its height that a character keeps clear all round. */
+const RADIUS = 0.135;
+
+/** A character's data, as one world holds it. */
+export interface Kind {
+  readonly character: Character;
+  /** Of the kernel's Kind record. */
+  readonly address: number;
+  readonly memory: Allocations;
+  readonly gaits: UploadedGaits;
+  /** Those of this kind, in no order. */
+  readonly slots: number[];
+}
+
+export function kindFor(state: WorldState, character: Character): Kind {
+  const known = state.kinds.get(character);
+  if (known) return known;
+  const memory = new Allocations(state.heap);
+  try {
+    const kind = upload(memory, character);
+    for (const clip of kind.gaits.clips) if (clip >= 0) ensureClip(kind, clip);
+    state.kinds.set(character, kind);
+    fitLargestRig(state);
+    return kind;
+  } catch (error) {
+    state.kinds.delete(character);
+    memory.free();
+    throw error;
+  }
+}
+
+function upload(memory: Allocations, character: Character): Kind {
+  const { rig, clips, locomotion } = character;
+  const gaits = uploadGaits(memory, character);
+  const address = memory.create(LAYOUT.Kind, {
+    ...gaits.fields,
+    ...(locomotion.soles.length === 2 && uploadLegs(memory, character)),
+    skeleton: uploadSkeleton(memory, rig),
+    poseBytes: groupsFor(rig.parents.length) * GROUP_BYTES,
+    clips: memory.allocate(4 * clips.length),
+    height: rig.height,
+    radius: RADIUS * rig.height,
+  });
+  return { character, address, memory, gaits, slots: [] };
+}
+
+/** A clip takes no memory until somebody plays it. Gives the address of its PackedClip. */
+export function ensureClip({ character, address, memory }: Kind, index: number): number {
+  const { heap } = memory;
+  const entry = heap.read(LAYOUT.Kind, address, 'clips') / 4 + index;
+  const packed = heap.i32[entry] || uploadClip(memory, character.rig, character.clips[index]);
+  heap.i32[entry] = packed;
+  return packed;
+}
+
+export function releaseKind(state: WorldState, kind: Kind): void {
+  state.kinds.delete(kind.character);
+  kind.memory.free();
+  fitLargestRig(state);
+}
+
+function fitLargestRig(state: WorldState): void {
+  const joints = [...state.kinds.keys()].map(({ rig }) => rig.parents.length);
+  fitScratch(state, state.scratch, groupsFor(Math.max(0, ...joints)));
+}

@@ -1,0 +1,45 @@
+import { Allocations } from '../wasm/allocations.ts';
+import { CHUNK, GROUP_BYTES, LAYOUT, PROFILE_SAMPLES, TRACKS } from '../wasm/generated.ts';
+import type { Instance } from '../wasm/instance.ts';
+
+/** One thread's working memory for the pose systems. */
+export interface Scratch {
+  readonly address: number;
+  /** The part whose size follows the largest rig. */
+  readonly poses: Allocations;
+  groupCount: number;
+}
+
+export function createScratch({ heap }: Instance): Scratch {
+  const memory = new Allocations(heap);
+  const frame = (): number => memory.create(LAYOUT.Frame);
+  const limb = () => ({ hip: frame(), knee: frame(), ankle: frame(), toe: frame() });
+  const benches = Array.from({ length: CHUNK }, () => ({
+    legs: memory.create(LAYOUT.Legs, {
+      pelvis: frame(),
+      limbs: memory.createEach(LAYOUT.Limb, [limb(), limb()]),
+      footbases: memory.allocate(2 * LAYOUT.Footbase.size),
+      goals: memory.allocate(2 * LAYOUT.LimbGoal.size),
+    }),
+  }));
+  const address = memory.create(LAYOUT.Scratch, {
+    benches: memory.createEach(LAYOUT.Bench, benches),
+    planner: memory.create(LAYOUT.Planner, {
+      search: memory.create(LAYOUT.FootholdSearch),
+      corridor: memory.create(LAYOUT.Corridor, { heights: memory.allocate(4 * PROFILE_SAMPLES) }),
+      landing: memory.create(LAYOUT.Landing),
+    }),
+  });
+  return { address, poses: new Allocations(heap), groupCount: 0 };
+}
+
+/** Makes room for rigs of `groupCount` groups of joints, and no more. */
+export function fitScratch({ heap, kernel }: Instance, scratch: Scratch, groupCount: number): void {
+  if (groupCount === scratch.groupCount) return;
+  scratch.poses.free();
+  scratch.groupCount = groupCount;
+  heap.write(LAYOUT.Scratch, scratch.address, {
+    poses: scratch.poses.allocate(CHUNK * TRACKS * groupCount * GROUP_BYTES),
+    palette: scratch.poses.allocate(kernel.paletteScratchBytes(groupCount)),
+  });
+}

@@ -1,0 +1,197 @@
+import { addComponents, addEntity, removeEntity } from 'bitecs';
+import { ACTOR_BYTES } from '../components/actor-block.ts';
+import { isLive, partsOf, uploadGround, type Ground } from '../ground/ground.ts';
+import type { Vec3 } from '../math/types.ts';
+import type { Character } from '../rig/character.ts';
+import { AFFINE_BYTES, LAYOUT, TRACKS } from '../wasm/generated.ts';
+import { checkChoice, checkFinite, checkPositive, checkVector } from './checks.ts';
+import { FEET_MODES, place, type FeetMode } from './commands.ts';
+import { kindFor, releaseKind, type Kind } from './kinds.ts';
+import { memberOf, stateOf, type Member, type World, type WorldState } from './state.ts';
+
+export interface SpawnOptions {
+  /** It stands on the floor at or under this point, or else on the lowest one above. */
+  readonly position?: Vec3;
+  /** Radians about +Y: 0 faces +Z, and PI / 2 faces +X. */
+  readonly heading?: number;
+  readonly scale?: number;
+  /** Where its loops start, from 0 to 1. The default differs from one character to the next. */
+  readonly phase?: number;
+  /** Linear RGB that multiplies its colour. */
+  readonly tint?: Vec3;
+  /** The default is `planted`. */
+  readonly feet?: FeetMode;
+  /** Its own ground, in place of the world's. */
+  readonly ground?: Ground;
+  /** What its feet stand on, where that differs from what it moves over: steps over a ramp, say. */
+  readonly footGround?: Ground;
+  /** Metres a second. The defaults come from its clips and its size. */
+  readonly walkSpeed?: number;
+  readonly runSpeed?: number;
+}
+
+/** Adds a character, and gives its entity. */
+export function spawn(world: World, character: Character, options: SpawnOptions = {}): number {
+  const state = stateOf(world);
+  const { heap, stores, members, roster } = state;
+  checkSpawn(character, options);
+  if (members.size === stores.capacity) {
+    throw new RangeError(
+      `The world is full: its capacity is ${stores.capacity}. Despawn a character, or create the world with a larger capacity.`,
+    );
+  }
+  const kind = kindFor(state, character);
+  const palette = heap.allocate(character.rig.slotJoints.length * AFFINE_BYTES);
+  const slot = roster.freeSlots.pop() ?? members.size;
+  const entity = addEntity(world);
+  const member: Member = {
+    slot,
+    kind,
+    needsMainThread: false,
+    path: 0,
+    startedAt: undefined,
+    cleanups: new Set([() => heap.free(palette)]),
+  };
+  members.set(entity, member);
+  kind.slots.push(slot);
+  roster.isStale = true;
+  stores.entities[slot] = entity;
+  stores.characters[slot] = character;
+
+  const { Transform, Palette, Tint } = stores;
+  Transform.scale[slot] = options.scale ?? 1;
+  Palette.offset[slot] = palette / 4;
+  Palette.changed[slot] = 0;
+  [Tint.r[slot], Tint.g[slot], Tint.b[slot]] = options.tint ?? [1, 1, 1];
+  const random = scramble(scramble(state.seed * 0x10001) + state.spawned++);
+  startActor(state, entity, member, options, random);
+  startPlayback(state, slot, kind, options.phase ?? scramble(random) / 2 ** 32);
+  place(state, member, options.position ?? [0, 0, 0], options.heading ?? 0);
+  addComponents(world, entity, Object.values(world.components));
+  return entity;
+}
+
+function checkSpawn(character: Character, options: SpawnOptions): void {
+  if (!character?.rig) {
+    throw new TypeError('That is not a character. Pass what `await loadCharacter()` gave.');
+  }
+  for (const name of ['position', 'tint'] as const) checkVector(name, options[name] ?? [0, 0, 0]);
+  for (const name of ['heading', 'phase'] as const) checkFinite(name, options[name] ?? 0);
+  for (const name of ['scale', 'walkSpeed', 'runSpeed'] as const) {
+    checkPositive(name, options[name] ?? 1);
+  }
+  checkChoice('feet', options.feet ?? 'planted', FEET_MODES);
+  for (const ground of [options.ground, options.footGround]) if (ground) partsOf(ground);
+}
+
+function scramble(seed: number): number {
+  const bits = Math.imul(seed ^ (seed >>> 15) ^ 0x68e31da4, 0x2c1b3c6d);
+  const mixed = Math.imul(bits ^ (bits >>> 12), 0x297a2d39);
+  return (mixed ^ (mixed >>> 15)) >>> 0;
+}
+
+function useGround(state: WorldState, member: Member, ground: Ground | undefined): number {
+  if (!ground) return 0;
+  member.needsMainThread ||= isLive(ground);
+  if (ground === state.ground) return state.uploadedGround?.address ?? 0;
+  const uploaded = uploadGround(state, ground);
+  state.grounds.set(uploaded.address, ground);
+  member.cleanups.add(() => uploaded.release());
+  return uploaded.address;
+}
+
+function startActor(
+  state: WorldState,
+  entity: number,
+  member: Member,
+  options: SpawnOptions,
+  random: number,
+): void {
+  const { heap, stores } = state;
+  const { actor, ...records } = stores.blockOf(member.slot);
+  const { ground = state.ground, footGround = ground, scale = 1 } = options;
+  heap.u8.fill(0, actor, actor + ACTOR_BYTES);
+  heap.write(LAYOUT.Actor, actor, {
+    ...records,
+    entity,
+    kind: member.kind.address,
+    ground: useGround(state, member, ground),
+    footGround: useGround(state, member, footGround),
+    feetMode: FEET_MODES[options.feet ?? 'planted'],
+    posedAt: state.time,
+  });
+  const { walkSpeed, runSpeed } = member.kind.gaits;
+  heap.write(LAYOUT.Intent, records.intent, {
+    random,
+    walkSpeed: options.walkSpeed ?? walkSpeed * Math.sqrt(scale),
+    runSpeed: options.runSpeed ?? runSpeed * Math.sqrt(scale),
+  });
+  const { feet = 'planted' } = options;
+  heap.write(LAYOUT.Feet, records.feet, {
+    activeMode: feet !== 'off',
+    plantedMode: feet === 'planted' && heap.read(LAYOUT.Kind, member.kind.address, 'canPlant'),
+  });
+}
+
+function startPlayback({ heap, stores }: WorldState, slot: number, kind: Kind, phase: number): void {
+  const { clip, time, weight, speed, loop } = stores.Playback;
+  const first = slot * TRACKS;
+  for (const array of [clip, time, weight, speed, loop]) array.fill(0, first, first + TRACKS);
+  clip.set(kind.gaits.clips, first);
+  speed.fill(1, first, first + TRACKS);
+  loop.fill(1, first, first + TRACKS);
+  const share = phase - Math.floor(phase);
+  time[first] = share * (kind.character.clips[clip[first]]?.duration ?? 0);
+  weight[first] = 1;
+
+  const { playback, stride } = stores.blockOf(slot);
+  const addressIn = (array: typeof clip | typeof time | typeof loop): number =>
+    array.byteOffset + first * array.BYTES_PER_ELEMENT;
+  heap.write(LAYOUT.Playback, playback, {
+    clips: addressIn(clip),
+    times: addressIn(time),
+    weights: addressIn(weight),
+    speeds: addressIn(speed),
+    loops: addressIn(loop),
+    target: -1,
+    locomotion: 1,
+  });
+  heap.write(LAYOUT.Stride, stride, { posePhase: share });
+}
+
+/** Removes a character. Its entity is refused by every command from then on. */
+export function despawn(world: World, entity: number): void {
+  const state = stateOf(world);
+  memberOf(state, entity);
+  checkNotPosing(state);
+  removeEntity(world, entity);
+}
+
+function checkNotPosing({ pipeline }: WorldState): void {
+  if (pipeline.isPosing) throw new Error('Characters cannot be removed between the pose systems.');
+}
+
+export function releaseMember(state: WorldState, entity: number): void {
+  const member = state.members.get(entity);
+  if (!member) return;
+  const { slot, kind } = member;
+  for (const cleanup of member.cleanups) cleanup();
+  if (member.path) state.heap.free(member.path);
+  kind.slots[kind.slots.lastIndexOf(slot)] = kind.slots[kind.slots.length - 1];
+  kind.slots.pop();
+  state.members.delete(entity);
+  state.stale.delete(member);
+  state.stores.entities[slot] = state.stores.characters[slot] = undefined;
+  state.roster.freeSlots.push(slot);
+  state.roster.isStale = true;
+}
+
+/** Despawns every character of this kind, and frees its rig and clips. It can be spawned again. */
+export function unloadCharacter(world: World, character: Character): void {
+  const state = stateOf(world);
+  const kind = state.kinds.get(character);
+  if (!kind) return;
+  checkNotPosing(state);
+  for (const slot of kind.slots.toReversed()) despawn(world, state.stores.entities[slot] ?? 0);
+  releaseKind(state, kind);
+}

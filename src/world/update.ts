@@ -1,0 +1,104 @@
+import { CHUNK, LAYOUT } from '../wasm/generated.ts';
+import { checkNotNegative } from './checks.ts';
+import { refreshWatched } from './debug.ts';
+import { collectEvents } from './events.ts';
+import type { Stage } from './pipeline.ts';
+import { refreshRoster } from './roster.ts';
+import { stateOf, type Member, type World, type WorldState } from './state.ts';
+
+/** Seconds. A longer gap, as when a tab comes back, counts as this long. */
+const LONGEST_TICK = 0.1;
+
+/** Runs every system once. `dt` is in seconds; anything over 0.1 counts as 0.1. */
+export function update(world: World, dt: number): void {
+  const state = stateOf(world);
+  checkNotNegative('dt', dt);
+  const { pipeline, profiler, heap, stores } = state;
+  if (pipeline.isUpdating) throw new Error('A system cannot call update.');
+  const step = Math.min(dt, LONGEST_TICK);
+  state.tick++;
+  state.time += step;
+  heap.write(LAYOUT.Stores, stores.address, { tick: state.tick, time: state.time, dt: step });
+
+  pipeline.isUpdating = true;
+  profiler.beginTick();
+  try {
+    const { stages } = pipeline;
+    for (const stage of stages) if (stage.part === 'roots') runOverEveryone(state, stage, step);
+    poseEveryone(state, step);
+    for (const stage of stages) if (stage.part === 'results') runOverEveryone(state, stage, step);
+  } finally {
+    pipeline.isUpdating = pipeline.isPosing = false;
+    profiler.endTick();
+  }
+}
+
+/** Any system of the user's may have spawned or despawned somebody. */
+function takeRoll(state: WorldState): void {
+  if (!state.roster.isStale) return;
+  refreshRoster(state);
+  refreshWatched(state);
+}
+
+function runOverEveryone(state: WorldState, stage: Stage, dt: number): void {
+  if (!stage.isOn) return;
+  takeRoll(state);
+  const { batch } = state.pipeline;
+  batch.list = state.roster.list;
+  batch.count = state.roster.count;
+  stage.run(batch, state, dt);
+  if (stage.name === 'locomotion') collectEvents(state);
+  state.profiler.charge(stage.name);
+}
+
+function poseEveryone(state: WorldState, dt: number): void {
+  takeRoll(state);
+  const { list, count } = state.roster;
+  const stages = poseStages(state);
+  for (let first = 0; first < count && stages.length > 0; first += CHUNK) {
+    poseChunk(state, stages, list + 4 * first, Math.min(CHUNK, count - first), dt, true);
+  }
+  if (state.stale.size > 0) state.stale.clear();
+}
+
+/** Without sampling there is no pose to work on, and palettes stay as they are. */
+function poseStages({ pipeline }: WorldState): Stage[] {
+  const stages = pipeline.stages.filter(({ part, isOn }) => part === 'pose' && isOn);
+  return stages[0]?.name === 'sampling' ? stages : [];
+}
+
+function poseChunk(
+  state: WorldState,
+  stages: readonly Stage[],
+  list: number,
+  count: number,
+  dt: number,
+  isTimed: boolean,
+): void {
+  const { pipeline, profiler, kernel } = state;
+  const { batch } = pipeline;
+  batch.list = list;
+  batch.count = count;
+  pipeline.isPosing = true;
+  kernel.openChunk(list, count);
+  for (let i = 0; i < stages.length; i++) {
+    stages[i].run(batch, state, dt);
+    if (isTimed) profiler.charge(stages[i].name);
+  }
+  pipeline.isPosing = false;
+}
+
+/** Brings one character's palette up to date, if the last tick left it behind. */
+export function ensurePosed(state: WorldState, member: Member): void {
+  const { pipeline, heap, stores, stale } = state;
+  const isBehind = stale.has(member) || stores.Palette.changed[member.slot] !== state.tick;
+  const stages = isBehind && !pipeline.isPosing ? poseStages(state) : [];
+  if (stages.length === 0) return;
+  heap.i32[pipeline.single / 4] = member.slot;
+  try {
+    poseChunk(state, stages, pipeline.single, 1, 0, false);
+  } finally {
+    pipeline.isPosing = false;
+  }
+  stale.delete(member);
+}
