@@ -34,7 +34,8 @@ export interface UploadedGaits {
 
 export function uploadGaits(memory: Allocations, character: Character): UploadedGaits {
   const { rig, clips, locomotion } = character;
-  const tracer = locomotion.soles.length === 2 ? createFootTracer(rig, locomotion.soles) : undefined;
+  const tracer =
+    locomotion.soles.length === 2 ? createFootTracer(rig, locomotion.soles) : undefined;
   const legLength = Math.max(tracer?.legLength ?? LEG_SHARE * rig.height, 0.01);
   const pendulum = Math.sqrt(legLength / ADULT_LEG);
   // A missing gait is stood in for by the other, and both by the idle.

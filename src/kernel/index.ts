@@ -14,3 +14,4 @@ export { dropToFloor, indexNeighbours, refreshPlayback } from './jobs/root-jobs'
 export { runInput, runLocomotion } from './jobs/root-jobs';
 export { attach } from './jobs/stores';
 export { paletteScratchBytes } from './pose/palette';
+export { CHUNK } from './jobs/constants';

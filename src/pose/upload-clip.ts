@@ -71,7 +71,10 @@ function pack(rig: Rig, clip: Clip): Packed {
   const others = moving.filter(({ path }) => path !== 'rotation');
   const rotations = [...new Set(turning.map((track) => rowOf(track, 0)))];
   const rows = [...new Set(others.flatMap((track) => [0, 1, 2].map((i) => rowOf(track, i))))];
-  const stored = [...rotations.flatMap((at) => [0, 1, 2, 3].map((i) => at + i * GROUP_JOINTS)), ...rows];
+  const stored = [
+    ...rotations.flatMap((at) => [0, 1, 2, 3].map((i) => at + i * GROUP_JOINTS)),
+    ...rows,
+  ];
   const keyFloats = stored.length * GROUP_JOINTS;
   if (grid.length * keyFloats * FLOAT_BYTES > MOST_BYTES) {
     throw new RangeError(
@@ -90,7 +93,15 @@ function pack(rig: Rig, clip: Clip): Packed {
       for (let lane = 0; lane < GROUP_JOINTS; lane++) keys[to + lane] = pose[at + lane];
     });
   });
-  return { start, end, times: Float32Array.from(grid, ({ time }) => time), base, rotations, rows, keys };
+  return {
+    start,
+    end,
+    times: Float32Array.from(grid, ({ time }) => time),
+    base,
+    rotations,
+    rows,
+    keys,
+  };
 }
 
 /** A rotation takes the sign that is nearer the key before, so the kernel need not check. */

@@ -11,7 +11,8 @@ const LONGEST_FRAME = 0.1;
 export function loopOf(clip: Clip): { start: number; end: number } {
   const start = firstKeyTime(clip);
   const isLate = start > 0 && start <= LONGEST_FRAME;
-  const isOpen = isLate && change(clip, start, clip.duration) > 0.3 * change(clip, start, 2 * start);
+  const isOpen =
+    isLate && change(clip, start, clip.duration) > 0.3 * change(clip, start, 2 * start);
   return { start, end: isOpen ? clip.duration + start : clip.duration };
 }
 

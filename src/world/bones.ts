@@ -7,7 +7,12 @@ import { ensurePosed } from './update.ts';
  * A bone's final transform in the world, as a column-major 4x4 matrix; three's `Matrix4.elements`
  * can be the `out`. Name the bone as its file does, or by its part, such as `rightHand`.
  */
-export function boneMatrix(world: World, entity: number, bone: string, out: number[] = []): number[] {
+export function boneMatrix(
+  world: World,
+  entity: number,
+  bone: string,
+  out: number[] = [],
+): number[] {
   const state = stateOf(world);
   const member = memberOf(state, entity);
   const { rig } = member.kind.character;

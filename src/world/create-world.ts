@@ -84,7 +84,8 @@ export function disposeWorld(world: World): void {
   // A world that is still referred to must not keep its memory alive through these views.
   for (const component of Object.values(world.components) as Record<string, unknown>[]) {
     for (const [name, view] of Object.entries(component)) {
-      if (view instanceof Object && 'slice' in view) component[name] = (view as Uint8Array).slice(0, 0);
+      if (view instanceof Object && 'slice' in view)
+        component[name] = (view as Uint8Array).slice(0, 0);
     }
   }
   deleteWorld(world);

@@ -33,7 +33,8 @@ export function refreshWatched({ debug, members, heap, stores }: WorldState): vo
   }
   if (wanted.size + debug.watched.size === 0) return;
 
-  const logs = heap.read(LAYOUT.Stores, stores.address, 'rayLogs') || heap.allocate(4 * stores.capacity);
+  const logs =
+    heap.read(LAYOUT.Stores, stores.address, 'rayLogs') || heap.allocate(4 * stores.capacity);
   heap.write(LAYOUT.Stores, stores.address, { rayLogs: logs });
   for (const [slot, { entity, rayLog }] of debug.watched) {
     if (wanted.get(slot) === entity) continue;

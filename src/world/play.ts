@@ -26,7 +26,12 @@ export function clipNamed({ clips, name: owner }: Character, name: string): numb
  * Fades to a clip, or with `null` back to idle, walk and run. Asking again for the clip that is
  * playing only updates `loop` and `speed`; to restart it, give another `time`, or any once it has ended.
  */
-export function play(world: World, entity: number, name: string | null, options: PlayOptions = {}): void {
+export function play(
+  world: World,
+  entity: number,
+  name: string | null,
+  options: PlayOptions = {},
+): void {
   const state = stateOf(world);
   const member = memberOf(state, entity);
   const { loop = true, speed = 1, fade = 0.2, time } = options;
@@ -46,7 +51,8 @@ export function play(world: World, entity: number, name: string | null, options:
     const { Playback } = stores;
     const { duration } = character.clips[clip];
     const now = first + current;
-    const hasEnded = !Playback.loop[now] && Playback.time[now] === (speed < 0 ? 0 : Math.fround(duration));
+    const hasEnded =
+      !Playback.loop[now] && Playback.time[now] === (speed < 0 ? 0 : Math.fround(duration));
     const restarts = time !== undefined && (time !== member.startedAt || hasEnded);
     const repeats = current >= 0 && Playback.clip[now] === clip && !restarts;
     target = repeats ? current : faintestTrack(Playback.weight, first);

@@ -32,7 +32,10 @@ export function readProfile(world: World): Profile {
   return {
     ticks,
     total: total.timing(ticks),
-    systems: pipeline.stages.map(({ name }) => ({ name, ...profiler.seriesOf(name).timing(ticks) })),
+    systems: pipeline.stages.map(({ name }) => ({
+      name,
+      ...profiler.seriesOf(name).timing(ticks),
+    })),
   };
 }
 

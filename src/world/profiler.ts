@@ -24,7 +24,10 @@ export class Series {
   /** The oldest first. */
   latest(ticks: number): Float64Array {
     const count = Math.min(ticks, HISTORY);
-    return Float64Array.from({ length: count }, (_, i) => this.values[(ticks - count + i) % HISTORY]);
+    return Float64Array.from(
+      { length: count },
+      (_, i) => this.values[(ticks - count + i) % HISTORY],
+    );
   }
 
   timing(ticks: number): Timing {
@@ -75,7 +78,8 @@ export class Profiler {
   endTick(): void {
     if (!this.isOn || !this.starts || !this.total || this.starts.pending === 0) return;
     this.total.pending = performance.now() - this.starts.pending;
-    for (const series of [this.starts, this.total, ...this.series.values()]) series.commit(this.ticks);
+    for (const series of [this.starts, this.total, ...this.series.values()])
+      series.commit(this.ticks);
     this.ticks++;
   }
 }

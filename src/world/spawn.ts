@@ -133,7 +133,12 @@ function startActor(
   });
 }
 
-function startPlayback({ heap, stores }: WorldState, slot: number, kind: Kind, phase: number): void {
+function startPlayback(
+  { heap, stores }: WorldState,
+  slot: number,
+  kind: Kind,
+  phase: number,
+): void {
   const { clip, time, weight, speed, loop } = stores.Playback;
   const first = slot * TRACKS;
   for (const array of [clip, time, weight, speed, loop]) array.fill(0, first, first + TRACKS);

@@ -65,7 +65,10 @@ export function enableSystem(world: World, name: string, enabled: boolean): void
 
 function chunkOf(state: WorldState, { list, count }: Batch): Chunk {
   const { heap, stores, scratch } = state;
-  const entities = Array.from({ length: count }, (_, i) => stores.entities[heap.i32[list / 4 + i]] ?? 0);
+  const entities = Array.from(
+    { length: count },
+    (_, i) => stores.entities[heap.i32[list / 4 + i]] ?? 0,
+  );
   const lanesOf = (entity: number, bone: string): number[] => {
     const index = entities.indexOf(entity);
     if (index < 0) throw new Error(`Entity ${entity} is not in this chunk.`);
@@ -83,7 +86,9 @@ function chunkOf(state: WorldState, { list, count }: Batch): Chunk {
     setRotation(entity, bone, rotation) {
       const length = Math.hypot(...rotation);
       if (rotation.length !== 4 || !(length > 0 && length < Infinity)) {
-        throw new RangeError(`The rotation of "${bone}" is no quaternion: [${rotation.join(', ')}].`);
+        throw new RangeError(
+          `The rotation of "${bone}" is no quaternion: [${rotation.join(', ')}].`,
+        );
       }
       lanesOf(entity, bone).forEach((at, lane) => (heap.f32[at] = rotation[lane] / length));
     },

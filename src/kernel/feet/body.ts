@@ -64,7 +64,13 @@ export function landingHeight(actor: Actor, side: i32, at: Landing): f32 {
   let run = runStep(actor, side);
   const heelFirst: f32 = at.moving * (1 - actor.motion.stairs);
   let hip = mixGaits(idle.leadingHip, walk.leadingHip, run.leadingHip, at.moving, at.running);
-  let ankle = mixGaits(idle.leadingAnkle, walk.leadingAnkle, run.leadingAnkle, heelFirst, at.running);
+  let ankle = mixGaits(
+    idle.leadingAnkle,
+    walk.leadingAnkle,
+    run.leadingAnkle,
+    heelFirst,
+    at.running,
+  );
   const toesFirst: f32 = TOES_FIRST * actor.size * actor.motion.stairs * at.moving;
   const leading: f32 = highestOver(actor, at, side, hip, ankle) + toesFirst;
   if (stepOf(actor, side).duty < 0.5) return least(height, leading);
@@ -73,8 +79,15 @@ export function landingHeight(actor: Actor, side: i32, at: Landing): f32 {
   walk = walkStep(actor, 1 - side);
   run = runStep(actor, 1 - side);
   hip = mixGaits(idle.trailingHip, walk.trailingHip, run.trailingHip, at.moving, at.running);
-  ankle = mixGaits(idle.trailingAnkle, walk.trailingAnkle, run.trailingAnkle, at.moving, at.running);
-  const trailing: f32 = highestOver(actor, at, 1 - side, hip, ankle) + HEEL_LIFT * actor.size * at.moving;
+  ankle = mixGaits(
+    idle.trailingAnkle,
+    walk.trailingAnkle,
+    run.trailingAnkle,
+    at.moving,
+    at.running,
+  );
+  const trailing: f32 =
+    highestOver(actor, at, 1 - side, hip, ankle) + HEEL_LIFT * actor.size * at.moving;
   return least(height, least(leading, trailing));
 }
 

@@ -26,7 +26,11 @@ export class Footbase {
 // inline
 function heightsOf(hull: usize, row: i32, up: v128): v128 {
   const byX = scale(vectorAt(hull, row), xOf(up));
-  return addScaled(addScaled(byX, vectorAt(hull, row + 1), yOf(up)), vectorAt(hull, row + 2), zOf(up));
+  return addScaled(
+    addScaled(byX, vectorAt(hull, row + 1), yOf(up)),
+    vectorAt(hull, row + 2),
+    zOf(up),
+  );
 }
 
 // inline

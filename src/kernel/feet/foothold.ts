@@ -64,7 +64,11 @@ export function findFoothold(search: FootholdSearch): void {
       const along: f32 = spacing * <f32>((place + 1) >> 1) * (place & 1 ? -1 : 1);
       const cost: f32 = abs<f32>(along) + 2 * abs<f32>(aside);
       if (cost >= search.cost) break;
-      const point = addScaled(addScaled(search.wished, search.direction, along), search.inward, aside);
+      const point = addScaled(
+        addScaled(search.wished, search.direction, along),
+        search.inward,
+        aside,
+      );
       tryPlace(search, point, cost);
       if (row + place === 0) search.isOpen = search.cost < PLANAR;
     }
@@ -130,7 +134,9 @@ function tryPlace(search: FootholdSearch, point: v128, cost: f32): void {
   if (faults >= search.cost) return;
 
   const slope = scale(level(centre), 1 / yOf(centre));
-  search.normal = normalize(withY(addScaled(addScaled(slope, search.direction, -pitch), left, -roll), 1));
+  search.normal = normalize(
+    withY(addScaled(addScaled(slope, search.direction, -pitch), left, -roll), 1),
+  );
   // The corners lie beyond the real sole, so it settles part of the way.
   search.point = withY(point, wOf(centre) + (sag > 0 ? 0.5 * sag : 0.15 * sag));
   search.surface = surface;

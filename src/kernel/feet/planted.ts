@@ -46,7 +46,10 @@ export function adoptFoot(actor: Actor, side: i32, animated: Footbase, planner: 
   const foot = footOf(actor, side);
   const step = stepOf(actor, side);
   const direction = turnTo(animated.direction, actor.forward);
-  const wished = add(actor.feet.root, turnTo(scale(level(animated.base), actor.scale), actor.forward));
+  const wished = add(
+    actor.feet.root,
+    turnTo(scale(level(animated.base), actor.scale), actor.forward),
+  );
   const floor: f32 = <f32>(actor.motion.floor - actor.feet.anchorY);
   const slope = riseOver(actor.motion.floorNormal, subtract(wished, actor.feet.root));
   const search = planner.search;
@@ -99,14 +102,16 @@ export function planFeet(actor: Actor, planner: Planner, dt: f32): void {
     if (lifts) beginSwing(foot, 0);
     foot.count = step.count;
     foot.untilReview -= dt;
-    if (lifts || (foot.untilReview <= 0 && foot.covered < COMMITTED)) review(actor, side, planner, lifts);
+    if (lifts || (foot.untilReview <= 0 && foot.covered < COMMITTED))
+      review(actor, side, planner, lifts);
     advanceSwing(actor, side, step.swing, dt);
     foot.flatten = approach(foot.flatten, actor.motion.stairs, 5 * dt);
     foot.strain = 0;
     hurry *= foot.hurry;
   }
   const feet = actor.feet;
-  if (!actor.stride.isStepping) footOf(actor, 0).landingHeight = footOf(actor, 1).landingHeight = feet.body;
+  if (!actor.stride.isStepping)
+    footOf(actor, 0).landingHeight = footOf(actor, 1).landingHeight = feet.body;
   feet.hurry = mix(feet.hurry, clamp(hurry, 0.65, 1.8), easing(dt, 0.06));
   steerBody(actor, planner.landing, dt);
 }
@@ -127,7 +132,10 @@ function hold(actor: Actor, side: i32): void {
   const twist = wrapAngle(actor.heading + wOf(home) - foot.heading);
   // Where it wished to land, not where it did: a foot that moved on to a tread stays there.
   const place = add(actor.feet.root, turnTo(scale(level(home), actor.scale), actor.forward));
-  const away = least(length(level(subtract(foot.wished, place))), length(level(subtract(foot.base, place))));
+  const away = least(
+    length(level(subtract(foot.wished, place))),
+    length(level(subtract(foot.base, place))),
+  );
   const strain = most(away / (STRAINED * actor.size), abs<f32>(twist) / TWISTED);
   foot.strain = actor.stride.isSettled ? strain : strain / UNTIDY;
 

@@ -22,7 +22,13 @@ const BODY_LAG: f32 = 0.05;
 const MOST_DROP: f32 = 0.4;
 
 /** Follows the ground under one foot, and gives the highest that this leg lets the body be. */
-export function followGround(actor: Actor, side: i32, limb: Limb, animated: Footbase, dt: f32): f32 {
+export function followGround(
+  actor: Actor,
+  side: i32,
+  limb: Limb,
+  animated: Footbase,
+  dt: f32,
+): f32 {
   const feet = actor.feet;
   const foot = footOf(actor, side);
   const middle = add(feet.root, turnTo(scale(level(animated.base), actor.scale), actor.forward));
@@ -50,12 +56,17 @@ export function followGround(actor: Actor, side: i32, limb: Limb, animated: Foot
   const change = clamp(ground - foot.groundHeight, -FALL_RATE * pace, RISE_RATE * pace);
   foot.groundHeight = feet.hasGround ? foot.groundHeight + change : ground;
 
-  const ankle = addScaled(scale(limb.ankle.position, actor.scale), vector(0, 1, 0), foot.groundHeight);
+  const ankle = addScaled(
+    scale(limb.ankle.position, actor.scale),
+    vector(0, 1, 0),
+    foot.groundHeight,
+  );
   const hip = scale(limb.hip.position, actor.scale);
   const isUpright = yOf(limb.hip.position) - yOf(limb.ankle.position) > 0.6 * limb.length;
   if (!isUpright) return foot.groundHeight;
   const longest: f32 = most(0.985 * limb.length, limb.extension) * actor.scale;
-  const tilted: f32 = riseOver(foot.groundNormal, turnTo(animated.ankle, actor.forward)) * actor.scale;
+  const tilted: f32 =
+    riseOver(foot.groundNormal, turnTo(animated.ankle, actor.forward)) * actor.scale;
   return least(foot.groundHeight, highestBody(hip, withY(ankle, yOf(ankle) + tilted), longest));
 }
 

@@ -264,7 +264,10 @@ function raiseArc(actor: Actor, side: i32, corridor: Corridor): void {
     const bySecond: f32 = 3 * share * share * (1 - share);
     const effort: f32 = short / (byFirst * byFirst + bySecond * bySecond);
     const room: f32 = highest * (1 - foot.arcFrom);
-    foot.arcFirst = least(foot.arcFirst + effort * byFirst, most(foot.arcFirst, foot.arcStart + room));
+    foot.arcFirst = least(
+      foot.arcFirst + effort * byFirst,
+      most(foot.arcFirst, foot.arcStart + room),
+    );
     foot.arcSecond = least(foot.arcSecond + effort * bySecond, highest);
   }
 }

@@ -43,7 +43,10 @@ export function collectEvents(address: usize, list: usize, count: i32): i32 {
     for (let side = 0; side < 2; side++) {
       if (!(signals & (SIGNAL_LEFT_FOOTFALL << side))) continue;
       const step = stepOf(actor, side);
-      const event = recordAt<Footfall>(queue.footfalls, (queue.first + queue.count) % queue.capacity);
+      const event = recordAt<Footfall>(
+        queue.footfalls,
+        (queue.first + queue.count) % queue.capacity,
+      );
       if (queue.count < queue.capacity) queue.count++;
       else queue.first = (queue.first + 1) % queue.capacity;
       event.x = actor.x + <f64>xOf(step.point);

@@ -69,7 +69,8 @@ export function runBlending(list: usize, count: i32): void {
       const weight = itemAt<f32>(actor.playback.weights, track);
       if (weight <= 0) continue;
       total += weight;
-      if (sample !== bench.pose) blendPoses(bench.pose, sample, weight / total, kind.skeleton.groupCount);
+      if (sample !== bench.pose)
+        blendPoses(bench.pose, sample, weight / total, kind.skeleton.groupCount);
       sample += kind.poseBytes;
     }
     traceLegs(actor, bench.legs, bench.pose);

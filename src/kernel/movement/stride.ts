@@ -50,7 +50,10 @@ function setCadence(actor: Actor, speed: f32, dt: f32): void {
   const soon: f32 = most(speed + least(most(motion.aimSpeed - motion.speed, 0), 1) / 2, 1e-3);
   const slowest = mix(SHUFFLE_CADENCE, STROLL_CADENCE, ramp(speed * pendulum, 0.15, 0.45));
   const turning: f32 = STROLL_CADENCE + 0.2 * abs<f32>(motion.turnRate);
-  const wished = most(soon / strideAt(actor, soon, stride.running), most(slowest, turning) * pendulum);
+  const wished = most(
+    soon / strideAt(actor, soon, stride.running),
+    most(slowest, turning) * pendulum,
+  );
   const isFresh = stride.naturalCadence === 0;
   stride.naturalCadence = isFresh ? wished : mix(stride.naturalCadence, wished, easing(dt, 0.08));
   stride.cadence = stride.naturalCadence * (actor.feet.hasPlan ? actor.feet.hurry : 1);

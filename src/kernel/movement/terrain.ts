@@ -84,7 +84,8 @@ export function survey(actor: Actor): void {
       // What neither face's slope explains is a step.
       const before: f32 = change - riseOver(last, way);
       const after: f32 = change - riseOver(hit, way);
-      const step: f32 = before * after <= 0 ? 0 : abs<f32>(before) < abs<f32>(after) ? before : after;
+      const step: f32 =
+        before * after <= 0 ? 0 : abs<f32>(before) < abs<f32>(after) ? before : after;
       rise += change;
       climb += abs<f32>(change);
       stepRise += step;
@@ -101,7 +102,11 @@ export function survey(actor: Actor): void {
   motion.grade = mix(motion.grade, rise / run, quickly);
   motion.stepGrade = mix(motion.stepGrade, stepRise / run, quickly);
   const steepness: f32 = climb / run;
-  motion.steepness = mix(motion.steepness, steepness, steepness > motion.steepness ? quickly : slowly);
+  motion.steepness = mix(
+    motion.steepness,
+    steepness,
+    steepness > motion.steepness ? quickly : slowly,
+  );
   motion.stairs = mix(motion.stairs, stairs, stairs > motion.stairs ? quickly : slowly);
 }
 

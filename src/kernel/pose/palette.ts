@@ -60,7 +60,12 @@ function paletteRow(x: v128, y: v128, z: v128, modelRow: usize): v128 {
 }
 
 /** Turns a local pose into skinning matrices, from mesh space to character space. */
-export function writePalette(skeleton: Skeleton, pose: usize, palette: usize, scratch: usize): void {
+export function writePalette(
+  skeleton: Skeleton,
+  pose: usize,
+  palette: usize,
+  scratch: usize,
+): void {
   const groupCount = skeleton.groupCount;
   for (let group = 0; group < groupCount; group++) {
     writeBasis(pose + group * GROUP_BYTES, scratch + group * BASIS_BYTES);

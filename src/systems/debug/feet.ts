@@ -49,7 +49,8 @@ export function drawFeet(instance: Instance, stores: Stores, view: DebugView, sl
 
   character.locomotion.soles.forEach((sole, side) => {
     const foot = eachFoot + side * Foot.size;
-    const point = (name: 'base' | 'target'): Vec3 => plus(anchor, heap.readVector(Foot, foot, name));
+    const point = (name: 'base' | 'target'): Vec3 =>
+      plus(anchor, heap.readVector(Foot, foot, name));
     if (options.targets) {
       const { rig } = character;
       const { matrices, offset } = stores.Palette;
@@ -69,7 +70,8 @@ export function drawFeet(instance: Instance, stores: Stores, view: DebugView, sl
     const swing = heap.read(Foot, foot, 'swing');
     if (swing < 0) {
       if (options.contacts) drawLoop(shapes, outline, CONTACT);
-      if (options.locks) for (const at of [outline[0], outline[3]]) shapes.point(at, 1.5 * dot, LOCK);
+      if (options.locks)
+        for (const at of [outline[0], outline[3]]) shapes.point(at, 1.5 * dot, LOCK);
       const step = heap.read(Foot, foot, 'count');
       if (watched.lastSteps[side] !== step) watched.footprints.push(outline);
       if (watched.footprints.length > FOOTPRINTS) watched.footprints.shift();
@@ -84,7 +86,8 @@ export function drawFeet(instance: Instance, stores: Stores, view: DebugView, sl
     });
     path.slice(1).forEach((to, i) => shapes.line(path[i], to, PLAN));
   });
-  if (options.footprints) for (const print of watched.footprints) drawLoop(shapes, print, FOOTPRINT);
+  if (options.footprints)
+    for (const print of watched.footprints) drawLoop(shapes, print, FOOTPRINT);
 }
 
 /** The latest rays stay up until there are new ones, as planted feet cast none on most ticks. */
