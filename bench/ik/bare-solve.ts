@@ -9,10 +9,9 @@ import { GROUP_BYTES, GROUP_JOINTS, LAYOUT } from '../../src/wasm/generated.ts';
 import type { Fields } from '../../src/wasm/heap.ts';
 import { createInstance, type Instance } from '../../src/wasm/instance.ts';
 
-export async function createSolverKernel(): Promise<Instance> {
+export async function createSolverKernel(): Promise<Instance & { workspace: number }> {
   const instance = await createInstance();
-  allocateWorkspace(instance);
-  return instance;
+  return { ...instance, workspace: allocateWorkspace(instance) };
 }
 
 /** Where a float of a plain pose lies in the kernel's, which holds four joints to a vector. */
@@ -32,13 +31,23 @@ export class BareSolve {
   private readonly start: number;
   private readonly poseBytes: number;
 
-  constructor(instance: Instance, rig: Rig, chains: readonly Chain[], solver: IkSolver) {
+  constructor(
+    instance: Instance,
+    rig: Rig,
+    chains: readonly Chain[],
+    solver: IkSolver | 'full-body',
+  ) {
     const { heap } = instance;
     this.instance = instance;
     this.rig = rig;
-    this.plan = planLinkage(rig, chains);
+    this.plan = planLinkage(rig, chains, solver === 'full-body');
     this.goals = chains.map(() => heap.create(LAYOUT.Goal, { weight: 1, priority: 1 }));
-    this.linkage = uploadLinkage(heap, this.plan, this.goals, solver);
+    this.linkage = uploadLinkage(
+      heap,
+      this.plan,
+      this.goals,
+      solver === 'full-body' ? 'jacobian' : solver,
+    );
     this.poseBytes = Math.ceil(rig.parents.length / GROUP_JOINTS) * GROUP_BYTES;
     this.pose = heap.allocate(this.poseBytes);
     this.start = heap.allocate(this.poseBytes);

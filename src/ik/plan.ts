@@ -26,7 +26,14 @@ export interface Plan {
   readonly floating: number;
 }
 
-const PELVIS_RANGE = 1.1;
+/** From wherever the clip has the pelvis. */
+const PELVIS_LIMIT = {
+  type: 'swing-twist',
+  axis: [1, 0, 0],
+  swing: [-0.3, 1.2],
+  spread: [-0.4, 0.4],
+  twist: [-0.5, 0.5],
+} as const;
 const PELVIS_MOBILITY = 0.3;
 
 /** `chains` are listed latest last, and the latest to speak of a joint decides. */
@@ -82,8 +89,8 @@ export function planLinkage(rig: Rig, chains: readonly Chain[], fullBody = false
     const shared = { joint, parent: joints.indexOf(rig.parents[joint]), goalMask };
     const { mass, centre } = masses.find((part) => part.joint === joint) ?? {};
     if (fullBody && joint === rig.pelvis) {
-      const range = looseRange(rest, joint, [0, 1, 0], PELVIS_RANGE);
-      return { ...shared, ...range, mobility: PELVIS_MOBILITY, mass, centre };
+      const range = rangeOf(rest, joint, PELVIS_LIMIT, [0, 1, 0]);
+      return { ...shared, ...range, relative: true, mobility: PELVIS_MOBILITY, mass, centre };
     }
     const { range, mobility } = describeJoint(rig, joint, chains, bone);
     return mayTurn && mobility > 0
@@ -94,7 +101,12 @@ export function planLinkage(rig: Rig, chains: readonly Chain[], fullBody = false
   const goals = chains.map((chain) => {
     const places = chain.joints.map((joint) => joints.indexOf(joint));
     const bend = joints.indexOf(chain.bend);
-    const upper = places.findLast((place) => place < bend && members[place].mobility > 0);
+    const upper = places.findLast(
+      (place) =>
+        place < bend &&
+        members[place].mobility > 0 &&
+        directionBetween(rest, joints[place], chain.bend),
+    );
     return {
       effector: places[places.length - 1],
       root: places[0],

@@ -30,8 +30,10 @@ export function checkSolver(solver: IkSolver): void {
 }
 
 /** Gives one thread's kernel the scratch memory that every solve needs. */
-export function allocateWorkspace({ kernel, heap }: Pick<Instance, 'kernel' | 'heap'>): void {
-  kernel.useIkWorkspace(heap.allocate(kernel.useIkWorkspace(0)));
+export function allocateWorkspace({ kernel, heap }: Pick<Instance, 'kernel' | 'heap'>): number {
+  const address = heap.allocate(kernel.useIkWorkspace(0));
+  kernel.useIkWorkspace(address);
+  return address;
 }
 
 /** One allocation, which starts with the `Linkage`. `goals` are records, in the plan's order. */
@@ -52,7 +54,7 @@ export function uploadLinkage(
     floating: plan.floating,
     solver: SOLVER_CODES[solver],
     maximumIterations: DEFAULT_ITERATIONS,
-    seeded: true,
+    seeded: plan.floating < 0,
   });
   plan.members.forEach((member, index) => {
     heap.write(LAYOUT.Member, members + index * LAYOUT.Member.size, member);
@@ -102,6 +104,7 @@ export function carryOver(heap: Heap, from: number, to: number): void {
     heap.write(LAYOUT.Linkage, to, {
       warm: true,
       shift: heap.readVector(LAYOUT.Linkage, from, 'shift'),
+      lean: heap.readVector(LAYOUT.Linkage, from, 'lean'),
     });
   }
 }

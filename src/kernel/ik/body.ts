@@ -3,7 +3,7 @@ import { recordAt } from '../math/memory';
 import { nlerp, rotate } from '../math/quaternion';
 import { TINY, clamp, least, most, ramp, smoothRamp } from '../math/scalar';
 import { add, addScaled, clampLength, dot, lerp, level } from '../math/vector';
-import { subtract, times, xOf, yOf, zero } from '../math/vector';
+import { subtract, times, withY, xOf, yOf, zero } from '../math/vector';
 import { addTangents, quarterTangent, withTwist } from './angles';
 import { centreOfMass } from './columns';
 import { Goal, Linkage, goalAt } from './linkage';
@@ -27,9 +27,10 @@ const PELVIS_LEAN: f32 = 0.8;
 const LIFTED: f32 = 0.1;
 /** No goal is further than this from where the clip has its bone, so that a far one still fades. */
 const FURTHEST: f32 = 2.5;
-/** Radians that the knees bend, at least, for a goal on the ground. */
+/** Radians that the knees bend and the pelvis tips forward, at least, for a goal on the ground. */
 const CROUCH: f32 = 1.3;
-/** Radians that they bend for any goal that lowers the body: a straight knee gives no slope. */
+const STOOP: f32 = 0.7;
+/** Radians that knees bend for any goal that lowers the body: a straight knee gives no slope. */
 const UNLOCKED: f32 = 0.2;
 
 /** The point of a segment that is nearest to `point`. */
@@ -68,7 +69,9 @@ function setBalance(linkage: Linkage, supports: usize, lean: v128, leg: f32): vo
   const centre = level(centreOfMass(linkage));
   const before = overFeet(supports, leftAnkle, rightAnkle, 0, centre);
   const after = overFeet(supports, left.position, right.position, favour, add(before, lean));
-  linkage.balance = add(centre, subtract(after, before));
+  const wanted = subtract(after, before);
+  linkage.lean = linkage.warm ? lerp(linkage.lean, wanted, linkage.pull) : wanted;
+  linkage.balance = add(centre, linkage.lean);
 }
 
 function bendKnee(foot: Goal, radians: f32): void {
@@ -76,6 +79,13 @@ function bendKnee(foot: Goal, radians: f32): void {
   if (!foot.pinned || !knee.member.hinge) return;
   const bent = addTangents(xOf(knee.member.low), quarterTangent(radians));
   knee.low = withTwist(knee.low, clamp(bent, xOf(knee.low), xOf(knee.high)));
+}
+
+/** Leaning back or aside lowers a hand too, and a solve that set off that way would keep to it. */
+function stoop(linkage: Linkage, crouch: f32): void {
+  const pelvis = linkAt(linkage.floating);
+  const upright = yOf(pelvis.low) * (1 - ramp(crouch, 0, 0.1));
+  pelvis.low = withY(pelvis.low, upright + quarterTangent(STOOP * crouch));
 }
 
 function isFoot(supports: usize, goal: Goal): bool {
@@ -105,7 +115,8 @@ export function solveBody(linkage: Linkage, supports: usize, pose: usize): void 
   const leg = most(reachOf(left), 1e-3);
   const hipHeight = yOf(linkAt(left.root).position);
   let lean = zero();
-  let knees: f32 = 0;
+  let lowering: f32 = 0;
+  let crouch: f32 = 0;
   for (let index = 0; index < linkage.goalCount; index++) {
     const goal = goalAt(linkage, index);
     const foot = isFoot(supports, goal);
@@ -115,10 +126,12 @@ export function solveBody(linkage: Linkage, supports: usize, pose: usize): void 
     lean = addScaled(lean, level(offset), carriesAll ? PELVIS_LEAN : LEAN);
     const drop = -yOf(offset) / leg;
     const depth = least(drop, (hipHeight - yOf(goal.position)) / leg);
-    knees = most(knees, UNLOCKED * ramp(drop, 0, 0.02));
-    if (!carriesAll) knees = most(knees, CROUCH * smoothRamp(depth, 0, 0.8));
+    lowering = most(lowering, ramp(drop, 0, 0.02));
+    if (!carriesAll) crouch = most(crouch, smoothRamp(depth, 0, 0.8));
   }
   setBalance(linkage, supports, lean, leg);
+  const knees = most(UNLOCKED * lowering, CROUCH * crouch);
+  stoop(linkage, crouch);
   bendKnee(left, knees);
   bendKnee(recordAt<Support>(supports, 1).goal, knees);
   if (!linkage.warm) resume(linkage, 0);

@@ -1,12 +1,16 @@
 // Cyclic coordinate descent: each joint in turn, from the tip, points the effector at the goal.
 import { rotate, unrotate } from '../math/quaternion';
-import { add, lerp, subtract } from '../math/vector';
+import { TINY, most } from '../math/scalar';
+import { add, addScaled, cross, dot, lerp, subtract } from '../math/vector';
 import { Linkage, goalAt } from './linkage';
-import { firstMoving, placeFrom, serves } from './links';
+import { placeFrom, serves } from './links';
 import { aim, twistTowards } from './two-bone';
 import { Link, linkAt } from './workspace';
 
 const SWING_LANES: i32 = 0b0110;
+const MOST_OVERSHOOT: f32 = 100;
+/** The inner joints of a longer chain go only this far, or those near the tip curl it up. */
+const RELAXATION: f32 = 0.8;
 
 // inline
 function isSwungToLimit(link: Link): bool {
@@ -14,24 +18,45 @@ function isSwungToLimit(link: Link): bool {
   return !link.member.hinge && (i32x4.bitmask(atEnd) & SWING_LANES) !== 0;
 }
 
+/**
+ * A knee that is nearly straight mostly moves the tip sideways, which the hip then undoes, and
+ * plain descent crawls. So the knee aims past the goal, along the limb, by what it would lose.
+ */
+// inline
+function overshoot(top: Link, bend: Link, tip: v128, target: v128): v128 {
+  const limb = subtract(tip, top.position);
+  const lower = subtract(tip, bend.position);
+  const normal = cross(limb, lower);
+  const limbSquare = most(dot(limb, limb), TINY);
+  const sineSquare = dot(normal, normal) / most(limbSquare * dot(lower, lower), TINY);
+  const gain: f32 = 1 / most(sineSquare, 1 / MOST_OVERSHOOT) - 1;
+  const wanted = subtract(target, top.position);
+  return addScaled(target, limb, gain * (sqrt<f32>(dot(wanted, wanted) / limbSquare) - 1));
+}
+
 export function sweepCcd(linkage: Linkage): void {
   for (let goalIndex = 0; goalIndex < linkage.goalCount; goalIndex++) {
     const goal = goalAt(linkage, goalIndex);
+    const top = linkAt(goal.root);
     // The joints above have not moved yet, so only the tip needs following during a sweep.
     let tip = linkAt(goal.effector).position;
     for (let index = goal.effector - 1; index >= goal.root; index--) {
       const link = linkAt(index);
-      if (!serves(link, goalIndex)) continue;
+      if (link.member.mobility === 0 || !serves(link, goalIndex)) continue;
       const shared = link.member.goalMask !== 1 << goalIndex;
-      const share = link.member.mobility * (shared ? goal.weight : 1);
       const held = unrotate(link.frame, subtract(tip, link.position));
-      const target = lerp(tip, goal.position, share);
+      const inner = goal.upper > goal.root && index > goal.root && !shared;
+      const share = link.member.mobility * (shared ? goal.weight : inner ? RELAXATION : 1);
+      let target = lerp(tip, goal.position, share);
+      if (index === goal.bend && link.member.hinge && !top.member.hinge && !isSwungToLimit(top)) {
+        target = overshoot(top, link, tip, target);
+      }
       aim(link, tip, target, true);
       if (isSwungToLimit(link)) {
         twistTowards(link, rotate(link.frame, held), subtract(target, link.position));
       }
       tip = add(link.position, rotate(link.frame, held));
     }
-    placeFrom(linkage, firstMoving);
+    placeFrom(linkage, goal.root);
   }
 }

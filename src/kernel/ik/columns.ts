@@ -46,12 +46,13 @@ export function centreOfMass(linkage: Linkage): v128 {
 }
 
 // inline
-function openColumn(value: usize, rate: f32, mobility: f32): Column {
+function openColumn(link: Link, bit: i32, value: usize, rate: f32, mobility: f32): Column {
   const column = columnAt(columnCount++);
   column.value = value;
   column.rate = rate;
   column.mobility = mobility;
-  column.blocked = false;
+  column.link = link;
+  column.bit = bit;
   column.entries = nextEntry;
   column.entryCount = 0;
   return column;
@@ -80,7 +81,7 @@ function addTurn(linkage: Linkage, link: Link, lane: i32, axis: v128, rate: f32,
   const value = laneOf(link, offsetof<Link>('angles'), lane);
   const angle = load<f32>(value);
   const perUnit: f32 = 1 / rate;
-  const column = openColumn(value, rate, link.member.mobility);
+  const column = openColumn(link, 1 << lane, value, rate, link.member.mobility);
   column.roomBelow = (load<f32>(laneOf(link, offsetof<Link>('low'), lane)) - angle) * perUnit;
   column.roomAbove = (load<f32>(laneOf(link, offsetof<Link>('high'), lane)) - angle) * perUnit;
   column.pull =
@@ -100,7 +101,7 @@ function addTurn(linkage: Linkage, link: Link, lane: i32, axis: v128, rate: f32,
 
 function addShift(linkage: Linkage, lane: i32, direction: v128, pull: f32): void {
   const value = changetype<usize>(linkage) + offsetof<Linkage>('shift') + <usize>(4 * lane);
-  const column = openColumn(value, span, SHIFT_MOBILITY);
+  const column = openColumn(linkAt(linkage.floating), 0, value, span, SHIFT_MOBILITY);
   column.roomBelow = -UNBOUNDED;
   column.roomAbove = UNBOUNDED;
   column.pull = (-load<f32>(value) / span) * pull;

@@ -1,7 +1,7 @@
 // Forward and backward reaching, on a tree. The pass from the tips moves bare points. The pass from
 // the root turns real joints towards those points, so lengths and ranges hold after every sweep.
 import { between, rotate, unrotate } from '../math/quaternion';
-import { least, most } from '../math/scalar';
+import { clamp, most } from '../math/scalar';
 import { add, addScaled, cross, dot, length, normalize, reject } from '../math/vector';
 import { scale, subtract, xOf, zero } from '../math/vector';
 import { quarterTangentAt, withTwist } from './angles';
@@ -31,12 +31,16 @@ function propose(link: Link, point: v128, weight: f32): void {
   link.sumWeight += weight;
 }
 
-/** Mirrors a place proposed for a hinge, if it would have the limb fold backwards. */
-function unfolded(hinge: Link, point: v128, end: v128): v128 {
-  if (xOf(hinge.member.low) < -xOf(hinge.member.high) / 2) return point;
-  const top = hinge.carrier.position;
-  const outward = normalize(cross(subtract(end, top), twistAxisOf(hinge)));
-  return addScaled(point, outward, -2 * least(dot(subtract(point, top), outward), 0));
+/** Brings a place proposed for a hinge into the plane of its limb, on the side that it folds to. */
+function inPlane(hinge: Link, point: v128, end: v128): v128 {
+  const above = hinge.carrier;
+  if (above === linkAt(-1)) return point;
+  const line = normalize(subtract(end, above.position));
+  const outward = normalize(cross(line, twistAxisOf(hinge)));
+  const offset = subtract(point, above.position);
+  const foldsOneWay = xOf(hinge.member.low) > -xOf(hinge.member.high) / 2;
+  const bulge = foldsOneWay ? length(reject(offset, line)) : dot(offset, outward);
+  return addScaled(addScaled(above.position, line, dot(offset, line)), outward, bulge);
 }
 
 /** Leaves the wanted place in `sum`. Where branches meet, it is the weighted mean of theirs. */
@@ -58,7 +62,7 @@ function reachFromTips(linkage: Linkage): void {
     const carrier = link.carrier;
     propose(
       carrier,
-      carrier.member.hinge ? unfolded(carrier, point, link.sum) : point,
+      carrier.member.hinge ? inPlane(carrier, point, link.sum) : point,
       link.sumWeight,
     );
   }
@@ -103,8 +107,11 @@ function twistToPoints(linkage: Linkage, index: i32): void {
       origin = carrier.position;
     }
     const wanted = subtract(end.sum, origin);
-    along += abs<f32>(dot(reject(arm, axis), wanted)) + TWIST_STEADYING * dot(arm, arm);
-    across += dot(axis, cross(arm, wanted));
+    const agreement = most(dot(reject(arm, axis), wanted), 0);
+    const turn = dot(axis, cross(arm, wanted));
+    along += agreement + TWIST_STEADYING * dot(arm, arm);
+    // A point on the far side of the axis is no reason to turn right round.
+    across += clamp(turn, -agreement, agreement);
   }
   twistBy(link, quarterTangentAt(along, across));
 }

@@ -1,8 +1,8 @@
 // One step of weighted least squares within the joints' ranges:
 //   step = pull + W J' (J W J' + damping)^-1 (error - J pull)
-import { itemAt, setItem, setVector, vectorAt } from '../math/memory';
-import { clamp, most } from '../math/scalar';
-import { addScaled, dot, scale, xOf, yOf, zOf } from '../math/vector';
+import { VECTOR_BYTES, itemAt, setItem, setVector, vectorAt } from '../math/memory';
+import { clamp, least, most } from '../math/scalar';
+import { add, dot, scale, times, xOf, yOf, zOf } from '../math/vector';
 import { columnCount, entryAt } from './columns';
 import { clearRow, rowOf, solveDefinite, solveSingular } from './linear';
 import { Column, blockAt, columnAt, gram, rightSide, solution } from './workspace';
@@ -10,25 +10,30 @@ import { Column, blockAt, columnAt, gram, rightSide, solution } from './workspac
 /** Radians. Beyond this the Jacobian says little about where a step leads. */
 const LONGEST_STEP: f32 = 0.7;
 const RANGE_PASSES: i32 = 4;
+const AT_END: f32 = 1e-5;
 
 // inline
-function addTo(row: usize, block: i32, value: v128, factor: f32): void {
-  setVector(row, block, addScaled(vectorAt(row, block), value, factor));
+function addTo(address: usize, value: v128, factors: v128): void {
+  v128.store(address, add(v128.load(address), times(value, factors)));
 }
 
 // inline
 function addColumn(column: Column): void {
-  for (let first = 0; first < column.entryCount; first++) {
+  const count = column.entryCount;
+  const taken = f32x4.splat(column.blocked ? -column.step : -column.pull);
+  for (let first = 0; first < count; first++) {
     const entry = entryAt(column, first);
-    addTo(rightSide, entry.block, entry.effect, -column.pull);
+    addTo(rightSide + <usize>(entry.block * VECTOR_BYTES), entry.effect, taken);
     if (column.blocked) continue;
     const weighted = scale(entry.effect, column.mobility);
-    const row = 4 * entry.block;
-    for (let second = first; second < column.entryCount; second++) {
+    const row = rowOf(gram, 4 * entry.block);
+    for (let second = first; second < count; second++) {
       const other = entryAt(column, second);
-      addTo(rowOf(gram, row), other.block, other.effect, xOf(weighted));
-      addTo(rowOf(gram, row + 1), other.block, other.effect, yOf(weighted));
-      addTo(rowOf(gram, row + 2), other.block, other.effect, zOf(weighted));
+      const effect = other.effect;
+      const cell = row + <usize>(other.block * VECTOR_BYTES);
+      addTo(cell, effect, f32x4.splat(xOf(weighted)));
+      addTo(rowOf(cell, 1), effect, f32x4.splat(yOf(weighted)));
+      addTo(rowOf(cell, 2), effect, f32x4.splat(zOf(weighted)));
     }
   }
 }
@@ -43,35 +48,51 @@ function buildSystem(blockCount: i32, damped: bool): void {
   for (let index = 0; index < columnCount; index++) addColumn(columnAt(index));
 }
 
-/** Stops each column that would leave its range at the end of it. Returns whether any did. */
-function readSteps(): bool {
-  let anyBlocked = false;
+/** Most joints that were held at the end of a range still are, and guessing so saves a pass. */
+function guessBlocked(): void {
   for (let index = 0; index < columnCount; index++) {
     const column = columnAt(index);
-    if (column.blocked) continue;
+    const atEnd = least(-column.roomBelow, column.roomAbove) < AT_END;
+    column.guessed = atEnd && (column.link.pressed & column.bit) !== 0;
+    column.blocked = column.guessed;
+    column.step = column.guessed ? 0 : column.pull;
+  }
+}
+
+/** Blocks each column that would leave its range, and frees wrong guesses. Returns whether any. */
+function readSteps(isLast: bool): bool {
+  let changed = false;
+  for (let index = 0; index < columnCount; index++) {
+    const column = columnAt(index);
+    if (column.blocked && !column.guessed) continue;
     let push: f32 = 0;
     for (let at = 0; at < column.entryCount; at++) {
       const entry = entryAt(column, at);
       push += dot(entry.effect, vectorAt(solution, entry.block));
     }
     const wanted = column.pull + column.mobility * push;
-    column.step = clamp(wanted, column.roomBelow, column.roomAbove);
-    if (abs<f32>(column.step - wanted) < 1e-5) continue;
-    column.blocked = true;
-    column.pull = column.step;
-    anyBlocked = true;
+    const step = clamp(wanted, column.roomBelow, column.roomAbove);
+    const pressed = abs<f32>(step - wanted) > AT_END;
+    const link = column.link;
+    link.pressed = pressed ? link.pressed | column.bit : link.pressed & ~column.bit;
+    if (column.guessed && (abs<f32>(step) <= AT_END || isLast)) continue;
+    if (pressed || column.guessed) changed = true;
+    column.blocked = pressed && !column.guessed;
+    column.guessed = false;
+    column.step = step;
   }
-  return anyBlocked;
+  return changed;
 }
 
 /** Changes the angles, and returns the largest change in radians. */
 export function takeStep(blockCount: i32, damped: bool): f32 {
+  guessBlocked();
   // What a blocked joint cannot give is asked of the others.
   for (let pass = 0; pass < RANGE_PASSES; pass++) {
     buildSystem(blockCount, damped);
     if (damped) solveDefinite(blockCount);
     else solveSingular(blockCount);
-    if (!readSteps()) break;
+    if (!readSteps(pass === RANGE_PASSES - 1)) break;
   }
   let largest: f32 = 0;
   for (let index = 0; index < columnCount; index++) {

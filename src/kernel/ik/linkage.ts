@@ -21,6 +21,8 @@ export class Member {
   mobility!: f32;
   /** A bit for each goal that may turn it. */
   goalMask!: i32;
+  /** A bit for each angle that the last solve pressed against the end of its range. */
+  pressed!: i32;
   hinge!: bool;
   /** Its angles count from the animated pose, and `before` is unused. */
   relative!: bool;
@@ -33,6 +35,10 @@ export class Goal {
   orientation!: v128;
   /** A point towards which the bend joint is turned. */
   pole!: v128;
+  /** What the last solve left undone, and its pole from the root: see pace.ts. */
+  lastMiss!: v128;
+  lastTurnMiss!: v128;
+  lastPole!: v128;
   effector!: i32;
   root!: i32;
   /** The knee of the chain and the joint that aims it, or -1 if the chain is one bone. */
@@ -61,6 +67,8 @@ export class Linkage {
   shift!: v128;
   /** Where the centre of mass belongs, seen from above, if a member floats. */
   balance!: v128;
+  /** How far that is from where the clip has it. */
+  lean!: v128;
   /** `Member` records: every effector and all its ancestors. */
   members!: usize;
   memberCount!: i32;

@@ -43,6 +43,7 @@ export function gather(linkage: Linkage, pose: usize): void {
     link.lead = multiply(parentAfter, member.relative ? local : member.before);
     link.angles = angles;
     link.animated = angles;
+    link.pressed = 0;
     // A clip may go where IK may not; clamping it would make the pose jump as a goal fades in.
     const low = f32x4.pmin(member.low, angles);
     const high = f32x4.pmax(member.high, angles);
@@ -143,6 +144,7 @@ export function resume(linkage: Linkage, share: f32): void {
     const link = linkAt(index);
     const angles = addScaled(link.animated, link.member.correction, share);
     link.angles = clampAngles(angles, link.low, link.high);
+    link.pressed = share > 0 ? link.member.pressed : 0;
   }
   linkage.shift = scale(linkage.shift, share);
   placeFrom(linkage, firstMoving);
@@ -152,6 +154,7 @@ export function remember(linkage: Linkage): void {
   for (let index = firstMoving; index < linkage.memberCount; index++) {
     const link = linkAt(index);
     link.member.correction = subtract(link.angles, link.animated);
+    link.member.pressed = link.pressed;
   }
 }
 

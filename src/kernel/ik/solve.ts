@@ -12,6 +12,7 @@ import { solveJacobian } from './jacobian';
 import { Goal, Linkage, goalAt } from './linkage';
 import { distanceLeft, firstMoving, gather, placeFrom, reachOf, remember } from './links';
 import { resume, scatter, setAngles, turnLeft, worstDistance } from './links';
+import { keepPace, markGoals, startPacing } from './pace';
 import { seedWithTwoBone, solveTwoBone, swivel } from './two-bone';
 import { unlockLimbs } from './unlock';
 import { linkAt } from './workspace';
@@ -111,19 +112,32 @@ function facePoles(linkage: Linkage): bool {
   return any;
 }
 
-function solveIteratively(linkage: Linkage): i32 {
+function settle(linkage: Linkage): i32 {
   const budget = linkage.maximumIterations;
-  const fresh = !linkage.warm && linkage.floating < 0 && linkage.solver === SOLVER_JACOBIAN;
-  if (linkage.warm) resume(linkage, usesSweeps(linkage) ? 1 - linkage.pull : 1);
-  else if (fresh && linkage.seeded) seedWithTwoBone(linkage);
+  const searches = !linkage.warm && linkage.seeded && linkage.solver === SOLVER_JACOBIAN;
+  if (searches) seedWithTwoBone(linkage);
   let steps = iterate(linkage, budget, linkage.warm ? linkage.pull : 0);
-  if (fresh && linkage.seeded && isStuck(linkage)) steps += restart(linkage, budget - steps);
+  if (searches && isStuck(linkage)) steps += restart(linkage, budget - steps);
   // A swivel that a range cuts short moves the effector, and the solver brings it back.
-  if (facePoles(linkage)) steps += iterate(linkage, budget, 0);
+  if (facePoles(linkage)) {
+    turnEffectors(linkage);
+    steps += iterate(linkage, budget, 0);
+  }
+  if (usesSweeps(linkage)) turnEffectors(linkage);
   return steps;
 }
 
-/** For the solvers that place an effector and cannot turn it. */
+function settleWarm(linkage: Linkage): i32 {
+  resume(linkage, 1);
+  if (linkage.floating >= 0) return settle(linkage);
+  const allowed = startPacing(linkage);
+  if (usesSweeps(linkage)) resume(linkage, 1 - linkage.pull);
+  const steps = settle(linkage);
+  keepPace(linkage, allowed);
+  return steps;
+}
+
+/** Gives each effector its goal's orientation, as far as its own joint allows. */
 function turnEffectors(linkage: Linkage): void {
   for (let index = 0; index < linkage.goalCount; index++) {
     const goal = goalAt(linkage, index);
@@ -131,14 +145,19 @@ function turnEffectors(linkage: Linkage): void {
     if (!goal.oriented) continue;
     const frame = multiply(goal.orientation, inverse(link.member.after));
     setAngles(link, anglesFrom(multiply(inverse(link.base), frame)));
+    placeFrom(linkage, goal.effector);
   }
 }
 
 /** Solves the linkage that was last gathered, and reports on its goals. */
 export function solveGathered(linkage: Linkage): void {
-  const analytic = linkage.solver === SOLVER_TWO_BONE;
-  const iterations = analytic ? solveTwoBone(linkage) : solveIteratively(linkage);
-  if (analytic || usesSweeps(linkage)) turnEffectors(linkage);
+  let iterations = 1;
+  if (linkage.solver === SOLVER_TWO_BONE) {
+    solveTwoBone(linkage);
+    turnEffectors(linkage);
+  } else {
+    iterations = linkage.warm ? settleWarm(linkage) : settle(linkage);
+  }
   for (let index = 0; index < linkage.goalCount; index++) {
     const goal = goalAt(linkage, index);
     goal.residual = distanceLeft(goal);
@@ -155,6 +174,7 @@ export function solveGathered(linkage: Linkage): void {
 export function solveLinkage(linkage: Linkage, pose: usize): void {
   gather(linkage, pose);
   solveGathered(linkage);
+  markGoals(linkage);
   remember(linkage);
   scatter(linkage, pose);
 }

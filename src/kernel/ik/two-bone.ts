@@ -1,7 +1,8 @@
 // The law of cosines at one joint, then an aim and a swivel at another.
-import { aroundAxis, between, rotate } from '../math/quaternion';
+import { aroundAxis, between, multiply, rotate } from '../math/quaternion';
 import { TINY, arctangent, clamp, least, smoothRamp } from '../math/scalar';
-import { cross, distance, dot, length, normalize, reject, subtract, vector } from '../math/vector';
+import { cross, distance, dot, length, normalize, reject } from '../math/vector';
+import { scale, subtract, vector, withW } from '../math/vector';
 import { quarterTangent, quarterTangentAt } from './angles';
 import { Goal, Linkage, goalAt } from './linkage';
 import { anglesAfter, placeFrom, setAngles, twistAxisOf, twistBy } from './links';
@@ -53,26 +54,43 @@ function foldToSpan(goal: Goal, top: Link, softness: f32): void {
   fold(bend, axis, wanted - arctangent(across, along));
 }
 
+// inline
 function turn(link: Link, rotation: v128, limited: bool): void {
   const angles = anglesAfter(link, rotation);
-  if (limited) setAngles(link, angles);
-  else link.angles = angles;
+  const inside = v128.and(f32x4.ge(angles, link.low), f32x4.le(angles, link.high));
+  if (limited && !i32x4.all_true(inside)) {
+    setAngles(link, angles);
+  } else {
+    link.angles = angles;
+    link.frame = multiply(rotation, link.frame);
+  }
+}
+
+/** The shortest turn between two directions of any length. */
+// inline
+function turnBetween(from: v128, to: v128): v128 {
+  const sizes = sqrt<f32>(dot(from, from) * dot(to, to));
+  const w = sizes + dot(from, to);
+  if (w < 1e-4 * sizes) return between(normalize(from), normalize(to));
+  return scale(withW(cross(from, to), w), 1 / sqrt<f32>(2 * sizes * w));
 }
 
 /** Turns a link about its twist or hinge axis alone, to bring one offset from it nearest another. */
+// inline
 export function twistTowards(link: Link, from: v128, to: v128): void {
   const axis = twistAxisOf(link);
   twistBy(link, quarterTangentAt(dot(reject(from, axis), to), dot(axis, cross(from, to))));
 }
 
 /** Turns a link so that the line from it to `point` passes through `target`, as far as it may. */
+// inline
 export function aim(link: Link, point: v128, target: v128, limited: bool): void {
   const from = subtract(point, link.position);
   const to = subtract(target, link.position);
   if (link.member.hinge) {
     twistTowards(link, from, to);
   } else if (least(dot(from, from), dot(to, to)) > TINY) {
-    turn(link, between(normalize(from), normalize(to)), limited);
+    turn(link, turnBetween(from, to), limited);
   }
 }
 
@@ -102,12 +120,11 @@ function solveLimb(linkage: Linkage, goal: Goal, topIndex: i32, seeding: bool): 
 }
 
 /** Keeps to hinges' ranges, and to no other. */
-export function solveTwoBone(linkage: Linkage): i32 {
+export function solveTwoBone(linkage: Linkage): void {
   for (let index = 0; index < linkage.goalCount; index++) {
     const goal = goalAt(linkage, index);
     solveLimb(linkage, goal, goal.root, false);
   }
-  return 1;
 }
 
 /** A first guess for another solver, from each chain's own limb and within every range. */

@@ -19,11 +19,14 @@ export class Link {
   /** The member's range, widened to take in the animated pose. */
   low!: v128;
   high!: v128;
-  /** The best angles of several attempts. */
+  /** The angles that a warm solve began with, and the best of several attempts. */
+  resumed!: v128;
   best!: v128;
   /** Sums over the link and all below it: FABRIK's wanted places, or mass times place. */
   sum!: v128;
   sumWeight!: f32;
+  /** As in `Member`. */
+  pressed!: i32;
   /** FABRIK: the nearest moving link above, and this link's place in that one's frame. */
   arm!: v128;
   carrier!: Link;
@@ -46,7 +49,11 @@ export class Column {
   roomAbove!: f32;
   pull!: f32;
   step!: f32;
+  /** Held at the end of its range; `guessed` if only because it was there in the last step. */
   blocked!: bool;
+  guessed!: bool;
+  link!: Link;
+  bit!: i32;
   /** `Entry` records, in order of block. */
   entries!: usize;
   entryCount!: i32;
