@@ -1,11 +1,13 @@
 #!/usr/bin/env node
 import { readFileSync } from 'node:fs';
+import { bake } from './bake/command.ts';
+import { bench } from './bench/command.ts';
 import { messageOf, readArguments, type Command } from './command.ts';
 import { helpFor, overview } from './help.ts';
 import { inspect } from './inspect.ts';
 import { clearProgress } from './report.ts';
 
-const COMMANDS: Readonly<Record<string, Command>> = { inspect };
+const COMMANDS: Readonly<Record<string, Command>> = { bake, bench, inspect };
 const ASKS_FOR_HELP = ['help', '--help', '-h'];
 
 function version(): string {

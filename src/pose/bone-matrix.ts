@@ -55,7 +55,11 @@ export function jointFromPalette(
 }
 
 /** By its name in the file, or by the part of a person that it plays. */
-export function jointNamed(rig: Rig, name: string): number {
+export function jointNamed(rig: Rig, name: string | number): number {
+  if (typeof name === 'number') {
+    if (name in rig.names) return name;
+    throw new RangeError(`There is no bone ${name}: they run from 0 to ${rig.names.length - 1}.`);
+  }
   const named = rig.names.indexOf(name);
   if (named >= 0) return named;
   const part = Object.entries(rig.humanoid).find(([bone]) => bone === name);

@@ -5,12 +5,13 @@ import { ensurePosed } from './update.ts';
 
 /**
  * A bone's final transform in the world, as a column-major 4x4 matrix; three's `Matrix4.elements`
- * can be the `out`. Name the bone as its file does, or by its part, such as `rightHand`.
+ * can be the `out`. Name the bone as its file does, or by its part, such as `rightHand`,
+ * or by its index in `character.rig.names`.
  */
 export function boneMatrix(
   world: World,
   entity: number,
-  bone: string,
+  bone: string | number,
   out: number[] = [],
 ): number[] {
   const state = stateOf(world);

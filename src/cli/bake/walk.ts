@@ -1,0 +1,85 @@
+import { boneMatrix, createWorld, disposeWorld, drainEvents, moveTo } from '../../index.ts';
+import { slotOf, spawn, update, type Character, type Ground } from '../../index.ts';
+import type { Point } from '../options.ts';
+import { showProgress } from '../report.ts';
+
+export const MATRIX_STRIDE = 16;
+
+const SECONDS_BEFORE = 0.5;
+const SECONDS_AFTER = 1;
+/** Ten minutes at 60 frames a second. */
+const MOST_FRAMES = 36_000;
+/** A walk has failed when it takes this many times as long as planned, and this many seconds more. */
+const MOST_SLOWDOWN = 4;
+const SPARE_SECONDS = 15;
+/** Metres by which the floor that is reached may differ from the one that was asked for. */
+const FLOOR_TOLERANCE = 1.5;
+
+export interface Walk {
+  readonly ground: Ground;
+  readonly path: readonly Point[];
+  readonly speed: number;
+  readonly fps: number;
+  readonly feet: 'planted' | 'reactive' | 'off';
+}
+
+export interface Recording {
+  readonly fps: number;
+  /** For each frame, each joint's column-major matrix in the level's coordinates. */
+  readonly frames: readonly Float64Array[];
+}
+
+export async function recordWalk(character: Character, walk: Walk): Promise<Recording> {
+  const { ground, path, speed, fps, feet } = walk;
+  const metres = path
+    .slice(1)
+    .reduce((sum, [x, , z], i) => sum + Math.hypot(x - path[i][0], z - path[i][2]), 0);
+  const plannedFrames = (SECONDS_BEFORE + metres / speed + SECONDS_AFTER) * fps;
+  if (plannedFrames > MOST_FRAMES) {
+    throw new Error(
+      `--path would take ${Math.ceil(plannedFrames)} frames, and the limit is ${MOST_FRAMES}. ` +
+        'Shorten it, raise --speed or lower --fps.',
+    );
+  }
+
+  const world = await createWorld({ capacity: 1, ground });
+  const id = spawn(world, character, { position: path[0], heading: firstHeading(path), feet });
+  const joints = character.rig.names.length;
+  const frames: Float64Array[] = [];
+  let hasArrived = false;
+  const tick = (): void => {
+    update(world, 1 / fps);
+    hasArrived ||= drainEvents(world).some(({ type }) => type === 'arrived');
+    const frame = new Float64Array(joints * MATRIX_STRIDE);
+    for (let joint = 0; joint < joints; joint++) {
+      frame.set(boneMatrix(world, id, joint), joint * MATRIX_STRIDE);
+    }
+    frames.push(frame);
+    showProgress('Walking', frames.length / plannedFrames);
+  };
+
+  const goal = path[path.length - 1];
+  while (frames.length <= SECONDS_BEFORE * fps) tick();
+  moveTo(world, id, goal, { speed, via: path.slice(1, -1) });
+  while (!hasArrived && frames.length < plannedFrames * MOST_SLOWDOWN + SPARE_SECONDS * fps) tick();
+  for (let frame = 0; frame < SECONDS_AFTER * fps; frame++) tick();
+
+  const { x, y, z } = world.components.Transform;
+  const end = [x, y, z].map((axis) => axis[slotOf(world, id)]);
+  const where = end.map((value) => Number(value.toFixed(2))).join();
+  disposeWorld(world);
+  if (!hasArrived) {
+    throw new Error(
+      `--path cannot be walked: a wall, a drop or a steep slope stops it at ${where}.`,
+    );
+  }
+  if (Math.abs(end[1] - goal[1]) > FLOOR_TOLERANCE) {
+    console.error(`warning: The walk ended at ${where}, on another floor than ${goal.join()}.`);
+  }
+  return { fps, frames };
+}
+
+function firstHeading([[x, , z], ...rest]: readonly Point[]): number {
+  const next = rest.find((point) => point[0] !== x || point[2] !== z);
+  return next ? Math.atan2(next[0] - x, next[2] - z) : 0;
+}

@@ -1,0 +1,44 @@
+import { buildHills, createWorld, spawn, update, wander } from '../../index.ts';
+import type { Character, World } from '../../index.ts';
+import { groundOf } from '../inputs.ts';
+
+export const TICK = 1 / 60;
+export const MOST_CHARACTERS = 50_000;
+
+/** Metres between neighbours, which gives each 4 square metres. */
+const SPACING = 2;
+/** Each wanders this far from where it starts, so that the density holds. */
+const ROAM = 5;
+const LARGEST_HILLS = 450;
+/** Walk and run are blended at this speed. */
+const SPEED = 2;
+/** Enough for everyone to get up to speed, and for the engine's compiler to warm up. */
+const WARM_UP_TICKS = 90;
+
+export interface CrowdOptions {
+  readonly characters: number;
+  readonly ground: 'baked' | 'rapier';
+}
+
+/** The crowd scene: a square of characters who wander over hills and stairs. */
+export async function createCrowd(character: Character, options: CrowdOptions): Promise<World> {
+  const { characters } = options;
+  const columns = Math.ceil(Math.sqrt(characters));
+  const hills = buildHills(Math.min(columns * SPACING + 2 * ROAM, LARGEST_HILLS));
+  const ground = await groundOf(hills, options.ground);
+  const world = await createWorld({ capacity: characters, ground, seed: 1 });
+  const along = (place: number): number => (place - (columns - 1) / 2) * SPACING;
+  for (let index = 0; index < characters; index++) {
+    const position = [along(index % columns), 0, along(Math.floor(index / columns))] as const;
+    const id = spawn(world, character, { position, heading: index });
+    wander(world, id, { centre: position, radius: ROAM, speed: SPEED });
+  }
+  return world;
+}
+
+export function warmUp(world: World, onProgress?: (share: number) => void): void {
+  for (let tick = 0; tick < WARM_UP_TICKS; tick++) {
+    update(world, TICK);
+    onProgress?.(tick / WARM_UP_TICKS);
+  }
+}
