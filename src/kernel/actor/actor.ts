@@ -2,6 +2,7 @@
 import { recordAt } from '../math/memory';
 import { least, most } from '../math/scalar';
 import { vector } from '../math/vector';
+import { OutsidePose } from '../pose/outside';
 import { Playback } from '../pose/playback';
 import { ADULT_LEG } from './constants';
 import { Kind } from './kind';
@@ -33,6 +34,8 @@ export class Actor {
   intent!: Intent;
   motion!: Motion;
   playback!: Playback;
+  /** Unset for nearly everyone. */
+  outside!: OutsidePose;
   stride!: Stride;
   feet!: Feet;
   /** Two Steps, Foots and Corrections, left then right. */

@@ -7,6 +7,7 @@ import { isSet } from '../math/memory';
 import { approach, least } from '../math/scalar';
 import { distance, dot, length, subtract, vector, xOf, yOf, zOf } from '../math/vector';
 import { traceFromRoot } from '../pose/frame';
+import { freedWeight, outsideWeight } from '../pose/outside';
 import { FEET_OFF, FEET_PLANTED } from './constants';
 import { findFootbase } from './footbase';
 import { Legs, footbaseOf, limbOf } from './legs';
@@ -22,6 +23,7 @@ const TETHER: f32 = 16;
 export function traceLegs(actor: Actor, legs: Legs, pose: usize): void {
   const kind = actor.kind;
   legs.isActive = kind.hasLegs && (actor.feetMode !== FEET_OFF || actor.feet.activeMode > 0);
+  if (freedWeight(actor.outside) === 1) legs.isActive = false;
   if (!legs.isActive) return;
   traceFromRoot(legs.pelvis, pose, kind.toPelvis);
   for (let side = 0; side < 2; side++) {
@@ -70,7 +72,8 @@ function shareMethods(actor: Actor, dt: f32): void {
   if (isOn) feet.plantedMode = approach(feet.plantedMode, plants ? 1 : 0, dt / MODE_FADE);
   // Only the locomotion clips are known to be gaits.
   feet.planted = feet.activeMode * feet.plantedMode * actor.playback.locomotion;
-  feet.reactive = feet.activeMode - feet.planted;
+  feet.planted *= 1 - outsideWeight(actor.outside);
+  feet.reactive = feet.activeMode * (1 - freedWeight(actor.outside)) - feet.planted;
 }
 
 // inline

@@ -8,6 +8,7 @@ import { least } from '../math/scalar';
 import { blendPoses } from '../pose/blend';
 import { PackedClip, sampleClip } from '../pose/clip';
 import { TRACKS } from '../pose/constants';
+import { mixOutside } from '../pose/outside';
 import { writePalette } from '../pose/palette';
 import { Bench, actorAt, readTransform, scratch, stores } from './stores';
 
@@ -73,6 +74,7 @@ export function runBlending(list: usize, count: i32): void {
         blendPoses(bench.pose, sample, weight / total, kind.skeleton.groupCount);
       sample += kind.poseBytes;
     }
+    mixOutside(actor.outside, bench.pose, kind.skeleton.groupCount);
     traceLegs(actor, bench.legs, bench.pose);
   }
 }
