@@ -7,7 +7,7 @@ import { memberOf, stateOf } from '../../src/world/state.ts';
 test('an outside pose is mixed in by its weight, and leaves nothing behind', async () => {
   const [world, character] = [await createWorld(), await loadMannequin()];
   const state = stateOf(world);
-  const entity = spawn(world, character);
+  const entity = spawn(world, character, { feet: 'off' });
   const used = state.heap.usedBytes;
   const hipsAfterTick = () => (update(world, 1 / 60), boneMatrix(world, entity, 'hips')[13]);
   const standing = hipsAfterTick();
