@@ -16,6 +16,8 @@ export type { FeetMode, MoveOptions, Steering, WanderOptions } from './world/com
 export { createWorld, disposeWorld, type WorldOptions } from './world/create-world.ts';
 export { readDebug, setDebug } from './world/debug.ts';
 export { drainEvents, type WorldEvent } from './world/events.ts';
+export { lookAt, reach, readGoal, stopReaching } from './world/goals.ts';
+export type { FadeOptions, GoalReport, IkSolver, JointLimit, ReachOptions } from './ik/types.ts';
 export { play, type PlayOptions } from './world/play.ts';
 export { profileTrace, readProfile, startProfiling, stopProfiling } from './world/profile.ts';
 export type { Profile } from './world/profile.ts';

@@ -22,6 +22,19 @@ export interface Components {
     speed: Float32Array;
     loop: Uint8Array;
   };
+  /**
+   * `goals` places a character, from `slot * goals`. `reach` takes one and gives its index; after
+   * that, its position and weight are yours to write.
+   */
+  readonly IkTarget: {
+    readonly goals: number;
+    /** An index into the rig's joints; -1 where there is no goal. */
+    bone: Int32Array;
+    /** x, y and z in the world, from `3 * index`. */
+    position: Float64Array;
+    /** What it is fading to. */
+    weight: Float32Array;
+  };
   /** Skinning matrices: three rows of four floats each, from mesh space to character space. */
   readonly Palette: {
     matrices: Float32Array;

@@ -1,5 +1,6 @@
+import type { CharacterGoals } from '../ik/character-goals.ts';
 import type { Character } from '../rig/character.ts';
-import { LAYOUT, TRACKS } from '../wasm/generated.ts';
+import { LAYOUT, MAXIMUM_GOALS, TRACKS } from '../wasm/generated.ts';
 import type { Heap } from '../wasm/heap.ts';
 import { ACTOR_BYTES, blockAt, type ActorBlock } from './actor-block.ts';
 import type { Components } from './components.ts';
@@ -19,6 +20,8 @@ export interface Stores extends Components {
   /** By slot; undefined where it is free. */
   readonly entities: (number | undefined)[];
   readonly characters: (Character | undefined)[];
+  /** By slot, for those that have any. */
+  readonly goals: Map<number, CharacterGoals>;
   blockOf(slot: number): ActorBlock;
   /** Call when the memory has grown. */
   refreshViews(): void;
@@ -45,6 +48,8 @@ export function createStores(heap: Heap, capacity: number): Stores {
     { clip: Int32Array, time: F32, weight: F32, speed: F32, loop: Uint8Array },
     TRACKS,
   );
+  const target = component({ bone: Int32Array, weight: F32 }, MAXIMUM_GOALS);
+  const place = component({ position: F64 }, 3 * MAXIMUM_GOALS);
   const palette = component({ offset: Int32Array, changed: Uint32Array });
   const tint = component({ r: F32, g: F32, b: F32 });
   const actors = heap.allocate(capacity * ACTOR_BYTES);
@@ -64,18 +69,22 @@ export function createStores(heap: Heap, capacity: number): Stores {
   const stores: Stores = {
     Transform: transform.views,
     Playback: Object.assign(playback.views, { tracks: TRACKS }),
+    IkTarget: Object.assign(target.views, { goals: MAXIMUM_GOALS, position: heap.f64 }),
     Palette: Object.assign(palette.views, { matrices: heap.f32 }),
     Tint: tint.views,
     address,
     capacity,
     entities: [],
+    goals: new Map(),
     characters: [],
     blockOf: (slot) => blockAt(actors + slot * ACTOR_BYTES),
     refreshViews() {
       for (const refresh of refreshers) refresh();
+      stores.IkTarget.position = place.views.position;
       stores.Palette.matrices = heap.f32;
     },
   };
   stores.refreshViews();
+  stores.IkTarget.bone.fill(-1);
   return stores;
 }

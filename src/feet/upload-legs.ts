@@ -1,4 +1,5 @@
 import { mat4, quat, vec3 } from 'gl-matrix';
+import { uploadLegLinkage } from '../ik/legs.ts';
 import type { Vec3 } from '../math/types.ts';
 import { uploadRun } from '../pose/upload-skeleton.ts';
 import type { Character } from '../rig/character.ts';
@@ -22,8 +23,10 @@ export function uploadLegs(memory: Allocations, character: Character): Fields<ty
   const walking = Array.from({ length: walk ? HINGE_SAMPLES : 0 }, (_, i) =>
     modelMatrices(rig, samplePose(rig, walk, (walk.duration * i) / HINGE_SAMPLES)),
   );
-  const limbs = rig.legs.map((leg) => ({
-    hinge: hingeOf(leg, rest, walking),
+  const hinges = rig.legs.map((leg) => hingeOf(leg, rest, walking));
+  const limbs = rig.legs.map((leg, side) => ({
+    hinge: hinges[side],
+    linkage: uploadLegLinkage(memory, rig, leg, hinges[side]),
     toHip: uploadRun(memory, rig, rig.pelvis, leg.hip),
     toKnee: uploadRun(memory, rig, leg.hip, leg.knee),
     toAnkle: uploadRun(memory, rig, leg.knee, leg.ankle),

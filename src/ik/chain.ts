@@ -1,6 +1,7 @@
 // Finds the joints that a goal may turn, and refuses what is not a chain.
+import { jointNamed } from '../pose/bone-matrix.ts';
 import { lineage } from '../rig/evaluate.ts';
-import type { HumanoidBone, Rig } from '../rig/rig.ts';
+import type { Rig } from '../rig/rig.ts';
 import { armsOf, backboneOf, habitsOf } from './humanoid.ts';
 import type { ChainOptions, JointLimit } from './types.ts';
 
@@ -11,14 +12,6 @@ export interface Chain {
   readonly bend: number;
   readonly limits: ReadonlyMap<number, JointLimit | null>;
   readonly jointWeights: ReadonlyMap<number, number>;
-}
-
-export function jointNamed(rig: Rig, name: string): number {
-  const named = rig.names.indexOf(name);
-  if (named >= 0) return named;
-  const part = Object.hasOwn(rig.humanoid, name) ? rig.humanoid[name as HumanoidBone] : undefined;
-  if (part === undefined) throw new Error(`The character has no bone named "${name}".`);
-  return part;
 }
 
 function defaultRoot(rig: Rig, effector: number): number {

@@ -1,11 +1,12 @@
 // The goals of one character, and the kernel records behind them. Nothing exists until it has one.
 import { quat, vec3 } from 'gl-matrix';
 import type { Vec3 } from '../math/types.ts';
+import { jointNamed } from '../pose/bone-matrix.ts';
 import type { Character } from '../rig/character.ts';
 import { lineage } from '../rig/evaluate.ts';
-import { LAYOUT } from '../wasm/generated.ts';
+import { LAYOUT, MAXIMUM_GOALS } from '../wasm/generated.ts';
 import type { Heap } from '../wasm/heap.ts';
-import { chainOf, jointNamed } from './chain.ts';
+import { chainOf } from './chain.ts';
 import { checkNumbers, checkReach } from './checks.ts';
 import { CharacterGaze, fadeRateOf } from './gaze.ts';
 import { groupRequests, type Group, type Request } from './groups.ts';
@@ -26,13 +27,21 @@ const JUMP_SHARE = 0.5;
 
 // One allocation holds a goal's records.
 const GOAL_AT = Target.size;
-const POSITION_AT = GOAL_AT + Goal.size;
-const POLE_AT = POSITION_AT + Spot.size;
+const POLE_AT = GOAL_AT + Goal.size;
 const TARGET_BYTES = POLE_AT + Spot.size;
+
+/** The IkTarget component, whose arrays are views of the heap. */
+interface Table {
+  readonly bone: Int32Array;
+  readonly position: Float64Array;
+  readonly weight: Float32Array;
+}
 
 interface Reach extends Request {
   /** The options that shape its linkage; while they stay the same, only numbers are written. */
   readonly shape: string;
+  /** In the table. */
+  readonly index: number;
   target: number;
   iterations?: number;
   isReleased: boolean;
@@ -44,12 +53,16 @@ export class CharacterGoals {
   readonly gaze: CharacterGaze;
   private readonly heap: Heap;
   private readonly character: Character;
+  private readonly table: Table;
+  private readonly firstIndex: number;
   /** By effector. */
   private reaches = new Map<number, Reach>();
-  private linkages: { group: Group<Reach>; address: number }[] = [];
+  linkages: readonly { group: Group<Reach>; address: number }[] = [];
   private owned: number[] = [];
 
-  constructor(heap: Heap, character: Character) {
+  constructor(heap: Heap, character: Character, table: Table, firstIndex: number) {
+    this.table = table;
+    this.firstIndex = firstIndex;
     this.heap = heap;
     this.character = character;
     this.address = heap.allocate(GoalSet.size);
@@ -60,7 +73,8 @@ export class CharacterGoals {
     return this.reaches.size === 0 && !this.gaze.isActive;
   }
 
-  reach(bone: string, position: Vec3, options: ReachOptions): void {
+  /** Gives the goal's index in the table. */
+  reach(bone: string, position: Vec3, options: ReachOptions): number {
     const { heap } = this;
     const { rig } = this.character;
     const subject = `The goal for "${bone}"`;
@@ -72,15 +86,15 @@ export class CharacterGoals {
     let reach = this.reaches.get(effector);
     if (reach?.shape !== shape) reach = this.reshape(bone, shape, { ...options, solver });
 
-    const { target } = reach;
+    const { target, index } = reach;
     const isFoot = solver === 'full-body' && rig.legs.some((leg) => leg.ankle === effector);
     reach.isReleased = false;
-    heap.f64.set(position, (target + POSITION_AT) / 8);
+    this.table.position.set(position, 3 * index);
+    this.table.weight[index] = options.weight ?? 1;
     if (pole) heap.f64.set(pole, (target + POLE_AT) / 8);
     heap.write(Target, target, {
       orientation: orientation && quat.normalize(quat.create(), orientation),
       oriented: orientation !== undefined,
-      weight: options.weight ?? 1,
       fadeRate: fadeRateOf(options.fade),
     });
     heap.write(Goal, target + GOAL_AT, {
@@ -88,18 +102,20 @@ export class CharacterGoals {
       priority: options.priority ?? (isFoot ? FOOT_PRIORITY : 1),
       softness: options.softness ?? DEFAULT_SOFTNESS,
     });
-    if (reach.iterations === options.iterations) return;
-    reach.iterations = options.iterations;
-    this.writeBudgets();
+    if (reach.iterations !== options.iterations) {
+      reach.iterations = options.iterations;
+      this.writeBudgets();
+    }
+    return index;
   }
 
   /** Starts to fade out one bone's goal, or all of them. `sweep` then removes them. */
-  release(bone: string | undefined, fade: number | undefined): void {
-    const only = bone === undefined ? undefined : jointNamed(this.character.rig, bone);
+  release(only: number | undefined, fade: number | undefined): void {
     for (const [effector, reach] of this.reaches) {
       if (only !== undefined && effector !== only) continue;
       reach.isReleased = true;
-      this.heap.write(Target, reach.target, { weight: 0, fadeRate: fadeRateOf(fade) });
+      this.table.weight[reach.index] = 0;
+      this.heap.write(Target, reach.target, { fadeRate: fadeRateOf(fade) });
     }
   }
 
@@ -109,7 +125,8 @@ export class CharacterGoals {
     const over = released.filter(
       ([, { target }]) => this.heap.read(Goal, target + GOAL_AT, 'weight') === 0,
     );
-    for (const [effector, { target }] of over) {
+    for (const [effector, { target, index }] of over) {
+      this.table.bone[index] = -1;
       this.reaches.delete(effector);
       this.heap.free(target);
     }
@@ -119,8 +136,8 @@ export class CharacterGoals {
   }
 
   /** `scale` is the character's. */
-  report(bone: string, scale: number): GoalReport | undefined {
-    const reach = this.reaches.get(jointNamed(this.character.rig, bone));
+  report(joint: number, scale: number): GoalReport | undefined {
+    const reach = this.reaches.get(joint);
     if (!reach) return undefined;
     const read = (field: keyof typeof Goal.fields): number =>
       this.heap.read(Goal, reach.target + GOAL_AT, field);
@@ -132,13 +149,9 @@ export class CharacterGoals {
     };
   }
 
-  /** The next solve starts from the animated pose. */
-  forget(): void {
-    for (const { address } of this.linkages) this.heap.write(Linkage, address, { warm: false });
-  }
-
   dispose(): void {
     this.gaze.dispose();
+    this.table.bone.fill(-1, this.firstIndex, this.firstIndex + MAXIMUM_GOALS);
     const targets = Array.from(this.reaches.values(), (reach) => reach.target);
     for (const address of [...this.owned, ...targets, this.address]) this.heap.free(address);
   }
@@ -156,8 +169,14 @@ export class CharacterGoals {
       throw new Error(`Full-body IK needs a character with two legs, and "${bone}" on its body.`);
     }
     const chain = chainOf(rig, bone, options, solver === 'full-body');
-    const target = this.reaches.get(effector)?.target ?? 0;
-    const reach: Reach = { chain, solver, shape, target, isReleased: false };
+    const { target = 0, index = this.table.bone.indexOf(-1, this.firstIndex) } =
+      this.reaches.get(effector) ?? {};
+    if (target === 0 && this.reaches.size === MAXIMUM_GOALS) {
+      throw new RangeError(
+        `"${bone}" cannot have a goal: a character has at most ${MAXIMUM_GOALS}.`,
+      );
+    }
+    const reach: Reach = { chain, solver, shape, index, target, isReleased: false };
     const reaches = new Map(this.reaches).set(effector, reach);
     const groups = groupRequests(rig, [...reaches.values()]);
 
@@ -169,10 +188,12 @@ export class CharacterGoals {
     );
     this.heap.write(Target, reach.target, {
       goal: reach.target + GOAL_AT,
-      position: reach.target + POSITION_AT,
+      position: this.table.position.byteOffset + 3 * index * Float64Array.BYTES_PER_ELEMENT,
+      weight: this.table.weight.byteOffset + index * Float32Array.BYTES_PER_ELEMENT,
       pole: reach.target + POLE_AT,
       jump: JUMP_SHARE * length,
     });
+    this.table.bone[index] = effector;
     this.reaches = reaches;
     this.rebuild(groups);
     return reach;
@@ -182,6 +203,7 @@ export class CharacterGoals {
     const { heap, linkages: previous, owned: stale } = this;
     this.owned = [];
     const own = (address: number): number => this.owned[this.owned.push(address) - 1];
+    const legJoints = this.character.rig.legs.flatMap((leg) => [leg.hip, leg.knee]);
     let supports = 0;
     this.linkages = groups.map((group) => {
       const goals = group.requests.map((reach) =>
@@ -204,6 +226,9 @@ export class CharacterGoals {
       linkages: own(heap.copy(Int32Array.from(this.linkages, (linkage) => linkage.address))),
       linkageCount: groups.length,
       supports,
+      movesLegs: groups.some(({ plan }) =>
+        plan.members.some((member) => member.mobility > 0 && legJoints.includes(member.joint)),
+      ),
     });
     for (const address of stale) heap.free(address);
     this.writeBudgets();

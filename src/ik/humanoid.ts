@@ -5,7 +5,7 @@ import { lineage } from '../rig/evaluate.ts';
 import type { Rig } from '../rig/rig.ts';
 import { rangeOf, type JointRange } from './ranges.ts';
 import { directionBetween, restPoseOf, type RestPose } from './rest-pose.ts';
-import type { AngleRange } from './types.ts';
+import type { AngleRange, JointLimit } from './types.ts';
 
 export interface JointHabit {
   readonly range: JointRange;
@@ -83,7 +83,24 @@ function ball(
   return { range, mobility: kind.mobility };
 }
 
-/** A knee or an elbow, from straight to fully folded. The lower bone folds `towards`. */
+/** From straight to fully folded, for the middle one of three joints. */
+export function foldingLimit(
+  rest: RestPose,
+  [top, joint, end]: number[],
+  axis: ReadonlyVec3,
+): JointLimit {
+  const upper = directionBetween(rest, top, joint) ?? DOWN;
+  const lower = directionBetween(rest, joint, end) ?? upper;
+  const across = vec3.dot(axis, vec3.cross(vec3.create(), upper, lower));
+  const bend = Math.atan2(
+    across,
+    vec3.dot(upper, lower) - vec3.dot(upper, axis) * vec3.dot(lower, axis),
+  );
+  const range: AngleRange = [-bend, Math.min(FULL_FOLD - bend, Math.PI)];
+  return { type: 'hinge', axis: [axis[0], axis[1], axis[2]], range };
+}
+
+/** A knee or an elbow, whose lower bone folds `towards`. */
 function hinge(rest: RestPose, [top, joint, end]: number[], towards: Vec3): JointHabit {
   const upper = directionBetween(rest, top, joint) ?? DOWN;
   const lower = directionBetween(rest, joint, end) ?? upper;
@@ -91,10 +108,7 @@ function hinge(rest: RestPose, [top, joint, end]: number[], towards: Vec3): Join
   const axis = vec3.cross(vec3.create(), upper, towards);
   if (vec3.angle(upper, lower) > CLEAR_BEND || vec3.length(axis) < 0.1) vec3.copy(axis, shown);
   if (vec3.length(axis) < 1e-6) vec3.copy(axis, LEFT);
-  vec3.normalize(axis, axis);
-  const bend = Math.atan2(vec3.dot(axis, shown), vec3.dot(upper, lower));
-  const range: AngleRange = [-bend, Math.min(FULL_FOLD - bend, Math.PI)];
-  const limit = { type: 'hinge', axis: [axis[0], axis[1], axis[2]], range } as const;
+  const limit = foldingLimit(rest, [top, joint, end], vec3.normalize(axis, axis));
   return { range: rangeOf(rest, joint, limit, lower), mobility: 1 };
 }
 

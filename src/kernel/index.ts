@@ -5,7 +5,7 @@ export function heapBase(): usize {
 
 export { advancePlatforms, probedSurface, standAt, usePlatforms } from './ground/index';
 export { probeFromOrigin, slideFromOrigin } from './ground/queries';
-export { solveGoalsOn, solvePose, useIkWorkspace } from './ik/index';
+export { solvePose, useIkWorkspace } from './ik/index';
 export { collectEvents } from './jobs/events';
 export { swingPoint } from './jobs/inspect';
 export { openChunk, runBlending, runIkSolve, runRaycast, runSampling } from './jobs/pose-jobs';

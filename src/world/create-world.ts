@@ -6,6 +6,7 @@ import { createInstance } from '../wasm/instance.ts';
 import { checkFinite } from './checks.ts';
 import { createDebugView } from './debug.ts';
 import { createEventQueue } from './events.ts';
+import { createGoalUpkeep } from './goal-upkeep.ts';
 import { createPipeline } from './pipeline.ts';
 import { Profiler } from './profiler.ts';
 import { createRoster } from './roster.ts';
@@ -55,6 +56,7 @@ export async function createWorld(options: WorldOptions = {}): Promise<World> {
     scratch: createScratch(instance),
     pipeline: createPipeline(instance),
     events: createEventQueue(heap, capacity),
+    goalUpkeep: createGoalUpkeep(),
     debug: createDebugView(heap),
     profiler: new Profiler(),
     cleanups: new Set(),
@@ -64,8 +66,8 @@ export async function createWorld(options: WorldOptions = {}): Promise<World> {
   };
   kernel.attach(stores.address, state.scratch.address);
 
-  const { Transform, Playback, Palette, Tint } = stores;
-  const components = { Transform, Playback, Palette, Tint };
+  const { Transform, Playback, IkTarget, Palette, Tint } = stores;
+  const components = { Transform, Playback, IkTarget, Palette, Tint };
   const ids = createEntityIndex(withVersioning(VERSION_BITS));
   const world = createEcsWorld<World>(ids, { components });
   setState(world, state);

@@ -1,3 +1,4 @@
+import { allocateWorkspace } from '../ik/upload.ts';
 import { Allocations } from '../wasm/allocations.ts';
 import { CHUNK, GROUP_BYTES, LAYOUT, PROFILE_SAMPLES, TRACKS } from '../wasm/generated.ts';
 import type { Instance } from '../wasm/instance.ts';
@@ -10,7 +11,8 @@ export interface Scratch {
   groupCount: number;
 }
 
-export function createScratch({ heap }: Instance): Scratch {
+export function createScratch({ heap, kernel }: Instance): Scratch {
+  allocateWorkspace({ heap, kernel });
   const memory = new Allocations(heap);
   const frame = (): number => memory.create(LAYOUT.Frame);
   const limb = () => ({ hip: frame(), knee: frame(), ankle: frame(), toe: frame() });

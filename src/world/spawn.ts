@@ -1,11 +1,14 @@
 import { addComponents, addEntity, removeEntity } from 'bitecs';
 import { ACTOR_BYTES } from '../components/actor-block.ts';
 import { isLive, partsOf, uploadGround, type Ground } from '../ground/ground.ts';
+import type { IkSolver } from '../ik/types.ts';
+import { SOLVER_CODES } from '../ik/upload.ts';
 import type { Vec3 } from '../math/types.ts';
 import type { Character } from '../rig/character.ts';
 import { AFFINE_BYTES, LAYOUT, TRACKS } from '../wasm/generated.ts';
 import { checkChoice, checkFinite, checkPositive, checkVector } from './checks.ts';
 import { FEET_MODES, place, type FeetMode } from './commands.ts';
+import { forgetGoals } from './goal-upkeep.ts';
 import { kindFor, releaseKind, type Kind } from './kinds.ts';
 import { memberOf, stateOf, type Member, type World, type WorldState } from './state.ts';
 
@@ -21,6 +24,8 @@ export interface SpawnOptions {
   readonly tint?: Vec3;
   /** The default is `planted`. */
   readonly feet?: FeetMode;
+  /** What carries its legs. The default is `jacobian`. */
+  readonly solver?: IkSolver;
   /** Its own ground, in place of the world's. */
   readonly ground?: Ground;
   /** What its feet stand on, where that differs from what it moves over: steps over a ramp, say. */
@@ -80,6 +85,7 @@ function checkSpawn(character: Character, options: SpawnOptions): void {
   for (const name of ['scale', 'walkSpeed', 'runSpeed'] as const) {
     checkPositive(name, options[name] ?? 1);
   }
+  checkChoice('solver', options.solver ?? 'jacobian', SOLVER_CODES);
   checkChoice('feet', options.feet ?? 'planted', FEET_MODES);
   for (const ground of [options.ground, options.footGround]) if (ground) partsOf(ground);
 }
@@ -118,6 +124,7 @@ function startActor(
     ground: useGround(state, member, ground),
     footGround: useGround(state, member, footGround),
     feetMode: FEET_MODES[options.feet ?? 'planted'],
+    legSolver: SOLVER_CODES[options.solver ?? 'jacobian'],
     posedAt: state.time,
   });
   const { walkSpeed, runSpeed } = member.kind.gaits;
@@ -181,6 +188,7 @@ export function releaseMember(state: WorldState, entity: number): void {
   if (!member) return;
   const { slot, kind } = member;
   for (const cleanup of member.cleanups) cleanup();
+  forgetGoals(state, member);
   if (member.path) state.heap.free(member.path);
   kind.slots[kind.slots.lastIndexOf(slot)] = kind.slots[kind.slots.length - 1];
   kind.slots.pop();

@@ -6,6 +6,7 @@ import type { Character } from '../rig/character.ts';
 import type { DebugView } from '../systems/debug/view.ts';
 import type { Instance } from '../wasm/instance.ts';
 import type { EventQueue } from './events.ts';
+import type { GoalUpkeep } from './goal-upkeep.ts';
 import type { Kind } from './kinds.ts';
 import type { Pipeline } from './pipeline.ts';
 import type { Profiler } from './profiler.ts';
@@ -46,6 +47,7 @@ export interface WorldState extends Instance {
   readonly scratch: Scratch;
   readonly pipeline: Pipeline;
   readonly events: EventQueue;
+  readonly goalUpkeep: GoalUpkeep;
   readonly debug: DebugView;
   readonly profiler: Profiler;
   /** Run when the world is disposed. */

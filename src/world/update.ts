@@ -2,6 +2,7 @@ import { CHUNK, LAYOUT } from '../wasm/generated.ts';
 import { checkNotNegative } from './checks.ts';
 import { refreshWatched } from './debug.ts';
 import { collectEvents } from './events.ts';
+import { tendGoals } from './goal-upkeep.ts';
 import type { Stage } from './pipeline.ts';
 import { refreshRoster } from './roster.ts';
 import { stateOf, type Member, type World, type WorldState } from './state.ts';
@@ -25,6 +26,7 @@ export function update(world: World, dt: number): void {
   try {
     const { stages } = pipeline;
     for (const stage of stages) if (stage.part === 'roots') runOverEveryone(state, stage, step);
+    tendGoals(state);
     poseEveryone(state, step);
     for (const stage of stages) if (stage.part === 'results') runOverEveryone(state, stage, step);
   } finally {

@@ -39,6 +39,10 @@ export const bake = defineCommand({
       ['planted', 'reactive', 'off'],
       'Lock the feet and plan their steps; only lift them on to the ground; or play the clip as it is.',
     ),
+    solver: choice(
+      ['jacobian', 'two-bone', 'ccd', 'fabrik'],
+      'The IK solver that carries the legs.',
+    ),
     ground: GROUND_OPTION,
     ...CHARACTER_OPTIONS,
   },

@@ -1,5 +1,5 @@
 import { boneMatrix, createWorld, disposeWorld, drainEvents, moveTo } from '../../index.ts';
-import { slotOf, spawn, update, type Character, type Ground } from '../../index.ts';
+import { slotOf, spawn, update, type Character, type Ground, type IkSolver } from '../../index.ts';
 import type { Point } from '../options.ts';
 import { showProgress } from '../report.ts';
 
@@ -21,6 +21,7 @@ export interface Walk {
   readonly speed: number;
   readonly fps: number;
   readonly feet: 'planted' | 'reactive' | 'off';
+  readonly solver: IkSolver;
 }
 
 export interface Recording {
@@ -30,7 +31,7 @@ export interface Recording {
 }
 
 export async function recordWalk(character: Character, walk: Walk): Promise<Recording> {
-  const { ground, path, speed, fps, feet } = walk;
+  const { ground, path, speed, fps, feet, solver } = walk;
   const metres = path
     .slice(1)
     .reduce((sum, [x, , z], i) => sum + Math.hypot(x - path[i][0], z - path[i][2]), 0);
@@ -43,7 +44,12 @@ export async function recordWalk(character: Character, walk: Walk): Promise<Reco
   }
 
   const world = await createWorld({ capacity: 1, ground });
-  const id = spawn(world, character, { position: path[0], heading: firstHeading(path), feet });
+  const id = spawn(world, character, {
+    position: path[0],
+    heading: firstHeading(path),
+    feet,
+    solver,
+  });
   const joints = character.rig.names.length;
   const frames: Float64Array[] = [];
   let hasArrived = false;

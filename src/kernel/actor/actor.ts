@@ -27,6 +27,9 @@ export class Actor {
   ground!: usize;
   footGround!: usize;
   feetMode!: i32;
+  /** A `SOLVER_` constant, and the address of its GoalSet, or 0. */
+  legSolver!: i32;
+  goalSet!: usize;
   signals!: i32;
   /** The world's time at its last pose. */
   posedAt!: f64;

@@ -50,7 +50,7 @@ export function solveLegs(actor: Actor, legs: Legs, pose: usize, dt: f32): void 
     const goal = goalOf(legs, side);
     const reach = subtract(goal.ankle, add(limb.hip.position, upward(body)));
     goal.ankle = softened(reach, most(HIPS_DROP * limb.length, limb.extension), limb.length);
-    solveLimb(limb, limbShapeOf(actor.kind, side), goal, pose);
+    solveLimb(limb, limbShapeOf(actor.kind, side), goal, pose, actor.legSolver);
   }
 }
 

@@ -1,4 +1,5 @@
-// The two-bone answer for a leg, which every character needs twice a tick.
+// The legs, which every character needs twice a tick. The two-bone answer seeds the Jacobian solve,
+// and nearly always meets goal and limits already; then nothing more is done.
 import { isSet } from '../math/memory';
 import { between, inverse, multiply, rotate } from '../math/quaternion';
 import { TINY, clamp, most } from '../math/scalar';
@@ -6,9 +7,11 @@ import { add, addScaled, cross, distance, dot, normalize, scale } from '../math/
 import { subtract, withW } from '../math/vector';
 import { Frame, JointRun, traceFrom } from '../pose/frame';
 import { setRotation } from '../pose/joints';
+import { SOLVER_JACOBIAN, SOLVER_TWO_BONE } from './constants';
+import { LegLinkage, isWithinRange, iterateLeg, refineLeg } from './leg';
 
-/** The cosine of the tightest fold of a knee. */
-const MOST_FOLD: f32 = -0.94;
+/** The cosine of the tightest fold of a knee, which is the end of its range. */
+const MOST_FOLD: f32 = -0.906;
 
 /** A leg of a rig. Each run hangs from the one before, and the first from the pelvis. */
 @unmanaged
@@ -20,6 +23,7 @@ export class LimbShape {
   toAnkle!: JointRun;
   /** Not set when the foot is one piece. */
   toToe!: JointRun;
+  linkage!: LegLinkage;
 }
 
 /** A leg as the clips pose it, in character space. */
@@ -69,8 +73,9 @@ function foldFor(thigh: v128, shin: v128, hinge: v128, reachSquared: f32): v128 
   return normalize(withW(half, most(1 + (cosine * cosineNow + sine * sineNow) / lever, 1e-4)));
 }
 
-/** Writes the leg's joints into the local pose. */
-export function solveLimb(limb: Limb, shape: LimbShape, goal: LimbGoal, pose: usize): void {
+/** Writes the hip and the knee, and gives the rotation of the ankle's parent in character space. */
+// inline
+function solveSeeded(limb: Limb, shape: LimbShape, goal: LimbGoal, pose: usize, solver: i32): v128 {
   const thigh = subtract(limb.knee.position, limb.hip.position);
   const shin = subtract(limb.ankle.position, limb.knee.position);
   const hinge = rotate(limb.knee.rotation, shape.hinge);
@@ -82,11 +87,28 @@ export function solveLimb(limb: Limb, shape: LimbShape, goal: LimbGoal, pose: us
   const swivel = normalize(withW(scale(aim, -goal.swivel / 2), 1));
   const swing = multiply(swivel, between(normalize(folded), aim));
 
-  const hip = multiply(swing, limb.hip.rotation);
-  setRotation(pose, shape.toHip.last, multiply(inverse(limb.hip.parentRotation), hip));
-  const knee = multiply(fold, limb.knee.rotation);
-  setRotation(pose, shape.toKnee.last, multiply(inverse(limb.knee.parentRotation), knee));
-  const aboveAnkle = multiply(multiply(swing, fold), limb.ankle.parentRotation);
+  const hip = multiply(inverse(limb.hip.parentRotation), multiply(swing, limb.hip.rotation));
+  const knee = multiply(inverse(limb.knee.parentRotation), multiply(fold, limb.knee.rotation));
+  if (solver === SOLVER_JACOBIAN && !isWithinRange(shape.linkage.hip, hip)) {
+    return refineLeg(shape.linkage, pose, goal.ankle, hip, knee);
+  }
+  setRotation(pose, shape.toHip.last, hip);
+  setRotation(pose, shape.toKnee.last, knee);
+  return multiply(multiply(swing, fold), limb.ankle.parentRotation);
+}
+
+/** Writes the leg's joints into the local pose. The foot's angle is the ground's, and has no limit. */
+export function solveLimb(
+  limb: Limb,
+  shape: LimbShape,
+  goal: LimbGoal,
+  pose: usize,
+  solver: i32,
+): void {
+  const aboveAnkle =
+    solver === SOLVER_JACOBIAN || solver === SOLVER_TWO_BONE
+      ? solveSeeded(limb, shape, goal, pose, solver)
+      : iterateLeg(shape.linkage, pose, goal.ankle, goal.swivel, solver);
   setRotation(pose, shape.toAnkle.last, multiply(inverse(aboveAnkle), goal.ankleRotation));
   if (!isSet(shape.toToe)) return;
   const footTurn = multiply(goal.ankleRotation, inverse(limb.ankle.rotation));

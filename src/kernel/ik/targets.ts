@@ -1,8 +1,9 @@
 // All the goals of one character: fades them, brings them into its space, and solves them in turn.
+import { Actor } from '../actor/actor';
 import { isSet, itemAt } from '../math/memory';
 import { inverse, multiply, turnTowards } from '../math/quaternion';
-import { approach, easing, least, most } from '../math/scalar';
-import { distance, scale, turnFrom, vector } from '../math/vector';
+import { approach, clamp, easing, least, most } from '../math/scalar';
+import { distance, dot, scale, turnFrom, vector } from '../math/vector';
 import { solveBody } from './body';
 import { GOAL_PENDING } from './constants';
 import { Gaze, isAtEase, turnHead, turnTrunk } from './gaze';
@@ -21,10 +22,11 @@ export class Spot {
 @unmanaged
 export class Target {
   orientation!: v128;
+  /** These two lie in the IkTarget component. The weight is an f32: what it is fading to. */
   position!: Spot;
+  weight!: usize;
   pole!: Spot;
-  /** The weight that it is fading to, and the change per second. */
-  weight!: f32;
+  /** Weight per second; zero is at once. */
   fadeRate!: f32;
   oriented!: bool;
   goal!: Goal;
@@ -42,6 +44,7 @@ export class GoalSet {
   linkageCount!: i32;
   /** For the linkage that floats, if one does. */
   supports!: usize;
+  movesLegs!: bool;
   /** Not set unless the character is looking at something. */
   gaze!: Gaze;
   watched!: Spot;
@@ -51,28 +54,18 @@ export class GoalSet {
   gazeIsOver!: bool;
 }
 
-/** Where a character stands. */
-@unmanaged
-export class Stance {
-  forward!: v128;
-  x!: f64;
-  y!: f64;
-  z!: f64;
-  scale!: f32;
-}
-
 /** How soon joints that their goals leave free return to the animated pose. */
 const PULL_SECONDS: f32 = 0.15;
 /** In metres. Further goals are brought this near, where single precision still holds them. */
 const HORIZON: f64 = 1e5;
 
-function toCharacter(stance: Stance, spot: Spot): v128 {
-  const x = spot.x - stance.x;
-  const y = spot.y - stance.y;
-  const z = spot.z - stance.z;
+function toCharacter(actor: Actor, spot: Spot): v128 {
+  const x = spot.x - actor.x;
+  const y = spot.y - actor.y;
+  const z = spot.z - actor.z;
   const shrink = HORIZON / max<f64>(HORIZON, abs<f64>(x) + abs<f64>(y) + abs<f64>(z));
   const offset = vector(<f32>(x * shrink), <f32>(y * shrink), <f32>(z * shrink));
-  return scale(turnFrom(offset, stance.forward), 1 / stance.scale);
+  return scale(turnFrom(offset, actor.forward), 1 / actor.scale);
 }
 
 // inline
@@ -80,11 +73,15 @@ function fade(weight: f32, wanted: f32, rate: f32, dt: f32): f32 {
   return rate === 0 ? wanted : approach(weight, wanted, rate * dt);
 }
 
-function advance(target: Target, stance: Stance, dt: f32): void {
+function advance(target: Target, actor: Actor, dt: f32): void {
   const goal = target.goal;
   const linkage = target.linkage;
-  const position = toCharacter(stance, target.position);
-  const weight = fade(goal.weight, target.weight, target.fadeRate, dt);
+  const given = toCharacter(actor, target.position);
+  const wanted = load<f32>(target.weight);
+  // Anyone may write to the component. A goal that is not a number fades out where it last was.
+  const isSound = isFinite<f32>(dot(given, given) + wanted);
+  const position = isSound ? given : goal.position;
+  const weight = fade(goal.weight, isSound ? clamp(wanted, 0, 1) : 0, target.fadeRate, dt);
   if (linkage.floating < 0) {
     if (distance(position, goal.position) > target.jump) linkage.warm = false;
   } else if (weight < goal.weight) {
@@ -94,9 +91,9 @@ function advance(target: Target, stance: Stance, dt: f32): void {
   goal.position = position;
   goal.weight = weight;
   goal.oriented = target.oriented;
-  if (goal.poled) goal.pole = toCharacter(stance, target.pole);
+  if (goal.poled) goal.pole = toCharacter(actor, target.pole);
   if (!target.oriented) return;
-  goal.orientation = multiply(inverse(turnTowards(stance.forward)), target.orientation);
+  goal.orientation = multiply(inverse(turnTowards(actor.forward)), target.orientation);
 }
 
 function isWanted(linkage: Linkage): bool {
@@ -111,11 +108,11 @@ function linkageAt(set: GoalSet, index: i32): Linkage {
   return changetype<Linkage>(itemAt<usize>(set.linkages, index));
 }
 
-function solveTargets(set: GoalSet, stance: Stance, pose: usize, dt: f32): void {
+function solveTargets(set: GoalSet, actor: Actor, pose: usize, dt: f32): void {
   const pull = least(easing(dt, PULL_SECONDS), 1);
   for (let index = 0; index < set.linkageCount; index++) linkageAt(set, index).pull = pull;
   for (let index = 0; index < set.targetCount; index++) {
-    advance(changetype<Target>(itemAt<usize>(set.targets, index)), stance, dt);
+    advance(changetype<Target>(itemAt<usize>(set.targets, index)), actor, dt);
   }
   for (let index = 0; index < set.linkageCount; index++) {
     const linkage = linkageAt(set, index);
@@ -128,14 +125,14 @@ function solveTargets(set: GoalSet, stance: Stance, pose: usize, dt: f32): void 
   }
 }
 
-export function solveGoalSet(set: GoalSet, stance: Stance, pose: usize, dt: f32): void {
+export function solveGoalSet(set: GoalSet, actor: Actor, pose: usize, dt: f32): void {
   const gaze = set.gaze;
   if (isSet(gaze)) {
     gaze.weight = fade(gaze.weight, set.gazeWeight, set.gazeFadeRate, dt);
-    gaze.target = toCharacter(stance, set.watched);
+    gaze.target = toCharacter(actor, set.watched);
     turnTrunk(gaze, pose, dt);
   }
-  if (set.targetCount > 0) solveTargets(set, stance, pose, dt);
+  if (set.targetCount > 0) solveTargets(set, actor, pose, dt);
   if (!isSet(gaze)) return;
   turnHead(gaze, pose, dt, set.targetCount > 0);
   set.gazeIsOver = isAtEase(gaze);

@@ -1,7 +1,7 @@
 // Scratch memory that every solve on one thread shares.
 import { VECTOR_BYTES, recordAt, strideOf } from '../math/memory';
 import { MAXIMUM_GOALS, MAXIMUM_LINKS } from './constants';
-import { Member } from './linkage';
+import { Goal, Linkage, Member } from './linkage';
 
 /** A member during a solve. Rotations are those of its range's frame, in which X is the twist axis. */
 @unmanaged
@@ -86,6 +86,10 @@ export let gram: usize = 0;
 export let eigenvectors: usize = 0;
 export let rightSide: usize = 0;
 export let solution: usize = 0;
+/** For a solve that keeps nothing from one tick to the next. */
+export let spareLinkage = changetype<Linkage>(0);
+export let spareGoals: usize = 0;
+export let spareGoal = changetype<Goal>(0);
 
 /** Lays the scratch out from `address`, and returns its end. */
 export function useIkWorkspace(address: usize): usize {
@@ -97,7 +101,10 @@ export function useIkWorkspace(address: usize): usize {
   eigenvectors = gram + MATRIX_BYTES;
   rightSide = eigenvectors + MATRIX_BYTES;
   solution = rightSide + ROW_BYTES;
-  entries = solution + ROW_BYTES;
+  spareLinkage = changetype<Linkage>(solution + ROW_BYTES);
+  spareGoal = changetype<Goal>(changetype<usize>(spareLinkage) + strideOf<Linkage>());
+  spareGoals = changetype<usize>(spareGoal) + strideOf<Goal>();
+  entries = spareGoals + VECTOR_BYTES;
   return entries + <usize>(MAXIMUM_COLUMNS * MAXIMUM_BLOCKS) * strideOf<Entry>();
 }
 

@@ -3,6 +3,7 @@ import { findGround, traceLegs } from '../feet/find-ground';
 import { solveLegs } from '../feet/place';
 import { logRaysTo } from '../feet/rays';
 import { smoothLegs } from '../feet/smooth';
+import { GoalSet, solveGoalSet } from '../ik/targets';
 import { itemAt, recordAt, setItem } from '../math/memory';
 import { least } from '../math/scalar';
 import { blendPoses } from '../pose/blend';
@@ -91,7 +92,13 @@ export function runRaycast(list: usize, count: i32): void {
 export function runIkSolve(list: usize, count: i32): void {
   for (let i = 0; i < count; i++) {
     const bench = benchAt(i);
-    solveLegs(actorAt(itemAt<i32>(list, i)), bench.legs, bench.pose, bench.elapsed);
+    const actor = actorAt(itemAt<i32>(list, i));
+    solveLegs(actor, bench.legs, bench.pose, bench.elapsed);
+    if (actor.goalSet === 0) continue;
+    const goals = changetype<GoalSet>(actor.goalSet);
+    solveGoalSet(goals, actor, bench.pose, bench.elapsed);
+    // Smoothing would drag legs that goals have placed.
+    if (goals.movesLegs) bench.legs.hasGround = false;
   }
 }
 

@@ -1,0 +1,100 @@
+// A leg that the two-bone answer alone does not settle, or that is to be carried by another solver.
+import { setItem } from '../math/memory';
+import { aroundAxis, inverse, multiply } from '../math/quaternion';
+import { add, normalize, subtract } from '../math/vector';
+import { anglesFrom } from './angles';
+import { SOLVER_JACOBIAN } from './constants';
+import { Linkage, Member } from './linkage';
+import {
+  anglesAfter,
+  firstMoving,
+  gather,
+  orientationOf,
+  placeFrom,
+  scatter,
+  setAngles,
+} from './links';
+import { solveGathered } from './solve';
+import { Link, linkAt, spareGoal, spareGoals, spareLinkage } from './workspace';
+
+/** A leg's linkage. All of a kind share it, so nothing writes to it. */
+@unmanaged
+export class LegLinkage {
+  members!: usize;
+  memberCount!: i32;
+  hip!: Member;
+  hipIndex!: i32;
+  kneeIndex!: i32;
+}
+
+const LEG_ITERATIONS: i32 = 100;
+
+// inline
+function anglesOf(member: Member, local: v128): v128 {
+  return anglesFrom(multiply(multiply(inverse(member.before), local), inverse(member.after)));
+}
+
+// inline
+export function isWithinRange(member: Member, local: v128): bool {
+  const angles = anglesOf(member, local);
+  return i32x4.all_true(v128.and(f32x4.ge(angles, member.low), f32x4.le(angles, member.high)));
+}
+
+/** Loads the animated leg into this thread's workspace, with a goal at `reach` from its hip. */
+function openLeg(leg: LegLinkage, pose: usize, reach: v128, solver: i32): Linkage {
+  const linkage = spareLinkage;
+  const goal = spareGoal;
+  linkage.goals = spareGoals;
+  setItem<usize>(linkage.goals, 0, changetype<usize>(goal));
+  linkage.goalCount = 1;
+  linkage.members = leg.members;
+  linkage.memberCount = leg.memberCount;
+  linkage.floating = -1;
+  linkage.solver = solver;
+  linkage.maximumIterations = LEG_ITERATIONS;
+  gather(linkage, pose);
+  goal.effector = linkage.memberCount - 1;
+  goal.root = goal.upper = leg.hipIndex;
+  goal.bend = leg.kneeIndex;
+  goal.weight = 1;
+  goal.position = add(linkAt(leg.hipIndex).position, reach);
+  return linkage;
+}
+
+/** Writes the hip and the knee, and gives the rotation of the ankle's parent in character space. */
+function closeLeg(linkage: Linkage, pose: usize): v128 {
+  scatter(linkage, pose);
+  return orientationOf(linkAt(linkage.memberCount - 1).parent);
+}
+
+// inline
+function startFrom(link: Link, local: v128): void {
+  setAngles(link, anglesOf(link.member, local));
+}
+
+/** Damped least squares, from a hip and a knee that are first brought within their ranges. */
+export function refineLeg(leg: LegLinkage, pose: usize, reach: v128, hip: v128, knee: v128): v128 {
+  const linkage = openLeg(leg, pose, reach, SOLVER_JACOBIAN);
+  startFrom(linkAt(leg.hipIndex), hip);
+  startFrom(linkAt(leg.kneeIndex), knee);
+  placeFrom(linkage, firstMoving);
+  solveGathered(linkage);
+  return closeLeg(linkage, pose);
+}
+
+/** From the animated pose. `swivel` turns the knee to the left, in radians. */
+export function iterateLeg(
+  leg: LegLinkage,
+  pose: usize,
+  reach: v128,
+  swivel: f32,
+  solver: i32,
+): v128 {
+  const linkage = openLeg(leg, pose, reach, solver);
+  const hip = linkAt(leg.hipIndex);
+  const line = subtract(linkAt(linkage.memberCount - 1).position, hip.position);
+  setAngles(hip, anglesAfter(hip, aroundAxis(normalize(line), -swivel)));
+  placeFrom(linkage, firstMoving);
+  solveGathered(linkage);
+  return closeLeg(linkage, pose);
+}
