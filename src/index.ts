@@ -13,6 +13,7 @@ export type { Quat, Vec3 } from './math/types.ts';
 export { boneMatrix } from './world/bones.ts';
 export { moveTo, setFeet, steer, teleport, wander } from './world/commands.ts';
 export type { FeetMode, MoveOptions, Steering, WanderOptions } from './world/commands.ts';
+export { readCounts, type Counts } from './world/counts.ts';
 export { createWorld, disposeWorld, type WorldOptions } from './world/create-world.ts';
 export { readDebug, setDebug } from './world/debug.ts';
 export { drainEvents, type WorldEvent } from './world/events.ts';

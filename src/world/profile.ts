@@ -1,3 +1,4 @@
+import { checkPositive } from './checks.ts';
 import { Series, type Timing } from './profiler.ts';
 import { stateOf, type World } from './state.ts';
 
@@ -26,15 +27,17 @@ export function stopProfiling(world: World): void {
   stateOf(world).profiler.isOn = false;
 }
 
-export function readProfile(world: World): Profile {
+/** `span` limits it to so many of the latest ticks, which is quicker to read. */
+export function readProfile(world: World, span?: number): Profile {
+  checkPositive('span', span ?? 1);
   const { profiler, pipeline } = stateOf(world);
   const { ticks, total = new Series() } = profiler;
   return {
     ticks,
-    total: total.timing(ticks),
+    total: total.timing(ticks, span),
     systems: pipeline.stages.map(({ name }) => ({
       name,
-      ...profiler.seriesOf(name).timing(ticks),
+      ...profiler.seriesOf(name).timing(ticks, span),
     })),
   };
 }

@@ -22,16 +22,16 @@ export class Series {
   }
 
   /** The oldest first. */
-  latest(ticks: number): Float64Array {
-    const count = Math.min(ticks, HISTORY);
+  latest(ticks: number, span = HISTORY): Float64Array {
+    const count = Math.min(ticks, span, HISTORY);
     return Float64Array.from(
       { length: count },
       (_, i) => this.values[(ticks - count + i) % HISTORY],
     );
   }
 
-  timing(ticks: number): Timing {
-    const values = this.latest(ticks);
+  timing(ticks: number, span?: number): Timing {
+    const values = this.latest(ticks, span);
     const last = values.at(-1) ?? 0;
     values.sort();
     const quantile = (share: number): number => values[Math.ceil(share * values.length) - 1] ?? 0;
