@@ -1,0 +1,135 @@
+// The volumes in which a character matters to a frame, in the crowd's own space.
+import {
+  Frustum,
+  Matrix4,
+  Vector3,
+  type ArrayCamera,
+  type Camera,
+  type DirectionalLight,
+  type Object3D,
+  type PointLight,
+} from 'three';
+
+const PLANE_FLOATS = 4;
+const VOLUME_FLOATS = 6 * PLANE_FLOATS;
+
+/** Convex volumes of six planes each, whose normals point inwards. */
+export type Volumes = number[];
+
+const frustum = new Frustum();
+const matrix = new Matrix4();
+const lamp = new Vector3();
+
+export function touches(
+  volumes: Volumes,
+  x: number,
+  y: number,
+  z: number,
+  radius: number,
+): boolean {
+  for (let start = 0; start < volumes.length; start += VOLUME_FLOATS) {
+    let at = start;
+    while (
+      at < start + VOLUME_FLOATS &&
+      !(volumes[at] * x + volumes[at + 1] * y + volumes[at + 2] * z + volumes[at + 3] < -radius)
+    ) {
+      at += PLANE_FLOATS;
+    }
+    if (at === start + VOLUME_FLOATS) return true;
+  }
+  return false;
+}
+
+/** Adds `frustum`, which is in world space. */
+function addFrustum(volumes: Volumes, toLocal: Matrix4): void {
+  for (const plane of frustum.planes) {
+    plane.applyMatrix4(toLocal);
+    volumes.push(plane.normal.x, plane.normal.y, plane.normal.z, plane.constant);
+  }
+}
+
+/** A headset's camera has one for each eye. */
+export function eyesOf(camera: Camera): Camera[] {
+  const { cameras } = camera as Partial<ArrayCamera>;
+  return cameras?.length ? cameras : [camera];
+}
+
+export function cameraVolumes(camera: Camera, toLocal: Matrix4): Volumes {
+  const volumes: Volumes = [];
+  for (const eye of eyesOf(camera)) {
+    matrix.multiplyMatrices(eye.projectionMatrix, eye.matrixWorldInverse);
+    frustum.setFromProjectionMatrix(matrix, eye.coordinateSystem, eye.reversedDepth);
+    addFrustum(volumes, toLocal);
+  }
+  return volumes;
+}
+
+/** The six faces of a point light's shadow fill a cube. */
+function addCube(volumes: Volumes, light: PointLight, toLocal: Matrix4): void {
+  const reach = light.distance || light.shadow.camera.far;
+  const { x, y, z } = lamp.setFromMatrixPosition(light.matrixWorld);
+  matrix.makeScale(1 / reach, 1 / reach, 1 / reach).setPosition(-x / reach, -y / reach, -z / reach);
+  frustum.setFromProjectionMatrix(matrix);
+  addFrustum(volumes, toLocal);
+}
+
+export function shadowVolumes(scene: Object3D, camera: Camera, toLocal: Matrix4): Volumes {
+  const volumes: Volumes = [];
+  scene.traverseVisible((object) => {
+    const light = object as DirectionalLight;
+    if (!light.isLight || !light.castShadow || !light.shadow) return;
+    if ((object as PointLight).isPointLight) return addCube(volumes, object as PointLight, toLocal);
+    // The renderer does the same, but only once the crowd has been culled.
+    const shadow = light.shadow as typeof light.shadow & CascadedShadow;
+    if (!shadow.map) shadow.camera.updateProjectionMatrix();
+    shadow.updateMatrices(light, camera);
+    for (let cascade = 0; cascade < shadow.getViewportCount(); cascade++) {
+      frustum.copy(shadow.getFrustum(cascade));
+      addFrustum(volumes, toLocal);
+    }
+  });
+  return volumes;
+}
+
+interface CascadedShadow {
+  updateMatrices(light: Object3D, camera: Camera): void;
+  getFrustum(cascade: number): Frustum;
+}
+
+/** Says how large a metre looks from a camera. */
+export class Lens {
+  readonly position = new Vector3();
+  private readonly forward = new Vector3();
+  private perspective = true;
+  /** Pixels for a metre: at a metre's distance, if the lens has perspective. */
+  private focus = 1;
+  /** The cosine of the angle to the picture's corner. */
+  private cornerCosine = 1;
+
+  set(camera: Camera, toLocal: Matrix4, viewportHeight: number): void {
+    const [eye] = eyesOf(camera);
+    const projection = eye.projectionMatrix.elements;
+    matrix.multiplyMatrices(toLocal, eye.matrixWorld);
+    this.position.setFromMatrixPosition(matrix);
+    const unit = this.forward.setFromMatrixColumn(matrix, 2).length();
+    this.forward.divideScalar(-unit);
+    this.perspective = projection[15] === 0;
+    this.focus = (Math.abs(projection[5]) * viewportHeight) / 2 / (this.perspective ? 1 : unit);
+    this.cornerCosine = 1 / Math.hypot(1, 1 / projection[0], 1 / projection[5]);
+  }
+
+  /** The most pixels that a metre spans anywhere in a sphere. */
+  pixelsPerMetre(x: number, y: number, z: number, radius: number): number {
+    if (!this.perspective) return this.focus;
+    const { position, forward } = this;
+    const dx = x - position.x;
+    const dy = y - position.y;
+    const dz = z - position.z;
+    const distance = Math.sqrt(dx * dx + dy * dy + dz * dz);
+    if (distance <= radius) return Infinity;
+    // A flat picture stretches what lies towards its edges.
+    const depth = dx * forward.x + dy * forward.y + dz * forward.z;
+    const cosine = Math.max(depth / distance, this.cornerCosine);
+    return this.focus / ((distance - radius) * cosine * cosine);
+  }
+}

@@ -1,0 +1,89 @@
+// Crowd skinning for WebGLRenderer, spliced into whatever shader a material has.
+import type { Material, WebGLProgramParametersWithUniforms, WebGLRenderer } from 'three';
+import { linkMaterial } from './linked-material.ts';
+import {
+  BONE_TEXELS,
+  PLACEMENT_TEXELS,
+  ROW_SHIFT,
+  ROW_TEXELS,
+  type PaletteTexture,
+} from './palette-texture.ts';
+
+export type Pass = 'main' | 'shadow';
+
+const MAIN = /void\s+main\s*\(\s*(?:void)?\s*\)\s*\{/;
+const TINT = 'varying vec3 vCrowdTint;';
+
+const DECLARATIONS = /* glsl */ `
+uniform highp sampler2DArray crowdPalettes;
+attribute vec4 crowdSlots;
+attribute vec4 crowdWeights;
+attribute float crowdLevel;
+${TINT}
+
+vec4 crowdTexel(int index) {
+  int rows = textureSize(crowdPalettes, 0).y;
+  int row = index >> ${ROW_SHIFT};
+  return texelFetch(crowdPalettes, ivec3(index & ${ROW_TEXELS - 1}, row % rows, row / rows), 0);
+}
+
+mat3x4 crowdBone(int record, float slot) {
+  int at = record + ${PLACEMENT_TEXELS} + ${BONE_TEXELS} * int(slot);
+  return mat3x4(crowdTexel(at), crowdTexel(at + 1), crowdTexel(at + 2));
+}
+
+// Its columns are the rows of the transform from mesh space to the crowd's.
+mat3x4 crowdTransform(int record) {
+  mat3x4 skin = crowdWeights.x * crowdBone(record, crowdSlots.x);
+  if (crowdWeights.y > 0.0) skin += crowdWeights.y * crowdBone(record, crowdSlots.y);
+  if (crowdWeights.z > 0.0) skin += crowdWeights.z * crowdBone(record, crowdSlots.z);
+  if (crowdWeights.w > 0.0) skin += crowdWeights.w * crowdBone(record, crowdSlots.w);
+  vec4 place = crowdTexel(record);
+  vec4 tint = crowdTexel(record + 1);
+  vCrowdTint = tint.rgb;
+  return mat3x4(
+    place.w * skin[0] + tint.w * skin[2] + vec4(0.0, 0.0, 0.0, place.x),
+    length(vec2(place.w, tint.w)) * skin[1] + vec4(0.0, 0.0, 0.0, place.y),
+    place.w * skin[2] - tint.w * skin[0] + vec4(0.0, 0.0, 0.0, place.z)
+  );
+}
+`;
+
+const SKIN_NORMAL = 'objectNormal = vec4(objectNormal, 0.0) * crowdSkin;';
+const SKIN_POSITION = 'transformed = vec4(transformed, 1.0) * crowdSkin;';
+/** For a shader without three's skinning chunks: these locals hide the attributes. */
+const SKIN_ATTRIBUTES = /* glsl */ `
+  vec3 position = vec4(position, 1.0) * crowdSkin;
+  vec3 normal = normalize(vec4(normal, 0.0) * crowdSkin);`;
+
+function splice(shader: WebGLProgramParametersWithUniforms, pass: Pass): void {
+  const chunked = shader.vertexShader.includes('#include <skinning_vertex>');
+  const opening = /* glsl */ `
+    ivec3 crowdHeader = ivec3(crowdTexel(int(crowdLevel)));
+    mat3x4 crowdSkin = crowdTransform(crowdHeader.${pass === 'main' ? 'x' : 'y'} + gl_InstanceID * crowdHeader.z);
+    ${chunked ? '' : SKIN_ATTRIBUTES}`;
+  shader.vertexShader = shader.vertexShader
+    .replace(MAIN, (main) => DECLARATIONS + main + opening)
+    .replace('#include <skinnormal_vertex>', SKIN_NORMAL)
+    .replace('#include <skinning_vertex>', SKIN_POSITION);
+  shader.fragmentShader = shader.fragmentShader
+    .replace(MAIN, (main) => `${TINT}\n${main}`)
+    .replace('#include <color_fragment>', '$&\ndiffuseColor.rgb *= vCrowdTint;');
+}
+
+export function skinWebGlMaterial(
+  source: Material,
+  palettes: PaletteTexture,
+  pass: Pass,
+): Material {
+  return linkMaterial(source, {
+    // A scene's override material knows nothing of the palettes.
+    allowOverride: false,
+    customProgramCacheKey: () => `crowd-${pass}-${source.customProgramCacheKey()}`,
+    onBeforeCompile(shader: WebGLProgramParametersWithUniforms, renderer: WebGLRenderer): void {
+      source.onBeforeCompile(shader, renderer);
+      shader.uniforms = { ...shader.uniforms, crowdPalettes: palettes };
+      splice(shader, pass);
+    },
+  });
+}

@@ -1,0 +1,41 @@
+import { createServer } from 'vite';
+import { launchBrowser } from './browser.ts';
+
+export const WEBGPU_FLAGS = [
+  '--enable-unsafe-webgpu',
+  '--enable-features=Vulkan',
+  '--use-vulkan=swiftshader',
+  '--use-angle=swiftshader',
+];
+
+/** Serves the project as `npm start` does, to a browser. `entry` is the page that will be opened. */
+export async function openSite(entry, flags = []) {
+  const server = await createServer({
+    logLevel: 'error',
+    // Test files run side by side, and must not rebuild each other's dependencies.
+    cacheDir: `.build/vite-${entry.replace(/\W+/g, '-')}`,
+    optimizeDeps: { entries: [entry] },
+    server: { host: '127.0.0.1', port: 0, watch: null, hmr: false },
+  });
+  await server.listen();
+  const browser = await launchBrowser(flags);
+  return {
+    /** The page's `errors` collects whatever it throws or logs as an error. */
+    async open(query = '', viewport = { width: 320, height: 240 }) {
+      const page = Object.assign(await browser.newPage({ viewport }), { errors: [] });
+      page.setDefaultTimeout(90_000);
+      page.on('pageerror', (error) => page.errors.push(String(error)));
+      page.on('console', (message) => {
+        const text = message.text();
+        if (message.type() === 'error' || /GL_INVALID|WGSL|Invalid/.test(text))
+          page.errors.push(text);
+      });
+      await page.goto(`${server.resolvedUrls.local[0]}${entry}${query}`);
+      return page;
+    },
+    async close() {
+      await browser.close();
+      await server.close();
+    },
+  };
+}
