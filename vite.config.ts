@@ -1,3 +1,4 @@
+import { realpathSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
@@ -7,6 +8,9 @@ const headers = {
   'Cross-Origin-Opener-Policy': 'same-origin',
   'Cross-Origin-Embedder-Policy': 'require-corp',
 };
+
+// The files that `npm start` was given.
+const served = JSON.parse(process.env.SUREFOOT_SERVED ?? '[]') as string[];
 
 export default defineConfig({
   cacheDir: '.build/vite',
@@ -18,7 +22,7 @@ export default defineConfig({
     ],
   },
   optimizeDeps: { exclude: ['@dimforge/rapier3d'] },
-  server: { headers },
+  server: { headers, fs: { allow: ['.', realpathSync('node_modules'), ...served] } },
   preview: { headers },
   build: { outDir: '.build/app' },
   test: {

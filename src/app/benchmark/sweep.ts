@@ -1,0 +1,44 @@
+// Which crowd sizes to try, and in what order.
+import type { Counts } from '../shell/scene.ts';
+import type { Summary } from '../profiler/timing.ts';
+
+export const FRAME_BUDGET = 1000 / 60;
+/** Allows for a 59.94 Hz screen and a stray dropped frame. */
+const SLACK = 1.05;
+const LADDER = [10, 30, 100, 300, 1000, 2000, 4000, 7000, 10_000, 20_000, 35_000, 50_000];
+/** The climb goes a little past the budget, so that the plot shows the trend. */
+const HOPELESS = 2 * FRAME_BUDGET;
+/** The search ends once the answer is known to within this ratio. */
+const PRECISION = 1.12;
+
+/** One crowd size, measured. Times are in milliseconds. */
+export interface Step extends Counts {
+  readonly count: number;
+  readonly frame: Summary;
+  readonly tick: Summary;
+  readonly draw: Summary;
+  readonly gpu?: Summary;
+  /** Each system's mean; empty for stock three.js. */
+  readonly systems: readonly { readonly name: string; readonly mean: number }[];
+}
+
+const holds = (step: Step): boolean => step.frame.mean <= FRAME_BUDGET * SLACK;
+
+/** The largest crowd that held 60 frames a second, or 0. */
+export function largestAt60(steps: readonly Step[]): number {
+  return Math.max(0, ...steps.filter(holds).map(({ simulated }) => simulated));
+}
+
+/** Up the ladder, and then by halves between the last size that held and the first that did not. */
+export function nextCount(steps: readonly Step[], most: number): number | undefined {
+  const highest = Math.max(0, ...steps.map(({ count }) => count));
+  const stuck = steps.some(
+    ({ frame, count, simulated }) => frame.mean > HOPELESS || simulated < count,
+  );
+  if (!stuck && highest < most)
+    return Math.min(LADDER.find((rung) => rung > highest) ?? most, most);
+  const low = Math.max(0, ...steps.filter(holds).map(({ count }) => count));
+  const high = Math.min(...steps.map(({ count }) => count).filter((count) => count > low));
+  if (low === 0 || high === Infinity || high <= low * PRECISION || high - low < 2) return undefined;
+  return Math.round((low + high) / 2);
+}

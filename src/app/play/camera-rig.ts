@@ -1,0 +1,138 @@
+import { MathUtils, Vector3 } from 'three';
+import type { Scene } from '../shell/scene.ts';
+import { addSetting, nextChoice, type Setting } from '../shell/settings.ts';
+import type { Terrain } from './terrain.ts';
+
+const MODES = ['follow', 'free'] as const;
+const RADIANS_PER_PIXEL = 0.005;
+const STEEPEST = 1.45;
+const ZOOM_PER_PIXEL = 0.001;
+const [NEAREST, FURTHEST] = [1, 250];
+/** How quickly the focus catches up, and the camera comes back from a wall. */
+const [FOLLOW_RATE, RETURN_RATE] = [10, 4];
+const WALL_CLEARANCE = 0.3;
+const FLYING_SPEED = 6;
+const FLYING_BOOST = 5;
+const SHADOW_STEP = 13;
+const UP = new Vector3(0, 1, 0);
+
+export interface CameraPlacement {
+  /** The way it looks: 0 is +Z, and PI / 2 is +X. */
+  heading: number;
+  /** Radians below the horizon. */
+  pitch: number;
+  /** Metres from what it follows. */
+  distance: number;
+}
+
+/** A camera that circles the player, or flies free. */
+export class CameraRig {
+  readonly placement: CameraPlacement;
+  readonly mode: Setting<(typeof MODES)[number]>;
+  private readonly scene: Scene;
+  private readonly terrain: Terrain;
+  private readonly forward = new Vector3();
+  private focus?: Vector3;
+  private unobstructed = Infinity;
+
+  constructor(scene: Scene, terrain: Terrain, placement: CameraPlacement) {
+    this.scene = scene;
+    this.terrain = terrain;
+    this.placement = { ...placement };
+    this.mode = addSetting(scene.gui, {
+      key: 'camera',
+      label: 'Camera',
+      initial: 'follow',
+      choices: MODES,
+    });
+    scene.hints.push(['Drag', 'look'], ['Wheel', 'zoom']);
+    scene.onKey('KeyC', 'free camera (WASD, Q, E)', () =>
+      this.mode.set(nextChoice(MODES, this.mode.value)),
+    );
+
+    const canvas = scene.shell.stage.renderer.domElement;
+    const { signal } = scene;
+    let dragging: PointerEvent | undefined;
+    canvas.addEventListener('pointerdown', (event) => (dragging = event), { signal });
+    const move = (event: PointerEvent): void => {
+      if (dragging?.pointerId !== event.pointerId) return;
+      if (event.buttons)
+        this.turn(event.clientX - dragging.clientX, event.clientY - dragging.clientY);
+      dragging = event.buttons ? event : undefined;
+    };
+    addEventListener('pointermove', move, { signal });
+    canvas.addEventListener('wheel', ({ deltaY }) => this.zoom(deltaY), { signal, passive: true });
+  }
+
+  /** By pixels of a drag. */
+  turn(right: number, down: number): void {
+    const { placement } = this;
+    placement.heading -= right * RADIANS_PER_PIXEL;
+    placement.pitch = MathUtils.clamp(
+      placement.pitch + down * RADIANS_PER_PIXEL,
+      -STEEPEST,
+      STEEPEST,
+    );
+  }
+
+  update(target: Vector3, seconds: number): void {
+    const { stage } = this.scene.shell;
+    const { heading, pitch, distance } = this.placement;
+    const following = this.mode.value === 'follow' || !this.focus;
+    this.forward.setFromSphericalCoords(1, Math.PI / 2 + pitch, heading);
+    if (following) this.follow(target, seconds);
+    else this.fly(seconds);
+    const { position } = stage.camera;
+    stage.camera.lookAt(position.clone().add(this.forward));
+
+    const remove = following ? distance : 2 * Math.abs(position.y - target.y);
+    // Whole steps, since a shadow map that stretches smoothly shimmers.
+    const reach = SHADOW_STEP * MathUtils.clamp(Math.ceil(remove / 6), 1, 5);
+    const ahead = new Vector3().setFromSphericalCoords(0.7 * reach, Math.PI / 2, heading);
+    stage.lightAround(ahead.add(position).setY(target.y), reach);
+  }
+
+  private zoom(pixels: number): void {
+    const { placement } = this;
+    if (this.mode.value === 'free') {
+      this.scene.shell.stage.camera.position.addScaledVector(this.forward, -pixels / 100);
+    } else {
+      placement.distance = MathUtils.clamp(
+        placement.distance * Math.exp(pixels * ZOOM_PER_PIXEL),
+        NEAREST,
+        FURTHEST,
+      );
+    }
+  }
+
+  private follow(target: Vector3, seconds: number): void {
+    const focus = (this.focus ??= target.clone()).lerp(
+      target,
+      1 - Math.exp(-FOLLOW_RATE * seconds),
+    );
+    const { distance } = this.placement;
+    const back = this.forward.clone().negate();
+    const wall = this.terrain.cast(focus, back, distance + WALL_CLEARANCE);
+    const free = wall
+      ? Math.max(wall.timeOfImpact - WALL_CLEARANCE, wall.timeOfImpact / 2)
+      : distance;
+    this.unobstructed = MathUtils.damp(
+      Math.min(this.unobstructed, free),
+      free,
+      RETURN_RATE,
+      seconds,
+    );
+    this.scene.shell.stage.camera.position.copy(focus).addScaledVector(back, this.unobstructed);
+  }
+
+  private fly(seconds: number): void {
+    const { keyboard, stage } = this.scene.shell;
+    const boost = keyboard.isHeld('ShiftLeft', 'ShiftRight') ? FLYING_BOOST : 1;
+    const step = FLYING_SPEED * boost * Math.min(seconds, 0.25);
+    const right = this.forward.clone().cross(UP).normalize();
+    stage.camera.position
+      .addScaledVector(this.forward, step * keyboard.axis(['KeyW'], ['KeyS']))
+      .addScaledVector(right, step * keyboard.axis(['KeyD'], ['KeyA']))
+      .addScaledVector(UP, step * keyboard.axis(['KeyE'], ['KeyQ']));
+  }
+}

@@ -1,0 +1,30 @@
+import { setFeet } from 'surefoot';
+import { addSetting, nextChoice } from '../shell/settings.ts';
+import { FootMeter } from './foot-meter.ts';
+import type { Play } from './play.ts';
+
+const MODES = ['planted', 'reactive', 'off'] as const;
+
+function millimetres(metres: number | undefined, unit: string): string {
+  return metres === undefined ? '–' : `${(1000 * metres).toFixed(0)} ${unit}`;
+}
+
+/** Switches everyone between the three ways of placing feet, and shows how the player's fare. */
+export function addFeetModes(play: Play): void {
+  const { scene, world, player, others } = play;
+  const meter = new FootMeter(play);
+  const mode = addSetting(scene.gui, {
+    key: 'feet',
+    label: 'Foot IK',
+    initial: 'planted',
+    choices: MODES,
+    apply(chosen) {
+      for (const entity of [player, ...others]) setFeet(world, entity, chosen);
+      meter.reset();
+    },
+  });
+  scene.onKey('KeyF', 'foot IK', () => mode.set(nextChoice(MODES, mode.value)));
+  scene.afterTick.push((dt) => meter.measure(dt));
+  scene.figures.set('Foot slide', () => millimetres(meter.slide, 'mm/m'));
+  scene.figures.set('Foot sink', () => millimetres(meter.sink, 'mm'));
+}

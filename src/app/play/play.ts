@@ -1,0 +1,70 @@
+// A player in an arena, with a camera: what the playground and the crowd scene have in common.
+import RAPIER from '@dimforge/rapier3d';
+import { slotOf, spawn, steer } from 'surefoot';
+import { groundFromRapier } from 'surefoot/rapier';
+import { Vector3 } from 'three';
+import { isTextured, type Arena } from './arena.ts';
+import { CameraRig, type CameraPlacement } from './camera-rig.ts';
+
+const PLAYER_TINT = [1, 0.52, 0.2] as const;
+/** The camera looks at this share of the player's height. */
+const FOCUS_HEIGHT = 0.6;
+
+export interface Play extends Arena {
+  readonly player: number;
+  /** Everyone else. */
+  readonly others: readonly number[];
+  readonly camera: CameraRig;
+  /** Where a character stands. */
+  positionOf(entity: number): Vector3;
+}
+
+/** Adds one thing to do or see, through the hooks, panel and hints of `play.scene`. */
+export type Feature = (play: Play) => void | Promise<void>;
+
+function steerByKeys({ scene, world, player, camera }: Play): void {
+  const { keyboard } = scene.shell;
+  scene.hints.unshift(['WASD / arrows', 'walk'], ['Shift', 'run']);
+  scene.beforeTick.push(() => {
+    // The free camera flies by the letters, which leaves the arrows to the player.
+    const keys = (arrow: string, letter: string): string[] =>
+      camera.mode.value === 'free' ? [arrow] : [arrow, letter];
+    steer(world, player, {
+      forward: keyboard.axis(keys('ArrowUp', 'KeyW'), keys('ArrowDown', 'KeyS')),
+      right: keyboard.axis(keys('ArrowRight', 'KeyD'), keys('ArrowLeft', 'KeyA')),
+      run: keyboard.isHeld('ShiftLeft', 'ShiftRight'),
+      view: camera.placement.heading,
+    });
+  });
+}
+
+export function startPlay(
+  arena: Arena,
+  others: readonly number[],
+  placement: CameraPlacement,
+): Play {
+  const { scene, world, terrain, start } = arena;
+  const { character } = scene.content;
+  const { height } = character.rig;
+  const textured = isTextured(character);
+  const player = spawn(world, character, {
+    position: start.toArray(),
+    tint: textured ? undefined : PLAYER_TINT,
+    ground: groundFromRapier(RAPIER, terrain.physics, { live: true }),
+  });
+  const distance = placement.distance * Math.max(height / 1.8, 0.5);
+  const camera = new CameraRig(scene, terrain, { ...placement, distance });
+  const positionOf = (entity: number): Vector3 => {
+    const { x, y, z } = world.components.Transform;
+    const slot = slotOf(world, entity);
+    return new Vector3(x[slot], y[slot], z[slot]);
+  };
+  scene.beforeDraw.push((seconds) => {
+    const focus = positionOf(player);
+    camera.update(focus.setY(focus.y + FOCUS_HEIGHT * height), seconds);
+  });
+  const play = { ...arena, player, others, camera, positionOf };
+  scene.play = play;
+  steerByKeys(play);
+  return play;
+}

@@ -1,0 +1,107 @@
+import { profileTrace, readProfile, startProfiling, type Profile, type World } from 'surefoot';
+import { button, byId, downloadJson, element, legend, row, table } from '../shell/dom.ts';
+import type { FrameTimes } from '../shell/scene.ts';
+import { readUrl, writeUrl } from '../shell/settings.ts';
+import { systemColour } from './colours.ts';
+import { StackedGraph } from './stacked-graph.ts';
+import { summarise, type Summary } from './timing.ts';
+
+const FRAMES_KEPT = 600;
+const COLUMNS = ['mean', 'median', 'p95', 'max'] as const;
+const ROOMY = '(width >= 900px) and (height >= 600px)';
+
+function formatTime(milliseconds: number): string {
+  return milliseconds.toFixed(
+    milliseconds < 1 ? 3 : milliseconds < 10 ? 2 : milliseconds < 100 ? 1 : 0,
+  );
+}
+
+function timingRow(
+  label: Node | string,
+  timing: Summary | undefined,
+  className?: string,
+): HTMLElement {
+  return row(
+    [label, ...COLUMNS.map((column) => (timing ? formatTime(timing[column]) : 'n/a'))],
+    className,
+  );
+}
+
+/** The running world's profile: a table, a graph, and the two exports. */
+export class ProfilerCard {
+  private world?: World;
+  private frames: FrameTimes[] = [];
+  private readonly graph = new StackedGraph();
+  private readonly timings = element('div');
+  private readonly card: HTMLDetailsElement;
+
+  constructor() {
+    const initial = matchMedia(ROOMY).matches;
+    this.card = element(
+      'details',
+      { id: 'profiler', className: 'card', open: readUrl({ key: 'profiler', initial }) },
+      element('summary', {}, 'Profiler'),
+      this.graph.canvas,
+      this.timings,
+      element(
+        'div',
+        { className: 'buttons' },
+        button('Export JSON', () => downloadJson('surefoot-profile.json', this.report())),
+        button('Export trace', () =>
+          downloadJson('surefoot-trace.json', profileTrace(this.world!)),
+        ),
+        button('Reset', () => this.reset()),
+      ),
+    );
+    this.card.ontoggle = () =>
+      writeUrl('profiler', this.card.open === initial ? undefined : this.card.open);
+    this.card.hidden = true;
+    byId('cards').append(this.card);
+  }
+
+  watch(world: World | undefined): void {
+    if (world === this.world) return;
+    this.world = world;
+    this.card.hidden = !world;
+    this.reset();
+  }
+
+  record(times: FrameTimes): void {
+    if (this.frames.push(times) > FRAMES_KEPT) this.frames.shift();
+    if (!this.world || !this.card.open) return;
+    this.graph.add(readProfile(this.world, 1).systems.map((system) => system.last));
+  }
+
+  showTable(): void {
+    if (!this.world || !this.card.open) return;
+    const { systems, total, drawing, gpu } = this.report();
+    this.timings.replaceChildren(
+      table(
+        ['ms', ...COLUMNS],
+        [
+          ...systems.map((system, i) => timingRow(legend(systemColour(i), system.name), system)),
+          timingRow('Whole tick', total, 'total'),
+          timingRow('Drawing, CPU', drawing, 'total'),
+          timingRow('Drawing, GPU', gpu),
+        ],
+      ),
+    );
+  }
+
+  private report(): Profile & Record<'drawing' | 'gpu' | 'frame', Summary | undefined> {
+    const over = (part: 'draw' | 'gpu' | 'interval'): Summary | undefined =>
+      summarise(this.frames.map((times) => times[part]));
+    return {
+      ...readProfile(this.world!, FRAMES_KEPT),
+      drawing: over('draw'),
+      gpu: over('gpu'),
+      frame: over('interval'),
+    };
+  }
+
+  private reset(): void {
+    if (this.world) startProfiling(this.world);
+    this.frames = [];
+    this.graph.clear();
+  }
+}

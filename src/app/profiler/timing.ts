@@ -1,0 +1,16 @@
+/** Milliseconds. */
+export interface Summary {
+  readonly mean: number;
+  readonly median: number;
+  readonly p95: number;
+  readonly max: number;
+}
+
+/** Undefined samples are skipped, and without any there is no summary. */
+export function summarise(samples: readonly (number | undefined)[]): Summary | undefined {
+  const sorted = samples.filter((sample) => sample !== undefined).sort((a, b) => a - b);
+  if (sorted.length === 0) return undefined;
+  const at = (share: number): number => sorted[Math.ceil(share * sorted.length) - 1];
+  const mean = sorted.reduce((sum, sample) => sum + sample) / sorted.length;
+  return { mean, median: at(0.5), p95: at(0.95), max: at(1) };
+}

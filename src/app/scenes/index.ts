@@ -1,0 +1,19 @@
+import type { SetUpScene } from '../shell/scene.ts';
+
+export interface SceneEntry {
+  readonly title: string;
+  load(): Promise<SetUpScene>;
+}
+
+/** By the name that `?scene=` takes. */
+export const SCENES: Record<string, SceneEntry> = {
+  playground: {
+    title: 'Playground',
+    load: async () => (await import('./playground.ts')).setUpPlayground,
+  },
+  crowd: { title: 'Crowd', load: async () => (await import('./crowd.ts')).setUpCrowd },
+  benchmark: {
+    title: 'Benchmark',
+    load: async () => (await import('./benchmark.ts')).setUpBenchmark,
+  },
+};

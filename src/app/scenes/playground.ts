@@ -1,0 +1,23 @@
+import { buildCourse, teleport } from 'surefoot';
+import { createArena, layGrounds } from '../play/arena.ts';
+import { COMMON_FEATURES } from '../play/features.ts';
+import { startPlay, type Feature, type Play } from '../play/play.ts';
+import type { Scene } from '../shell/scene.ts';
+
+/** Room for whoever the features add. */
+const CAPACITY = 600;
+
+function addReturnToStart({ scene, world, player, start }: Play): void {
+  scene.onKey('KeyR', 'back to start', () => teleport(world, player, start.toArray(), 0));
+}
+
+const FEATURES: readonly Feature[] = [...COMMON_FEATURES, addReturnToStart];
+
+export async function setUpPlayground(scene: Scene): Promise<void> {
+  const arena = await createArena(layGrounds(scene, buildCourse), {
+    capacity: CAPACITY,
+    lod: false,
+  });
+  const play = startPlay(arena, [], { heading: 0.35, pitch: 0.24, distance: 4.6 });
+  for (const feature of FEATURES) await feature(play);
+}

@@ -1,0 +1,134 @@
+import { GUI } from 'lil-gui';
+import { drainEvents, update } from 'surefoot';
+import { ProfilerCard } from '../profiler/profiler-card.ts';
+import { SCENES } from '../scenes/index.ts';
+import type { Stage } from '../stage/stage.ts';
+import { createClock, type Clock } from './clock.ts';
+import { byId } from './dom.ts';
+import { showFigures, showHints, showTabs } from './hud.ts';
+import { Keyboard } from './keyboard.ts';
+import { showError, showProgress } from './notices.ts';
+import { Scene, type Content, type Shell } from './scene.ts';
+import { readUrl, writeUrl } from './settings.ts';
+
+const READ_OUT_MILLISECONDS = 250;
+const NARROW = '(width < 900px)';
+
+/** Runs one scene at a time, and the loop that updates and draws it. */
+export class App implements Shell {
+  readonly stage: Stage;
+  readonly keyboard = new Keyboard();
+  readonly gui = new GUI({ container: byId('panel'), title: 'Settings' });
+  content: Content;
+  scene?: Scene;
+
+  private name = readUrl({ key: 'scene', initial: 'playground', choices: Object.keys(SCENES) });
+
+  private readonly sceneSlot = this.gui.addFolder('').hide();
+  private readonly clock: Clock = createClock(this.gui.addFolder('Time').close(), this.keyboard);
+  private readonly profiler = new ProfilerCard();
+  private opening: Promise<unknown> = Promise.resolve();
+  private lastFrame = 0;
+  private lastReadOut = 0;
+  private framesSinceReadOut = 0;
+
+  constructor(stage: Stage, content: Content) {
+    this.stage = stage;
+    this.content = content;
+    if (matchMedia(NARROW).matches) this.gui.close();
+    stage.renderer.setAnimationLoop(() => this.frame());
+  }
+
+  restart(): void {
+    void this.open();
+  }
+
+  /** Says whether it worked. If not, the cause is shown and the running scene carries on. */
+  open(changes: Partial<Content> = {}, name?: string): Promise<boolean> {
+    const opened = this.opening.then(() =>
+      this.build({ ...this.content, ...changes }, name ?? this.name),
+    );
+    this.opening = opened;
+    return opened;
+  }
+
+  private async build(content: Content, name: string): Promise<boolean> {
+    const entry = SCENES[name];
+    const progress = showProgress(`${entry.title}: setting up`);
+    try {
+      const setUp = await entry.load();
+      const scene = await new Scene(this, content, this.gui.addFolder(entry.title).hide()).setUp(
+        setUp,
+      );
+      this.scene?.end();
+      [this.scene, this.content, this.name] = [scene, content, name];
+      this.present(scene);
+      return true;
+    } catch (error) {
+      showError(error);
+      return false;
+    } finally {
+      progress.end();
+    }
+  }
+
+  private present(scene: Scene): void {
+    this.stage.scene.add(scene.root);
+    this.sceneSlot.domElement.after(scene.gui.show().domElement);
+    byId('cards').prepend(...scene.cards);
+    showHints(scene);
+    const titles = new Map(Object.entries(SCENES).map(([name, { title }]) => [name, title]));
+    showTabs(titles, this.name, (name) => void this.open({}, name));
+    writeUrl('scene', this.name);
+    document.title = `Surefoot: ${SCENES[this.name].title}`;
+    document.body.dataset.scene = this.name;
+  }
+
+  private frame(): void {
+    const start = performance.now();
+    const interval = start - (this.lastFrame || start);
+    this.lastFrame = start;
+    if (!this.scene) return;
+    try {
+      this.run(this.scene.nested ?? this.scene, interval, start);
+    } catch (error) {
+      showError(error);
+    }
+  }
+
+  private run(scene: Scene, interval: number, start: number): void {
+    this.profiler.watch(this.scene?.hidesProfiler ? undefined : scene.world);
+    const dt = this.clock(interval / 1000);
+    if (dt !== undefined) this.tick(scene, dt);
+    const ticked = performance.now();
+    for (const hook of scene.beforeDraw) hook(interval / 1000);
+    const drawing = performance.now();
+    this.stage.draw();
+    const times = {
+      interval,
+      tick: ticked - start,
+      draw: performance.now() - drawing,
+      gpu: this.stage.gpuTime,
+      paused: dt === undefined,
+    };
+    for (const hook of scene.afterDraw) hook(times);
+    if (!times.paused) this.profiler.record(times);
+
+    this.framesSinceReadOut++;
+    if (start - this.lastReadOut < READ_OUT_MILLISECONDS) return;
+    showFigures(scene, (1000 * this.framesSinceReadOut) / (start - this.lastReadOut));
+    this.profiler.showTable();
+    [this.lastReadOut, this.framesSinceReadOut] = [start, 0];
+  }
+
+  private tick(scene: Scene, dt: number): void {
+    for (const hook of scene.beforeTick) hook(dt);
+    if (scene.world) {
+      update(scene.world, dt);
+      for (const event of drainEvents(scene.world)) {
+        for (const hook of scene.onEvent) hook(event);
+      }
+    }
+    for (const hook of scene.afterTick) hook(dt);
+  }
+}

@@ -1,0 +1,45 @@
+import { button, byId, element } from './dom.ts';
+
+const NOTE_MILLISECONDS = 6000;
+const MOST_NOTICES = 5;
+
+export interface Progress {
+  /** `share` runs from 0 to 1. */
+  set(share: number, text: string): void;
+  end(): void;
+}
+
+function post(text: string, kind: string, control: (notice: HTMLElement) => Node): HTMLElement {
+  const notice = element('div', { className: `card notice ${kind}` }, element('p', {}, text));
+  notice.append(control(notice));
+  const list = byId('notices');
+  list.append(notice);
+  if (list.childElementCount > MOST_NOTICES) list.firstElementChild!.remove();
+  return notice;
+}
+
+const dismisser = (notice: HTMLElement): Node => button('Close', () => notice.remove());
+
+export function showNote(text: string): void {
+  const notice = post(text, 'note', dismisser);
+  setTimeout(() => notice.remove(), NOTE_MILLISECONDS);
+}
+
+/** Stays until it is closed. */
+export function showError(error: unknown): void {
+  const text = error instanceof Error ? error.message : String(error);
+  const shown = [...document.querySelectorAll('.notice.error p')];
+  if (!shown.some((other) => other.textContent === text)) post(text, 'error', dismisser);
+}
+
+export function showProgress(text: string): Progress {
+  const bar = element('progress');
+  const notice = post(text, 'progress', () => bar);
+  return {
+    set(share, doing) {
+      bar.value = share;
+      notice.firstChild!.textContent = doing;
+    },
+    end: () => notice.remove(),
+  };
+}

@@ -1,0 +1,80 @@
+import { WebGLRenderer } from 'three';
+
+export const RENDERERS = ['webgl', 'webgpu'] as const;
+
+/** The part of either renderer that the app uses. */
+export type Renderer = Pick<
+  WebGLRenderer,
+  'domElement' | 'render' | 'setAnimationLoop' | 'setPixelRatio' | 'setSize' | 'shadowMap'
+>;
+
+export interface Backend {
+  readonly renderer: Renderer;
+  /** The API and the graphics card, for exported results. */
+  readonly description: string;
+  /** Runs `draw`, and gives the GPU's milliseconds for a recent frame if the browser tells. */
+  timed(draw: () => void): number | undefined;
+}
+
+interface TimerQueries {
+  readonly TIME_ELAPSED_EXT: number;
+  readonly GPU_DISJOINT_EXT: number;
+}
+
+function timeWebGl(gl: WebGL2RenderingContext): Backend['timed'] {
+  let pending: WebGLQuery | undefined;
+  let milliseconds: number | undefined;
+  gl.canvas.addEventListener('webglcontextlost', () => (pending = undefined));
+  return (draw) => {
+    // Asked for each time, as a restored context starts without its extensions.
+    const timer = gl.getExtension('EXT_disjoint_timer_query_webgl2') as TimerQueries | null;
+    if (timer && pending && gl.getQueryParameter(pending, gl.QUERY_RESULT_AVAILABLE)) {
+      const nanoseconds = gl.getQueryParameter(pending, gl.QUERY_RESULT) as number;
+      if (!gl.getParameter(timer.GPU_DISJOINT_EXT)) milliseconds = nanoseconds / 1e6;
+      gl.deleteQuery(pending);
+      pending = undefined;
+    }
+    const starting = timer && !pending;
+    if (starting) gl.beginQuery(timer.TIME_ELAPSED_EXT, (pending = gl.createQuery()));
+    try {
+      draw();
+    } finally {
+      if (starting) gl.endQuery(timer.TIME_ELAPSED_EXT);
+    }
+    return milliseconds;
+  };
+}
+
+function createWebGl(): Backend {
+  const renderer = new WebGLRenderer({ antialias: true, powerPreference: 'high-performance' });
+  const gl = renderer.getContext() as WebGL2RenderingContext;
+  const unmasked = gl.getExtension('WEBGL_debug_renderer_info')?.UNMASKED_RENDERER_WEBGL;
+  const card = gl.getParameter(unmasked ?? gl.RENDERER) as string;
+  return { renderer, description: `WebGL 2, ${card}`, timed: timeWebGl(gl) };
+}
+
+async function createWebGpu(): Promise<Backend> {
+  const { GPUTimer, WebGPURenderer } = await import('three/webgpu');
+  const renderer = await new WebGPURenderer({ antialias: true }).init();
+  const { device } = renderer.backend as { device?: { adapterInfo?: Record<string, string> } };
+  const card = `${device?.adapterInfo?.vendor ?? ''} ${device?.adapterInfo?.architecture ?? ''}`;
+  const timer = new GPUTimer(renderer);
+  let milliseconds: number | undefined;
+  return {
+    renderer: renderer as unknown as Renderer,
+    description: device ? `WebGPU, ${card.trim()}` : 'WebGPURenderer on WebGL 2',
+    timed(draw) {
+      timer.begin();
+      try {
+        draw();
+      } finally {
+        void timer.end().then((time) => (milliseconds = time?.delta));
+      }
+      return milliseconds;
+    },
+  };
+}
+
+export async function createBackend(kind: (typeof RENDERERS)[number]): Promise<Backend> {
+  return kind === 'webgpu' ? createWebGpu() : createWebGl();
+}
