@@ -1,3 +1,4 @@
+import { vec3 } from 'gl-matrix';
 import type { Clip } from '../rig/clip.ts';
 import type { Contacts, Gait, Sole, Step } from '../rig/gait.ts';
 import { loopOf } from '../rig/loop.ts';
@@ -58,7 +59,7 @@ export function analyseCycle(
   const times = Array.from({ length: SAMPLES }, (_, i) => start + (period * i) / SAMPLES);
   const feet = tracer.trace(clip, times);
 
-  const velocities = feet.map((foot) => foot.map((_, i) => velocityOf(foot, i - 1, 2, period)));
+  const velocities = feet.map((foot) => foot.map((_, i) => velocityOf(foot, i, period)));
   const low = feet.map((foot) => {
     const lowest = Math.min(...foot.map(({ base }) => base[1]));
     return foot.map(({ base }) => base[1] < lowest + LOW * tracer.legLength);
@@ -82,10 +83,11 @@ export function analyseCycle(
   const plausible = stances.every(({ count }) => count > 0.04 * SAMPLES && count < 0.85 * SAMPLES);
   if (!plausible || Math.abs(apart - 0.5) > 0.2) return undefined;
 
-  const [left, right] = stances.map(({ first, count }, side) =>
-    velocityOf(feet[side], first, count, period),
+  const whileDown = stances.flatMap(({ first, count }, side) =>
+    Array.from({ length: count + 1 }, (_, i) => velocities[side][(first + i) % SAMPLES]),
   );
-  const travel: Flat = [-(left[0] + right[0]) / 2, -(left[1] + right[1]) / 2];
+  const [x, z] = [0, 1].map((axis) => -median(whileDown.map((velocity) => velocity[axis])));
+  const travel: Flat = [x, z];
   const rest = tracer.trace(undefined, [0]);
   return {
     clip: clipIndex,
@@ -105,12 +107,12 @@ export function cyclic(share: number): number {
 }
 
 function sampleAt(foot: readonly FootSample[], index: number): FootSample {
-  return foot[(Math.round(index) + SAMPLES) % SAMPLES];
+  return foot[(index + SAMPLES) % SAMPLES];
 }
 
-function velocityOf(foot: FootSample[], first: number, count: number, period: number): Flat {
-  const [from, to] = [sampleAt(foot, first).base, sampleAt(foot, first + count).base];
-  const seconds = (count * period) / SAMPLES;
+function velocityOf(foot: FootSample[], index: number, period: number): Flat {
+  const [from, to] = [sampleAt(foot, index - 1).base, sampleAt(foot, index + 1).base];
+  const seconds = (2 * period) / SAMPLES;
   return [(to[0] - from[0]) / seconds, (to[2] - from[2]) / seconds];
 }
 
@@ -159,9 +161,12 @@ function swingOf(
   const length = Math.hypot(...stride);
   const path = Array.from({ length: SWING_SAMPLES }, (_, i) => {
     const index = count + ((SAMPLES - count) * i) / (SWING_SAMPLES - 1);
-    const [x, height, z] = sampleAt(foot, first + index).base;
+    const [before, after] = [Math.floor, Math.ceil].map((round) =>
+      sampleAt(foot, first + round(index)),
+    );
+    const [x, height, z] = vec3.lerp([0, 0, 0], before.base, after.base, index % 1);
     const ahead = (x * stride[0] + z * stride[1]) / length;
-    return { height, along: ahead + (length * Math.round(index)) / SAMPLES };
+    return { height, along: ahead + (length * index) / SAMPLES };
   });
   const [from, to] = [path[0], path[SWING_SAMPLES - 1]];
   return {

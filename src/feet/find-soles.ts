@@ -20,9 +20,15 @@ const DOWNWARD: Vec3[] = [-40, -25, -12, -4, 0, 4, 12, 25, 40, 60, 80, 100].flat
   }),
 );
 
+/** Radians of pitch, toes down, at which a foot is half-way through rolling on its heel and its tip. */
+export const HEEL_ROLL = -0.25;
+export const TIP_ROLL = 0.55;
+
 interface FootVertices {
   foot: Vec3[];
   toe: Vec3[];
+  /** The share of each vertex that is skinned to something else. */
+  give: Map<Vec3, number>;
 }
 
 /** The underside of each foot, from the mesh at rest. */
@@ -36,6 +42,7 @@ export function findSoles(rig: Rig, meshes: readonly CharacterMesh[]): Sole[] {
     if (vertices.foot.length < 3) vertices.foot = plainFoot(originOf(model[leg.ankle]), length);
     return {
       ...footprintOf([...vertices.foot, ...vertices.toe], length),
+      heelGive: vertices.give.get(lowestWhenPitched(vertices.foot, HEEL_ROLL)) ?? 0,
       footHull: lowerHull(vertices.foot),
       toeHull: lowerHull(vertices.toe),
     };
@@ -51,7 +58,7 @@ function verticesOf(
   const lineages = Array.from(rig.slotJoints, (joint) => lineage(rig, joint));
   const inFoot = lineages.map((joints) => joints.includes(leg.ankle));
   const inToe = lineages.map((joints) => joints.includes(leg.toe));
-  const found: FootVertices = { foot: [], toe: [] };
+  const found: FootVertices = { foot: [], toe: [], give: new Map() };
   meshes.forEach(({ slots, weights }, index) => {
     const at = positions[index];
     for (let vertex = 0; vertex < at.length / 3; vertex++) {
@@ -64,7 +71,9 @@ function verticesOf(
       if (foot < 0.5) continue;
       // A vertex that both bones share goes with the toe, which stays down as the heel lifts.
       const part = toe > 0.25 ? found.toe : found.foot;
-      part.push([at[3 * vertex], at[3 * vertex + 1], at[3 * vertex + 2]]);
+      const point: Vec3 = [at[3 * vertex], at[3 * vertex + 1], at[3 * vertex + 2]];
+      part.push(point);
+      found.give.set(point, 1 - foot);
     }
   });
   return found;
@@ -103,6 +112,11 @@ function footprintOf(vertices: Vec3[], length: number): Pick<Sole, 'heel' | 'tip
   );
   const isLong = vec3.distance(narrowest.heel, narrowest.tip) > LEAST_ELONGATION * narrowest.width;
   return isLong ? narrowest : boxAt(0);
+}
+
+export function lowestWhenPitched(points: readonly Vec3[], pitch: number): Vec3 {
+  const down: Vec3 = [0, -Math.cos(pitch), Math.sin(pitch)];
+  return points.reduce((a, b) => (vec3.dot(b, down) > vec3.dot(a, down) ? b : a));
 }
 
 /** The few vertices that best stand in for all of them as the lowest point. */

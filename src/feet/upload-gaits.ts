@@ -1,9 +1,15 @@
 import { vec3 } from 'gl-matrix';
 import type { Character } from '../rig/character.ts';
-import type { Gait, Step } from '../rig/gait.ts';
+import type { Gait } from '../rig/gait.ts';
 import { loopOf } from '../rig/loop.ts';
 import type { Allocations } from '../wasm/allocations.ts';
-import { ADULT_LEG, LAYOUT, PLANNED_REACH, SWING_SAMPLES } from '../wasm/generated.ts';
+import {
+  ADULT_LEG,
+  LAYOUT,
+  PLANNED_REACH,
+  SWING_SAMPLES,
+  TRAILING_PHASE,
+} from '../wasm/generated.ts';
 import type { Fields } from '../wasm/heap.ts';
 import { cyclic } from './analyse-gait.ts';
 import { createFootTracer, type FootSample, type FootTracer } from './trace-feet.ts';
@@ -22,6 +28,7 @@ const LONGEST_STANCE = 1;
 const SWING_EASE = 0.16;
 /** The share of its height that stands in for the legs of a rig that has none. */
 const LEG_SHARE = 0.47;
+const HIP_SAMPLES = 12;
 
 export interface UploadedGaits {
   readonly fields: Fields<typeof LAYOUT.Kind>;
@@ -44,9 +51,15 @@ export function uploadGaits(memory: Allocations, character: Character): Uploaded
   const run = locomotion.run >= 0 ? locomotion.run : walk;
   const gaitOf = (index: number): Gait | undefined =>
     locomotion.gaits.find(({ clip }) => clip === index);
-  const spanOf = (index: number): { start: number; period: number } => {
+  const spanOf = (index: number): { start: number; period: number; hipHeight: number } => {
     const { start, end } = index < 0 ? { start: 0, end: 1 } : loopOf(clips[index]);
-    return { start, period: end > start ? end - start : 1 };
+    const times = Array.from(
+      { length: HIP_SAMPLES },
+      (_, i) => start + ((end - start) * i) / HIP_SAMPLES,
+    );
+    const hips = tracer?.trace(clips[index], times).flat() ?? [];
+    const hipHeight = hips.reduce((total, { hip }) => total + hip[1] / hips.length, 0);
+    return { start, period: end > start ? end - start : 1, hipHeight };
   };
 
   const standing = [0, 1].map((side) => standingStep(memory, character, tracer, side));
@@ -131,7 +144,7 @@ function movingStep(
 ): StepFields {
   const step = gait.steps[side];
   const { strike, leave } = step.contacts;
-  const strikes = [strike, gait.steps[1 - side].contacts.strike];
+  const strikes = [strike, cyclic(gait.steps[1 - side].contacts.strike + TRAILING_PHASE)];
   const times = strikes.map((share) => gait.start + share * gait.period);
   const [leading, trailing] = tracer.trace(clips[gait.clip], times)[side];
   const [rest] = tracer.trace(undefined, [0])[side];
@@ -139,6 +152,7 @@ function movingStep(
   const duty = Math.min(Math.max(measured, LEAST_DUTY[role]), MOST_DUTY[role]);
   // A longer stance has its middle further back, so that the foot still lands where the clip's does.
   const [x, y, z] = step.centre;
+  const skipped = (duty - measured) / (1 - measured);
   const later = ((duty - measured) * gait.speed * gait.period) / 2;
   return {
     print: [x, y, z - later, rest.heading + step.turn],
@@ -147,13 +161,35 @@ function movingStep(
     trailingHip: trailing.hip,
     trailingAnkle: ankleOver(trailing),
     duty,
-    progress: memory.copy(easedProgress(step)),
-    lift: memory.copy(step.lift),
+    progress: memory.copy(easedProgress(smoothed(tailOf(step.progress, skipped)))),
+    lift: memory.copy(grounded(smoothed(tailOf(step.lift, skipped)))),
   };
 }
 
+/** The table from a share of the way in, so that it keeps time with the clip. */
+function tailOf(table: Float32Array, from: number): Float32Array {
+  const last = table.length - 1;
+  return table.map((_, i) => {
+    const at = Math.max(0, from * last + (1 - from) * i);
+    const before = Math.min(Math.floor(at), last - 1);
+    return table[before] + (table[before + 1] - table[before]) * (at - before);
+  });
+}
+
+/** The corners of the clip's keys would be jolts at any other stride. */
+function smoothed(table: Float32Array): Float32Array {
+  const isEnd = (i: number): boolean => i === 0 || i === table.length - 1;
+  return table.map((value, i) =>
+    isEnd(i) ? value : (table[i - 1] + 2 * value + table[i + 1]) / 4,
+  );
+}
+
+function grounded(lift: Float32Array): Float32Array {
+  return lift.map((height, i) => Math.max(0, height - lift[0] * (1 - i / (lift.length - 1))));
+}
+
 /** The clip's progress, made never to go back, and to start and end at rest. */
-function easedProgress({ progress }: Step): Float32Array {
+function easedProgress(progress: Float32Array): Float32Array {
   const last = progress.length - 1;
   let total = 0;
   const eased = progress.map((_, i) => {

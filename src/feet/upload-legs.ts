@@ -9,11 +9,14 @@ import type { Leg } from '../rig/rig.ts';
 import type { Allocations } from '../wasm/allocations.ts';
 import { HULL_POINTS, LAYOUT } from '../wasm/generated.ts';
 import type { Fields } from '../wasm/heap.ts';
+import { HEEL_ROLL, TIP_ROLL, lowestWhenPitched } from './find-soles.ts';
 import { originOf } from './leg-measures.ts';
 
 /** The sine of a bend that shows beyond doubt which way a knee goes. */
 const CLEAR_BEND = 0.35;
 const HINGE_SAMPLES = 8;
+/** The share of a heel's roll that is made against the shin; the shin tips forward by the rest. */
+const ROLL_AGAINST_SHIN = 0.6;
 
 /** The fields of a Kind that describe a biped's legs. */
 export function uploadLegs(memory: Allocations, character: Character): Fields<typeof LAYOUT.Kind> {
@@ -69,9 +72,26 @@ function soleShape(
   rest: mat4[],
 ): Fields<typeof LAYOUT.SoleShape> {
   const ankle = originOf(rest[leg.ankle]);
-  const ball = leg.toe < 0 ? sole.tip : originOf(rest[leg.toe]);
   const from = (origin: Vec3, point: Vec3): vec3 => vec3.subtract(vec3.create(), point, origin);
   const [x, , z] = vec3.normalize(vec3.create(), from(sole.heel, sole.tip));
+  const middle = vec3.lerp(vec3.create(), sole.heel, sole.tip, 0.5);
+  const ahead = (point: Vec3): number => (point[0] - middle[0]) * x + (point[2] - middle[2]) * z;
+  const centred = (point: Vec3): Vec3 => [
+    middle[0] + x * ahead(point),
+    point[1],
+    middle[2] + z * ahead(point),
+  ];
+  // The foot rolls on the skin that touches, and skin that the shin holds back rolls less far.
+  const touching = lowestWhenPitched(sole.footHull, HEEL_ROLL);
+  const [heelX, heelY, heelZ] = vec3.lerp(
+    vec3.create(),
+    touching,
+    ankle,
+    ROLL_AGAINST_SHIN * sole.heelGive,
+  );
+  const heel = centred([heelX, heelY, heelZ]);
+  const tip = centred(lowestWhenPitched([...sole.footHull, ...sole.toeHull], TIP_ROLL));
+  const ball = leg.toe < 0 ? tip : originOf(rest[leg.toe]);
   const hull = (origin: Vec3, points: readonly Vec3[]): number =>
     memory.copy(
       // Four points to a vector, with the last one repeated to fill it.
@@ -83,9 +103,9 @@ function soleShape(
   return {
     ankleUnrest: inverseRotationOf(rest[leg.ankle]),
     toeUnrest: inverseRotationOf(rest[leg.toe < 0 ? leg.ankle : leg.toe]),
-    heel: from(ankle, sole.heel),
+    heel: [...from(ankle, heel), -ahead(heel)],
     ball: from(ankle, ball),
-    tip: from(ball, sole.tip),
+    tip: [...from(ball, tip), -ahead(tip)],
     left: [z, 0, -x],
     footHull: hull(ankle, sole.footHull),
     toeHull: sole.toeHull.length > 0 ? hull(ball, sole.toeHull) : 0,

@@ -6,6 +6,8 @@ export interface Sole {
   readonly heel: Vec3;
   readonly tip: Vec3;
   readonly width: number;
+  /** The share of the heel's skin that follows the shin rather than the foot. */
+  readonly heelGive: number;
   /** The vertices that can be lowest as the foot rolls: those the ankle carries, and the toe. */
   readonly footHull: readonly Vec3[];
   readonly toeHull: readonly Vec3[];

@@ -121,7 +121,13 @@ export function place(state: WorldState, member: Member, position: Vec3, heading
   Transform.heading[slot] = Math.atan2(Math.sin(heading), Math.cos(heading));
   heap.u8.fill(0, motion, motion + LAYOUT.Motion.size);
   heap.u8.fill(0, corrections, corrections + 2 * LAYOUT.Correction.size);
-  heap.write(LAYOUT.Stride, stride, { moving: 0, running: 0, isStepping: false, isSettled: true });
+  heap.write(LAYOUT.Stride, stride, {
+    moving: 0,
+    running: 0,
+    bob: 1,
+    isStepping: false,
+    isSettled: true,
+  });
   for (const side of [0, 1])
     heap.write(LAYOUT.Step, steps + side * LAYOUT.Step.size, { swing: -1 });
   heap.write(LAYOUT.Feet, feet, { hasPlan: false, hasGround: false });

@@ -116,7 +116,9 @@ export function figuresOf(frames, character, scale = 1) {
     frame.feet.forEach((foot, side) => {
       const last = frames[i].feet[side];
       const moves = foot.points.flatMap((point, vertex) =>
-        Math.max(foot.gaps[vertex], last.gaps[vertex]) < TOUCHING ? apart(point, last.points[vertex]) : [],
+        Math.max(foot.gaps[vertex], last.gaps[vertex]) < TOUCHING
+          ? apart(point, last.points[vertex])
+          : [],
       );
       if (moves.length > 0) slid += Math.min(...moves);
       if (foot.gap < TOUCHING && last.gap >= TOUCHING) landings[side].push(foot.points[0]);
@@ -144,7 +146,13 @@ export function figuresOf(frames, character, scale = 1) {
     rock: 1000 * Math.max(0, quantile(flattest, 0.75) ?? 0),
     legJolt: leg.value,
     hipJolt: hip.value,
-    posture: (100 * quantile(frames.map(({ height }) => height), 0.25)) / restHeight,
+    posture:
+      (100 *
+        quantile(
+          frames.map(({ height }) => height),
+          0.25,
+        )) /
+      restHeight,
     stride: 1000 * Math.min(...strides.map((lengths) => quantile(lengths, 0.75) ?? 0)),
     when: { sink: frames[deepest].time, legJolt: leg.time, hipJolt: hip.time },
   };
@@ -166,7 +174,8 @@ export async function walk(character, course, { dt = 1 / 60, prepare, ...options
   let until = 90;
   while (step() < until) {
     events.push(...drainEvents(world));
-    if (until === 90 && events.some(({ type }) => type === 'arrived')) until = frames.at(-1).time + 1;
+    if (until === 90 && events.some(({ type }) => type === 'arrived'))
+      until = frames.at(-1).time + 1;
   }
   return { ...figuresOf(frames, character, options.scale), frames, events, world, entity };
 }

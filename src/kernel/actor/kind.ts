@@ -9,10 +9,10 @@ export class SoleShape {
   /** The inverses of the joints' rotations at rest. */
   ankleUnrest!: v128;
   toeUnrest!: v128;
-  /** From the ankle. The ball is the toe joint, or the tip where there is none. */
-  heel!: v128;
+  /** From the ankle to the toe joint, or to the tip where there is none. */
   ball!: v128;
-  /** From the ball. */
+  /** What it rolls on, from the ankle and from the ball; the fourth lane is the way on to the middle. */
+  heel!: v128;
   tip!: v128;
   /** The unit vector across the footprint. */
   left!: v128;
@@ -52,6 +52,8 @@ export class GaitShape {
   limp!: f32;
   speed!: f32;
   longestStride!: f32;
+  /** The mean height of the hips. */
+  hipHeight!: f32;
   /** Two StepShapes, left then right. */
   steps!: usize;
 }

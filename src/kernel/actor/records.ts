@@ -100,6 +100,8 @@ export class Stride {
   cadence!: f32;
   /** Metres a cycle, as a share of the clip's own. */
   stretch!: f32;
+  /** The share of the clips' rise and fall that suits this stride. */
+  bob!: f32;
   /** Walk and run against idle, and run against walk. */
   moving!: f32;
   running!: f32;
@@ -149,8 +151,11 @@ export class Foot {
   strain!: f32;
   /** Where the body should be as this foot lands. */
   landingHeight!: f32;
-  /** How much of the clip's toes-up roll is taken out. */
+  /** How much of the clip's roll is taken out: on to the heel, and off the toes at an edge. */
   flatten!: f32;
+  edge!: f32;
+  /** Whether the toes of its target hang over one. */
+  overhangs!: bool;
 
   /** The reactive method's ground, after its rate limit. */
   groundNormal!: v128;
@@ -179,8 +184,9 @@ export class Feet {
   body!: f32;
   bodyRate!: f32;
   reactiveBody!: f32;
-  /** How much lower the legs have had to pull it. */
+  /** How much lower the legs have had to pull it, and how fast that is changing. */
   drop!: f32;
+  dropRate!: f32;
   /** The factor on the cadence that brings the body to the footholds. */
   hurry!: f32;
 }

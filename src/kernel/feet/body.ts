@@ -4,14 +4,14 @@ import { Actor, footOf, stepOf } from '../actor/actor';
 import { between, rotate } from '../math/quaternion';
 import { clamp, least, mix, most } from '../math/scalar';
 import { add, dot, facing, level, scale, subtract, turnTo } from '../math/vector';
-import { vector, yOf } from '../math/vector';
-import { homeOf, idleStep, mixGaits, runStep, walkStep } from '../movement/gait-mix';
+import { addScaled, vector, withY, yOf } from '../math/vector';
+import { homeOf, idleStep, meanHipHeight, mixGaits, runStep, walkStep } from '../movement/gait-mix';
 import { phaseOf } from '../movement/stride';
-import { PLANNED_REACH } from './constants';
+import { PLANNED_REACH, TRAILING_PHASE } from './constants';
 
 /** For an adult, in metres: what lifting the heel adds behind, and pointing the toes in front. */
-const HEEL_LIFT: f32 = 0.035;
-const TOES_FIRST: f32 = 0.035;
+const HEEL_LIFT: f32 = 0.025;
+const TOES_FIRST: f32 = 0.01;
 /** Seconds: the shortest look ahead, and the one used when standing. */
 const SHORTEST_LOOK: f32 = 0.14;
 const STANDING_LOOK: f32 = 0.4;
@@ -22,6 +22,7 @@ const MOST_ACCELERATION: f32 = 9;
 export class Landing {
   root!: v128;
   forward!: v128;
+  speed!: f32;
   moving!: f32;
   running!: f32;
 }
@@ -38,7 +39,9 @@ function highestOver(actor: Actor, at: Landing, side: i32, hip: v128, ankle: v12
   const foot = footOf(actor, side);
   const tilt = between(vector(0, 1, 0), foot.targetNormal);
   const offset = rotate(tilt, turnTo(scale(ankle, actor.scale), facing(foot.targetHeading)));
-  const placed = add(level(at.root), turnTo(scale(hip, actor.scale), at.forward));
+  const mean = meanHipHeight(actor, at.moving, at.running);
+  const bobbed = withY(hip, mix(mean, yOf(hip), actor.stride.bob));
+  const placed = add(level(at.root), turnTo(scale(bobbed, actor.scale), at.forward));
   const reach: f32 = actor.kind.legLength * actor.scale * PLANNED_REACH;
   return highestBody(placed, add(foot.target, offset), reach);
 }
@@ -86,8 +89,11 @@ export function landingHeight(actor: Actor, side: i32, at: Landing): f32 {
     at.moving,
     at.running,
   );
-  const trailing: f32 =
-    highestOver(actor, at, 1 - side, hip, ankle) + HEEL_LIFT * actor.size * at.moving;
+  // The trailing leg is longest just before it lifts, by when the body has moved on.
+  const seconds: f32 = TRAILING_PHASE / actor.stride.cadence;
+  at.root = addScaled(at.root, at.forward, at.speed * seconds);
+  const helped: f32 = HEEL_LIFT * actor.size * at.moving - climbRate(actor, side) * seconds;
+  const trailing: f32 = highestOver(actor, at, 1 - side, hip, ankle) + helped;
   return least(height, least(leading, trailing));
 }
 
@@ -95,6 +101,7 @@ export function landingHeight(actor: Actor, side: i32, at: Landing): f32 {
 export function standingHeight(actor: Actor, at: Landing): f32 {
   at.root = actor.feet.root;
   at.forward = actor.forward;
+  at.moving = at.running = 0;
   const middle: f32 = (yOf(footOf(actor, 0).target) + yOf(footOf(actor, 1).target)) / 2;
   let height: f32 = middle - floorOf(actor, 0, 0);
   for (let side = 0; side < 2; side++) {

@@ -13,3 +13,5 @@ export const LOGGED_RAYS = 48;
 export const PROFILE_SAMPLES = 48;
 /** The share of its length that a leg is planned to reach. */
 export const PLANNED_REACH: f32 = 0.975;
+/** The share of a cycle after one foot lands at which the other leg is at its longest. */
+export const TRAILING_PHASE: f32 = 0.06;

@@ -29,9 +29,17 @@ export function traceLegs(actor: Actor, legs: Legs, pose: usize): void {
   for (let side = 0; side < 2; side++) {
     const shape = limbShapeOf(kind, side);
     const limb = limbOf(legs, side);
-    const flatten: f32 = footOf(actor, side).flatten * actor.feet.planted;
+    const foot = footOf(actor, side);
+    const hasToe = isSet(shape.toToe);
     traceLimb(limb, shape, pose, legs.pelvis);
-    findFootbase(footbaseOf(legs, side), limb, soleOf(kind, side), isSet(shape.toToe), flatten);
+    findFootbase(
+      footbaseOf(legs, side),
+      limb,
+      soleOf(kind, side),
+      hasToe,
+      foot,
+      actor.feet.planted,
+    );
   }
 }
 

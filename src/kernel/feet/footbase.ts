@@ -1,11 +1,12 @@
 // An animated foot, split into a flat footprint and the foot's roll over that footprint.
 import { SoleShape } from '../actor/kind';
+import { Foot } from '../actor/records';
 import { Limb } from '../ik/limb';
 import { vectorAt } from '../math/memory';
-import { multiply, rotate, unrotate } from '../math/quaternion';
-import { least, ramp } from '../math/scalar';
+import { inverse, multiply, nlerp, rotate, turnTowards, unrotate } from '../math/quaternion';
+import { least, mix, ramp } from '../math/scalar';
 import { add, addScaled, leftOf, lerp, level, lowestLane, normalize, scale } from '../math/vector';
-import { subtract, vector, withW, withY, xOf, yOf, zOf } from '../math/vector';
+import { subtract, turnFrom, vector, wOf, withW, withY, xOf, yOf, zOf } from '../math/vector';
 
 /** In character space. */
 @unmanaged
@@ -39,33 +40,46 @@ function lowestOf(hull: usize, turn: v128): f32 {
   return lowestLane(f32x4.pmin(heightsOf(hull, 0, up), heightsOf(hull, 3, up)));
 }
 
-/** `flatten` is the share of any toes-up roll to take out, as people do on stairs. */
+/** Takes a share of the turn out of a joint's rotation, leaving only the footprint's heading. */
+// inline
+function levelled(rotation: v128, unrest: v128, heading: v128, share: f32): v128 {
+  return nlerp(rotation, multiply(heading, inverse(unrest)), share);
+}
+
+/** `foot` says how much of the clip's roll the ground has no room for, and `share` how much of that applies. */
 export function findFootbase(
   out: Footbase,
   limb: Limb,
   sole: SoleShape,
   hasToe: bool,
-  flatten: f32,
+  foot: Foot,
+  share: f32,
 ): void {
   let ankleRotation = limb.ankle.rotation;
   let toeRotation = hasToe ? limb.toe.rotation : ankleRotation;
   let footTurn = multiply(ankleRotation, sole.ankleUnrest);
   // The sideways axis gives the direction even when the foot points straight down.
-  const left = normalize(level(rotate(footTurn, sole.left)));
-  const direction = scale(leftOf(left), -1);
-  let pitch = yOf(rotate(footTurn, scale(leftOf(sole.left), -1)));
-  if (pitch > 0 && flatten > 0) {
-    const lower = normalize(withW(scale(left, (pitch * flatten) / 2), 1));
-    ankleRotation = multiply(lower, ankleRotation);
-    toeRotation = multiply(lower, toeRotation);
-    footTurn = multiply(lower, footTurn);
-    pitch *= 1 - flatten;
+  const direction = scale(leftOf(normalize(level(rotate(footTurn, sole.left)))), -1);
+  const restDirection = scale(leftOf(sole.left), -1);
+  let pitch = yOf(rotate(footTurn, restDirection));
+  const flatten: f32 = share * foot.flatten;
+  const edge: f32 = share * foot.edge;
+  if (edge > 0 || (flatten > 0 && pitch > -0.05)) {
+    // Toes that hang over an edge must stay level, or the foot would roll on to thin air.
+    const heading = turnTowards(turnFrom(direction, restDirection));
+    const toesUp = ramp(pitch, -0.05, 0.05);
+    const ofFoot = mix(hasToe ? 0.5 * edge : edge, flatten, toesUp);
+    ankleRotation = levelled(ankleRotation, sole.ankleUnrest, heading, ofFoot);
+    toeRotation = levelled(toeRotation, sole.toeUnrest, heading, mix(edge, flatten, toesUp));
+    footTurn = multiply(ankleRotation, sole.ankleUnrest);
+    pitch = yOf(rotate(footTurn, restDirection));
   }
   const toeTurn = multiply(toeRotation, sole.toeUnrest);
 
   const ball = rotate(footTurn, sole.ball);
-  const byHeel = addScaled(rotate(footTurn, sole.heel), direction, sole.length / 2);
-  const byTip = addScaled(add(ball, rotate(toeTurn, sole.tip)), direction, -sole.length / 2);
+  const byHeel = addScaled(rotate(footTurn, withW(sole.heel, 0)), direction, wOf(sole.heel));
+  const tip = add(ball, rotate(toeTurn, withW(sole.tip, 0)));
+  const byTip = addScaled(tip, direction, wOf(sole.tip));
   let lowest = lowestOf(sole.footHull, footTurn);
   if (sole.toeHull) lowest = least(lowest, yOf(ball) + lowestOf(sole.toeHull, toeTurn));
   // The end that is down is the one that stays still.

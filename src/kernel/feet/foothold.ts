@@ -46,6 +46,7 @@ export class FootholdSearch {
   surface!: i32;
   /** Whether the first place tried was one plane all round. */
   isOpen!: bool;
+  toesOverhang!: bool;
   cost!: f32;
 }
 
@@ -55,6 +56,7 @@ export function findFoothold(search: FootholdSearch): void {
   search.normal = vector(0, 1, 0);
   search.surface = -1;
   search.cost = NOWHERE;
+  search.toesOverhang = search.isOpen = false;
   const spacing: f32 = SPACING * search.size;
   for (let row = 0; row < PLACES_ASIDE; row++) {
     // Straight on, a little to either side, and then further in towards the body.
@@ -118,6 +120,7 @@ function tryPlace(search: FootholdSearch, point: v128, cost: f32): void {
   overhangs = false;
   const toeLeft = heightOff(search, point, centre, add(toe, side));
   const toeRight = heightOff(search, point, centre, subtract(toe, side));
+  const toesOverhang = overhangs;
   checkSupport(search, point, centre, 1);
   if (faults >= search.cost) return;
   const heelLeft = heightOff(search, point, centre, add(heel, side));
@@ -140,5 +143,6 @@ function tryPlace(search: FootholdSearch, point: v128, cost: f32): void {
   // The corners lie beyond the real sole, so it settles part of the way.
   search.point = withY(point, wOf(centre) + (sag > 0 ? 0.5 * sag : 0.15 * sag));
   search.surface = surface;
+  search.toesOverhang = toesOverhang;
   search.cost = faults;
 }

@@ -1,12 +1,14 @@
 // Turns footholds into goals for the legs, and sets the pelvis so that the legs can reach them.
-import { Actor, footOf, legOf } from '../actor/actor';
+import { Actor, footOf, stepOf } from '../actor/actor';
 import { limbShapeOf } from '../actor/kind';
+import { Feet } from '../actor/records';
 import { solveLimb } from '../ik/limb';
 import { between, multiply, rotate, turnTowards, unrotate } from '../math/quaternion';
-import { TINY, clamp, easing, least, most, ramp, smoothRamp } from '../math/scalar';
+import { TINY, clamp, least, most, ramp, smoothRamp } from '../math/scalar';
 import { add, addScaled, cross, dot, facing, leftOf, length, lerp } from '../math/vector';
 import { normalize, scale, subtract, turnFrom, upward, vector } from '../math/vector';
-import { withW, xOf, yOf } from '../math/vector';
+import { withW, xOf, yOf, zOf } from '../math/vector';
+import { meanHipHeight } from '../movement/gait-mix';
 import { setTranslation, translationOf } from '../pose/joints';
 import { highestBody } from './body';
 import { Legs, footbaseOf, goalOf, limbOf } from './legs';
@@ -19,8 +21,10 @@ const STRAIGHT: f32 = 0.9995;
 const MOST_HEEL_LIFT: f32 = 1.05;
 /** In leg lengths: past this the foot is let go rather than the hips pulled lower. */
 const MOST_DROP: f32 = 0.25;
-/** Seconds in which the hips come back up. */
-const RECOVERY: f32 = 0.14;
+/** The stiffness with which the hips come back up, per second. */
+const RECOVERY: f32 = 12;
+/** In leg lengths: how far short of needing to the hips begin to drop. */
+const WARNING: f32 = 0.012;
 /** The share of a foot's turn that its knee follows. */
 const KNEE_FOLLOWS: f32 = 0.6;
 
@@ -32,14 +36,15 @@ export function solveLegs(actor: Actor, legs: Legs, pose: usize, dt: f32): void 
   if (feet.planted > 0) body += feet.planted * (feet.body - ground);
   if (feet.reactive > 0) body += feet.reactive * (feet.reactiveBody - ground);
   body /= actor.scale;
+  if (actor.stride.bob < 1) body += feet.planted * (1 - actor.stride.bob) * belowMean(actor, legs);
 
-  let drop: f32 = feet.drop < 1e-5 ? 0 : feet.drop * (1 - easing(dt, RECOVERY));
+  let needed: f32 = 0;
   for (let side = 0; side < 2; side++) {
     aimFoot(actor, legs, side, body);
-    drop = most(drop, dropFor(actor, legs, side, body));
+    needed = most(needed, dropFor(actor, legs, side, body));
   }
-  feet.drop = drop;
-  body -= drop;
+  dropHips(feet, needed, dt);
+  body -= feet.drop;
 
   const pelvis = legs.pelvis;
   const joint = actor.kind.toPelvis.last;
@@ -52,6 +57,23 @@ export function solveLegs(actor: Actor, legs: Legs, pose: usize, dt: f32): void 
     goal.ankle = softened(reach, most(HIPS_DROP * limb.length, limb.extension), limb.length);
     solveLimb(limb, limbShapeOf(actor.kind, side), goal, pose, actor.legSolver);
   }
+}
+
+// inline
+function belowMean(actor: Actor, legs: Legs): f32 {
+  const hips: f32 = (yOf(limbOf(legs, 0).hip.position) + yOf(limbOf(legs, 1).hip.position)) / 2;
+  return meanHipHeight(actor, actor.stride.moving, actor.stride.running) - hips;
+}
+
+/** They go down at once, keep the speed that this gave them, and spring back. */
+// inline
+function dropHips(feet: Feet, needed: f32, dt: f32): void {
+  const damping: f32 = 1 + RECOVERY * dt;
+  const rate: f32 = (feet.dropRate - RECOVERY * RECOVERY * feet.drop * dt) / (damping * damping);
+  const sprung: f32 = feet.drop + rate * dt;
+  const drop = most(sprung < 1e-5 ? 0 : sprung, needed);
+  if (dt > 0) feet.dropRate = drop === 0 ? 0 : least((drop - feet.drop) / dt, 0.5);
+  feet.drop = drop;
 }
 
 /** Near full reach a little length is a lot of knee, so the last of it is approached slowly. */
@@ -119,10 +141,16 @@ function aimFoot(actor: Actor, legs: Legs, side: i32, body: f32): void {
 // inline
 function dropFor(actor: Actor, legs: Legs, side: i32, body: f32): f32 {
   const swing = footOf(actor, side).swing;
-  const carries: f32 = actor.feet.planted * (swing < 0 ? 1 : smoothRamp(swing, 0.7, 1));
+  let carries: f32 = actor.feet.planted * (swing < 0 ? 1 : smoothRamp(swing, 0.7, 1));
   if (carries === 0) return 0;
   const limb = limbOf(legs, side);
+  // A runner whose leg runs out behind simply takes off.
+  const behind: f32 = zOf(subtract(limb.hip.position, goalOf(legs, side).ankle));
+  carries *= 1 - ramp(stepOf(actor, side).duty, 0.55, 0.45) * ramp(behind, 0, 0.1 * limb.length);
   const reach = most(HIPS_DROP * limb.length, limb.extension);
   const highest = highestBody(limb.hip.position, goalOf(legs, side).ankle, reach);
-  return carries * clamp(body - highest, 0, (MOST_DROP * legOf(actor)) / actor.scale);
+  const warning: f32 = WARNING * limb.length * actor.stride.moving + 1e-6;
+  const near = clamp(body - highest + warning, 0, 2 * warning);
+  const drop = most((near * near) / (4 * warning), body - highest);
+  return carries * least(drop, MOST_DROP * limb.length);
 }

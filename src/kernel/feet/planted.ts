@@ -4,7 +4,7 @@ import { soleOf } from '../actor/kind';
 import { Foot } from '../actor/records';
 import { MISS } from '../ground/constants';
 import { approach, arctangent, clamp, easing, least, mix, most } from '../math/scalar';
-import { wrapAngle } from '../math/scalar';
+import { ramp, wrapAngle } from '../math/scalar';
 import { add, addScaled, distance, dot, facing, leftOf, length, level } from '../math/vector';
 import { scale, subtract, turnTo, wOf, withW, withY, xOf, yOf, zOf } from '../math/vector';
 import { extendForecast, forecastHeading, forecastOffset } from '../movement/forecast';
@@ -60,7 +60,7 @@ export function adoptFoot(actor: Actor, side: i32, animated: Footbase, planner: 
   settle(foot);
   foot.count = step.count;
   foot.strain = 0;
-  foot.flatten = actor.motion.stairs;
+  suitRoll(actor, foot, 1);
   if (step.swing < 0) return;
   beginSwing(foot, step.swing);
   foot.untilReview = 0;
@@ -72,7 +72,7 @@ export function adoptBody(actor: Actor, planner: Planner): void {
   const feet = actor.feet;
   feet.body = actor.stride.moving > 0 ? yOf(feet.root) : standingHeight(actor, planner.landing);
   footOf(actor, 0).landingHeight = footOf(actor, 1).landingHeight = feet.body;
-  feet.bodyRate = feet.drop = 0;
+  feet.bodyRate = feet.drop = feet.dropRate = 0;
   feet.hurry = 1;
   feet.hasPlan = true;
 }
@@ -94,7 +94,7 @@ export function planFeet(actor: Actor, planner: Planner, dt: f32): void {
     const step = stepOf(actor, side);
     if (foot.swing >= 0 && (step.swing < 0 || step.count !== foot.count)) settle(foot);
     if (step.swing < 0) {
-      hold(actor, side);
+      hold(actor, side, dt);
       hurry *= hurryToLift(actor, side);
       continue;
     }
@@ -105,7 +105,7 @@ export function planFeet(actor: Actor, planner: Planner, dt: f32): void {
     if (lifts || (foot.untilReview <= 0 && foot.covered < COMMITTED))
       review(actor, side, planner, lifts);
     advanceSwing(actor, side, step.swing, dt);
-    foot.flatten = approach(foot.flatten, actor.motion.stairs, 5 * dt);
+    suitRoll(actor, foot, least(1, dt * actor.stride.cadence * 4));
     foot.strain = 0;
     hurry *= foot.hurry;
   }
@@ -114,6 +114,15 @@ export function planFeet(actor: Actor, planner: Planner, dt: f32): void {
     footOf(actor, 0).landingHeight = footOf(actor, 1).landingHeight = feet.body;
   feet.hurry = mix(feet.hurry, clamp(hurry, 0.65, 1.8), easing(dt, 0.06));
   steerBody(actor, planner.landing, dt);
+}
+
+/** People land flat on stairs and uphill, and do not roll off an edge. */
+// inline
+function suitRoll(actor: Actor, foot: Foot, step: f32): void {
+  const edge: f32 = foot.overhangs ? 1 : actor.motion.stairs;
+  const uphill = ramp(riseOver(foot.targetNormal, actor.forward), 0.02, 0.35);
+  foot.edge = approach(foot.edge, edge < 0.02 ? 0 : edge, step);
+  foot.flatten = approach(foot.flatten, most(foot.edge, uphill), step);
 }
 
 function settle(foot: Foot): void {
@@ -126,7 +135,7 @@ function settle(foot: Foot): void {
 }
 
 /** A locked foot only measures how far it is from its place, and swivels if it must. */
-function hold(actor: Actor, side: i32): void {
+function hold(actor: Actor, side: i32, dt: f32): void {
   const foot = footOf(actor, side);
   const home = homeOf(actor, side, actor.stride.moving, actor.stride.running);
   const twist = wrapAngle(actor.heading + wOf(home) - foot.heading);
@@ -139,7 +148,7 @@ function hold(actor: Actor, side: i32): void {
   const strain = most(away / (STRAINED * actor.size), abs<f32>(twist) / TWISTED);
   foot.strain = actor.stride.isSettled ? strain : strain / UNTIDY;
 
-  const excess: f32 = twist - clamp(twist, -MOST_TWIST, MOST_TWIST);
+  const excess: f32 = (twist - clamp(twist, -MOST_TWIST, MOST_TWIST)) * easing(dt, 0.06);
   if (excess === 0) return;
   const turned = subtract(facing(foot.heading), facing(foot.heading + excess));
   const shift = scale(turned, 0.3 * soleOf(actor.kind, side).length * actor.scale);
@@ -173,8 +182,10 @@ function review(actor: Actor, side: i32, planner: Planner, isNew: bool): void {
   startForecast(actor);
   extendForecast(actor, untilStrike);
   const rootAtStrike = add(root, forecastOffset);
+  const headingAtStrike = forecastHeading;
   landing.forward = facing(forecastHeading);
   landing.moving = movingAt(actor, forecastSpeed) * (1 - 0.2 * actor.motion.stairs);
+  landing.speed = forecastSpeed;
   landing.running = stride.running;
   extendForecast(actor, stepOf(actor, side).duty / (2 * stride.naturalCadence));
   const forward = facing(forecastHeading);
@@ -183,15 +194,17 @@ function review(actor: Actor, side: i32, planner: Planner, isNew: bool): void {
   const place = add(middle, turnTo(scale(level(home), actor.scale), forward));
   const wished = uncrossed(actor, side, place, forward);
 
+  const lead = clamp(forecastHeading - headingAtStrike, -MOST_TWIST / 2, MOST_TWIST / 2);
+  const heading: f32 = headingAtStrike + lead + wOf(home);
   const tolerance: f32 = (foot.isAmongEdges ? DRIFT_AMONG_EDGES : DRIFT) * actor.size;
   const moved = distance(level(wished), level(foot.wished));
-  const turned = abs<f32>(wrapAngle(forecastHeading + wOf(home) - foot.targetHeading));
+  const turned = abs<f32>(wrapAngle(heading - foot.targetHeading));
   if (isNew || moved > tolerance || turned > 0.2 || yOf(foot.wished) === MISS) {
     const search = planner.search;
     const ground = groundUnder(actor, middle);
     search.otherHeight = yOf(footOf(actor, 1 - side).target);
     search.comfortableRise = mix(0.27, 0.9, stride.running) * most(actor.size, 0.85);
-    foot.targetHeading = forecastHeading + wOf(home);
+    foot.targetHeading = heading;
     const height: f32 = wOf(ground) + riseOver(ground, subtract(wished, middle));
     chooseFoothold(actor, side, search, withY(wished, height), forward);
     planSwing(actor, side, planner.corridor);
@@ -249,5 +262,6 @@ function chooseFoothold(
   foot.target = search.point;
   foot.targetNormal = withW(search.normal, 0);
   foot.targetSurface = search.surface;
+  foot.overhangs = search.toesOverhang;
   foot.isAmongEdges = !search.isOpen || actor.motion.stairs > 0.5;
 }

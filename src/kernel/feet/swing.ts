@@ -52,8 +52,15 @@ function liftAt(actor: Actor, side: i32, swing: f32): f32 {
   }
   // Many clips barely leave the floor. A foot must be off it before it moves.
   const middle: f32 = 4 * swing * (1 - swing);
-  const lowest: f32 = actor.size * (0.014 * least(5 * middle, 1) + 0.018 * middle);
-  return most(clips * actor.scale * stride.moving * clamp(stride.stretch, 0.4, 1), lowest);
+  // A standing leg is straight, and its knee would snap if the foot left as briskly as in a walk.
+  const prompt = mix(
+    smoothRamp(middle, 0, 0.8),
+    smoothRamp(middle, -0.1, 0.3) * least(20 * middle, 1),
+    stride.moving,
+  );
+  const lowest: f32 = actor.size * (0.016 * prompt + 0.016 * middle * middle);
+  const amplitude: f32 = clamp(stride.stretch, 0.4, 1) * (1 - least(actor.motion.steepness, 0.5));
+  return most(clips * actor.scale * stride.moving * amplitude, lowest);
 }
 
 // inline
@@ -167,7 +174,7 @@ export function planSwing(actor: Actor, side: i32, corridor: Corridor): void {
   const ahead = ramp(clearanceAt(foot, corridor, near), 0.02, 0.15 * actor.size);
   const behind = ramp(clearanceAt(foot, corridor, corridor.length - near), 0.02, 0.15 * actor.size);
   if (foot.covered < 0.02) foot.delay = 0.17 * ahead;
-  foot.early = 0.15 * behind;
+  foot.early = 0.2 * behind;
   foot.covered = coveredAt(actor, side, foot.swing);
   raiseArc(actor, side, corridor);
 }

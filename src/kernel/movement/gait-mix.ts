@@ -20,16 +20,18 @@ export function runningAt(actor: Actor, speed: f32): f32 {
   return smoothRamp(speed / sqrt<f32>(actor.scale), actor.kind.runFrom, actor.kind.runTo);
 }
 
-/** Stride and cadence each take the square root of a change in speed. */
-function strideIn(gait: GaitShape, speed: f32, scale: f32): f32 {
-  return least(gait.period * sqrt<f32>(gait.speed * scale * speed), gait.longestStride * scale);
+/** Stride and cadence share a change in speed, evenly or with `steady` of it left to the stride. */
+function strideIn(gait: GaitShape, speed: f32, scale: f32, steady: f32): f32 {
+  const shared = sqrt<f32>(gait.speed * scale * speed);
+  return least(gait.period * mix(shared, least(speed, shared), steady), gait.longestStride * scale);
 }
 
 /** Metres a cycle. */
 export function strideAt(actor: Actor, speed: f32, running: f32): f32 {
   const kind = actor.kind;
-  const walk = strideIn(kind.walk, speed, actor.scale);
-  const open = running > 0 ? mix(walk, strideIn(kind.run, speed, actor.scale), running) : walk;
+  const walk = strideIn(kind.walk, speed, actor.scale, 0);
+  // A slow runner takes shorter strides at much the same rate.
+  const open = running > 0 ? mix(walk, strideIn(kind.run, speed, actor.scale, 0.9), running) : walk;
   const climb: f32 = mix(WALK_CLIMB, RUN_CLIMB, running) * most(actor.size, 0.6);
   return least(open, climb / most(actor.motion.steepness, 0.01));
 }
@@ -38,6 +40,11 @@ export function naturalStride(actor: Actor, running: f32): f32 {
   const kind = actor.kind;
   const walk: f32 = kind.walk.speed * kind.walk.period;
   return mix(walk, kind.run.speed * kind.run.period, running) * actor.scale;
+}
+
+export function meanHipHeight(actor: Actor, moving: f32, running: f32): f32 {
+  const kind = actor.kind;
+  return mix(kind.idle.hipHeight, mix(kind.walk.hipHeight, kind.run.hipHeight, running), moving);
 }
 
 export function idleStep(actor: Actor, side: i32): StepShape {

@@ -5,7 +5,18 @@ import { GaitShape } from '../actor/kind';
 import { MISS } from '../ground/constants';
 import { probe, probedSurface, standAt } from '../ground/index';
 import { itemAt, setItem } from '../math/memory';
-import { PI, approach, cosine, easing, fraction, least, mix, most, ramp } from '../math/scalar';
+import {
+  PI,
+  approach,
+  clamp,
+  cosine,
+  easing,
+  fraction,
+  least,
+  mix,
+  most,
+  ramp,
+} from '../math/scalar';
 import { add, addScaled, dot, length, level, scale, subtract, turnTo } from '../math/vector';
 import { vector, wOf, withW, withY, yOf } from '../math/vector';
 import { homeOf, movingAt, naturalStride, runStep, runningAt } from './gait-mix';
@@ -38,6 +49,8 @@ export function advanceStride(actor: Actor, dt: f32): void {
     const advance = least(stride.cadence * dt, 0.3);
     stride.posePhase = fraction(stride.posePhase + advance);
     if (stride.isStepping) stepOn(actor, advance, isMoving, dt);
+  } else {
+    stride.bob = approach(stride.bob, 1, dt);
   }
   driveClips(actor, dt);
 }
@@ -58,9 +71,15 @@ function setCadence(actor: Actor, speed: f32, dt: f32): void {
   stride.naturalCadence = isFresh ? wished : mix(stride.naturalCadence, wished, easing(dt, 0.08));
   stride.cadence = stride.naturalCadence * (actor.feet.hasPlan ? actor.feet.hurry : 1);
   stride.stretch = speed / (stride.cadence * naturalStride(actor, stride.running));
+  // A walk's bob comes of its stride, and a run's of its time in the air.
+  const airtime: f32 = 1 / (stride.cadence * actor.kind.run.period);
+  const bob = least(stride.stretch, mix(1, airtime * airtime, stride.running));
+  stride.bob = mix(stride.bob, mix(1, clamp(1.1 * bob, 0.3, 1), stride.moving), easing(dt, 0.2));
   for (let side = 0; side < 2; side++) {
     const duty = mix(walkStep(actor, side).duty, runStep(actor, side).duty, stride.running);
-    stepOf(actor, side).duty = duty;
+    const step = stepOf(actor, side);
+    // A foot that was put down for a running stance cannot stay for a walking one.
+    step.duty = step.swing < 0 && !isFresh ? least(duty, step.duty + dt / 4) : duty;
   }
 }
 

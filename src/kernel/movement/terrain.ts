@@ -73,21 +73,24 @@ export function survey(actor: Actor): void {
   let climb: f32 = 0;
   let stepRise: f32 = 0;
   let stepClimb: f32 = 0;
+  let blockClimb: f32 = 0;
   for (let i = 1; i <= hops; i++) {
     const hit = footing(addScaled(upward(wOf(last)), way, <f32>i), tallest);
     if (wOf(hit) === MISS) {
       motion.clear = <f32>(i - 1) * hop;
       break;
     }
+    const change: f32 = wOf(hit) - wOf(last);
+    // A runner's stride is long, so it heeds the steepest stretch in all that it can see.
+    blockClimb = ((i - 1) % GRADE_HOPS === 0 ? 0 : blockClimb) + abs<f32>(change);
+    if (i <= GRADE_HOPS || actor.stride.running > 0.5) climb = most(climb, blockClimb);
     if (i <= GRADE_HOPS) {
-      const change: f32 = wOf(hit) - wOf(last);
       // What neither face's slope explains is a step.
       const before: f32 = change - riseOver(last, way);
       const after: f32 = change - riseOver(hit, way);
       const step: f32 =
         before * after <= 0 ? 0 : abs<f32>(before) < abs<f32>(after) ? before : after;
       rise += change;
-      climb += abs<f32>(change);
       stepRise += step;
       stepClimb += abs<f32>(step);
     }
@@ -114,7 +117,7 @@ export function survey(actor: Actor): void {
 // inline
 export function paceOnGround(actor: Actor): f32 {
   const motion = actor.motion;
-  return 1 - ramp(motion.steepness, 0.15, 0.6) * mix(0.2, 0.42, motion.stairs);
+  return 1 - ramp(motion.steepness, 0.15, 0.6) * mix(0.2, 0.45, motion.stairs);
 }
 
 /** Moves the root by as much of a level step as walls and drops allow, and gives that back. */
