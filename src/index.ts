@@ -27,3 +27,4 @@ export { despawn, spawn, unloadCharacter, type SpawnOptions } from './world/spaw
 export { slotOf, type World } from './world/state.ts';
 export { update } from './world/update.ts';
 export { addSystem, enableSystem, type Chunk, type System } from './world/user-systems.ts';
+export { setView, type View } from './world/view.ts';

@@ -11,13 +11,27 @@ export interface Instance {
   readonly host: HostFunctions;
 }
 
-let compiled: Promise<WebAssembly.Module> | undefined;
+/** The import of `env.memory`. Its last byte holds flags: 1 for a maximum, and 2 for sharing. */
+const MEMORY_IMPORT = '\x03env\x06memory\x02\x01';
+const SHARED_MEMORY_IMPORT = '\x03env\x06memory\x02\x03';
 
-/** Starts the kernel on a new memory. */
-export async function createInstance(): Promise<Instance> {
-  compiled ??= WebAssembly.compile(Uint8Array.from(atob(BINARY), (byte) => byte.charCodeAt(0)));
-  const module = await compiled;
-  const memory = new WebAssembly.Memory({ initial: 1, maximum: MAXIMUM_PAGES });
+const modules = new Map<boolean, Promise<WebAssembly.Module>>();
+
+/** One binary serves both kinds of memory, as they differ only in that flag. */
+export function compileKernel(shared: boolean): Promise<WebAssembly.Module> {
+  let module = modules.get(shared);
+  if (!module) {
+    const text = shared ? atob(BINARY).replace(MEMORY_IMPORT, SHARED_MEMORY_IMPORT) : atob(BINARY);
+    module = WebAssembly.compile(Uint8Array.from(text, (byte) => byte.charCodeAt(0)));
+    modules.set(shared, module);
+  }
+  return module;
+}
+
+/** Starts the kernel on a new memory, which workers can use too if it is shared. */
+export async function createInstance(shared = false): Promise<Instance> {
+  const module = await compileKernel(shared);
+  const memory = new WebAssembly.Memory({ initial: 1, maximum: MAXIMUM_PAGES, shared });
   const host: HostFunctions = {};
   const forwarded: HostFunctions = {};
   for (const { module: source, name } of WebAssembly.Module.imports(module)) {

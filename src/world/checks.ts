@@ -20,6 +20,11 @@ export function checkNotNegative(name: string, value: number): void {
   throw new RangeError(`${name} must be a number of 0 or more, but is ${shown(value)}.`);
 }
 
+export function checkCount(name: string, value: number, most: number): void {
+  if (Number.isInteger(value) && value >= 1 && value <= most) return;
+  throw new RangeError(`${name} must be a whole number from 1 to ${most}, but is ${shown(value)}.`);
+}
+
 export function checkVector(name: string, value: Vec3): void {
   if (value?.length === 3 && value.every(Number.isFinite)) return;
   throw new RangeError(`${name} must be three finite numbers, but is ${shown(value)}.`);

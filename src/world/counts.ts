@@ -1,21 +1,30 @@
 import { LAYOUT } from '../wasm/generated.ts';
-import { stateOf, type World } from './state.ts';
+import { scratchesOf } from './scratch.ts';
+import { stateOf, type World, type WorldState } from './state.ts';
 
 /** How much work the last tick did. */
 export interface Counts {
   /** Every character in the world. */
   readonly simulated: number;
+  /** Those in sight of the camera that `setView` gave; everyone, if there is none. */
+  readonly drawn: number;
   /** Those whose feet went through IK. */
   readonly solved: number;
 }
 
-/** It visits every character, so it suits a read-out rather than each tick. */
+/** The three counts that any figure for a crowd should come with. */
 export function readCounts(world: World): Counts {
-  const { members, stores, heap, tick } = stateOf(world);
-  let solved = 0;
-  for (const { slot, kind } of members.values()) {
-    if (stores.Palette.changed[slot] !== tick || kind.character.rig.legs.length === 0) continue;
-    if (heap.read(LAYOUT.Feet, stores.blockOf(slot).feet, 'activeMode') > 0) solved++;
+  const state = stateOf(world);
+  const sum = (name: 'drawn' | 'solved'): number =>
+    scratchesOf(state).reduce(
+      (total, { address }) => total + state.heap.read(LAYOUT.Scratch, address, name),
+      0,
+    );
+  return { simulated: state.members.size, drawn: sum('drawn'), solved: sum('solved') };
+}
+
+export function clearCounts(state: WorldState): void {
+  for (const { address } of scratchesOf(state)) {
+    state.heap.write(LAYOUT.Scratch, address, { drawn: 0, solved: 0 });
   }
-  return { simulated: members.size, solved };
 }

@@ -3,7 +3,7 @@ import { observe, onRemove, withVersioning } from 'bitecs';
 import { createStores } from '../components/stores.ts';
 import { uploadGround, type Ground } from '../ground/ground.ts';
 import { createInstance } from '../wasm/instance.ts';
-import { checkFinite } from './checks.ts';
+import { checkCount, checkFinite } from './checks.ts';
 import { createDebugView } from './debug.ts';
 import { createEventQueue } from './events.ts';
 import { createGoalUpkeep } from './goal-upkeep.ts';
@@ -13,8 +13,12 @@ import { createRoster } from './roster.ts';
 import { createScratch } from './scratch.ts';
 import { releaseMember } from './spawn.ts';
 import { isDisposed, setState, stateOf, type World, type WorldState } from './state.ts';
+import { Crew, SMALLEST_SHARED_CROWD } from './threads/crew.ts';
+import { whyNoWorkers } from './threads/start-worker.ts';
+import { createViewing } from './view.ts';
 
 const MOST_CHARACTERS = 250_000;
+const MOST_THREADS = 64;
 /** An id comes round again only after its slot has been reused 2 to this power times. */
 const VERSION_BITS = 12;
 
@@ -25,19 +29,23 @@ export interface WorldOptions {
   readonly ground?: Ground;
   /** The same seed and the same commands give the same result. */
   readonly seed?: number;
+  /**
+   * How many threads share a tick, the caller's included; the default is 1. The result is the same
+   * to the bit. A page must be cross-origin isolated, or else it gets one thread and a warning.
+   */
+  readonly threads?: number;
 }
 
 /** Makes an empty world, with memory of its own. */
 export async function createWorld(options: WorldOptions = {}): Promise<World> {
-  const { capacity = 1000, ground, seed = 0 } = options;
-  if (!Number.isInteger(capacity) || capacity < 1 || capacity > MOST_CHARACTERS) {
-    throw new RangeError(
-      `capacity must be a whole number from 1 to ${MOST_CHARACTERS}, but is ${capacity}.`,
-    );
-  }
+  const { capacity = 1000, ground, seed = 0, threads = 1 } = options;
+  checkCount('capacity', capacity, MOST_CHARACTERS);
+  checkCount('threads', threads, MOST_THREADS);
   checkFinite('seed', seed);
 
-  const instance = await createInstance();
+  const obstacle = threads > 1 ? whyNoWorkers() : undefined;
+  const workers = obstacle || capacity < SMALLEST_SHARED_CROWD ? 0 : threads - 1;
+  const instance = await createInstance(workers > 0);
   const { heap, kernel } = instance;
   const stores = createStores(heap, capacity);
   heap.onGrowth = () => stores.refreshViews();
@@ -52,8 +60,10 @@ export async function createWorld(options: WorldOptions = {}): Promise<World> {
     kinds: new Map(),
     members: new Map(),
     stale: new Set(),
-    roster: createRoster(heap, capacity),
+    roster: createRoster(heap, stores),
     scratch: createScratch(instance),
+    crew: new Crew(threads),
+    viewing: createViewing(heap, stores.address),
     pipeline: createPipeline(instance),
     events: createEventQueue(heap, capacity),
     goalUpkeep: createGoalUpkeep(),
@@ -64,6 +74,9 @@ export async function createWorld(options: WorldOptions = {}): Promise<World> {
     tick: 0,
     time: 0,
   };
+  if (obstacle) state.crew.report(obstacle);
+  if (workers > 0) await state.crew.hire(instance, stores.address, capacity, workers);
+  state.cleanups.add(() => state.crew.stop());
   kernel.attach(stores.address, state.scratch.address);
 
   const { Transform, Playback, IkTarget, Palette, Tint } = stores;

@@ -6,7 +6,7 @@ import { uploadSkeleton } from '../pose/upload-skeleton.ts';
 import type { Character } from '../rig/character.ts';
 import { Allocations } from '../wasm/allocations.ts';
 import { GROUP_BYTES, LAYOUT } from '../wasm/generated.ts';
-import { fitScratch } from './scratch.ts';
+import { fitScratch, scratchesOf } from './scratch.ts';
 import type { WorldState } from './state.ts';
 
 /** The share of its height that a character keeps clear all round. */
@@ -72,5 +72,6 @@ export function releaseKind(state: WorldState, kind: Kind): void {
 
 function fitLargestRig(state: WorldState): void {
   const joints = [...state.kinds.keys()].map(({ rig }) => rig.parents.length);
-  fitScratch(state, state.scratch, groupsFor(Math.max(0, ...joints)));
+  const groupCount = groupsFor(Math.max(0, ...joints));
+  for (const scratch of scratchesOf(state)) fitScratch(state, scratch, groupCount);
 }

@@ -8,6 +8,13 @@ import { raycast } from '../systems/raycast.ts';
 import { sampling } from '../systems/sampling.ts';
 import { skinningUpload } from '../systems/skinning-upload.ts';
 import { smoothing } from '../systems/smoothing.ts';
+import { JOB_BLENDING, JOB_IK_SOLVE, JOB_INPUT, JOB_LOCOMOTION } from '../wasm/generated.ts';
+import {
+  JOB_RAYCAST,
+  JOB_SAMPLING,
+  JOB_SKINNING_UPLOAD,
+  JOB_SMOOTHING,
+} from '../wasm/generated.ts';
 import type { Instance } from '../wasm/instance.ts';
 import type { WorldState } from './state.ts';
 
@@ -16,6 +23,8 @@ export interface Stage {
   /** `roots` and `results` see everyone, before and after the pose; `pose` sees a chunk at a time. */
   readonly part: 'roots' | 'pose' | 'results';
   readonly run: (batch: Batch, state: WorldState, dt: number) => void;
+  /** Its `JOB_` bit, if workers can run it; `run` may then be called for each piece of the crowd. */
+  readonly job?: number;
   readonly isBuiltIn: boolean;
   isOn: boolean;
 }
@@ -30,21 +39,28 @@ export interface Pipeline {
   isPosing: boolean;
 }
 
-const SCHEDULE: [string, Stage['part'], Stage['run']][] = [
-  ['input', 'roots', input],
-  ['locomotion', 'roots', locomotion],
-  ['sampling', 'pose', sampling],
-  ['blending', 'pose', blending],
-  ['raycast', 'pose', raycast],
-  ['ik-solve', 'pose', ikSolve],
-  ['smoothing', 'pose', smoothing],
-  ['skinning-upload', 'pose', skinningUpload],
+const SCHEDULE: [string, Stage['part'], Stage['run'], number?][] = [
+  ['input', 'roots', input, JOB_INPUT],
+  ['locomotion', 'roots', locomotion, JOB_LOCOMOTION],
+  ['sampling', 'pose', sampling, JOB_SAMPLING],
+  ['blending', 'pose', blending, JOB_BLENDING],
+  ['raycast', 'pose', raycast, JOB_RAYCAST],
+  ['ik-solve', 'pose', ikSolve, JOB_IK_SOLVE],
+  ['smoothing', 'pose', smoothing, JOB_SMOOTHING],
+  ['skinning-upload', 'pose', skinningUpload, JOB_SKINNING_UPLOAD],
   ['debug-draw', 'results', (_, state) => debugDraw(state, state.stores, state.debug)],
 ];
 
 export function createPipeline({ kernel, heap }: Instance): Pipeline {
   return {
-    stages: SCHEDULE.map(([name, part, run]) => ({ name, part, run, isBuiltIn: true, isOn: true })),
+    stages: SCHEDULE.map(([name, part, run, job]) => ({
+      name,
+      part,
+      run,
+      job,
+      isBuiltIn: true,
+      isOn: true,
+    })),
     batch: { kernel, list: 0, count: 0 },
     single: heap.allocate(4),
     isUpdating: false,

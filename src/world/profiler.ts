@@ -1,3 +1,5 @@
+import type { Crew } from './threads/crew.ts';
+
 /** The ticks that are remembered: a minute's worth at 60 a second. */
 const HISTORY = 3600;
 
@@ -29,15 +31,23 @@ export class Series {
       (_, i) => this.values[(ticks - count + i) % HISTORY],
     );
   }
+}
 
-  timing(ticks: number, span?: number): Timing {
-    const values = this.latest(ticks, span);
-    const last = values.at(-1) ?? 0;
-    values.sort();
-    const quantile = (share: number): number => values[Math.ceil(share * values.length) - 1] ?? 0;
-    const mean = values.reduce((total, value) => total + value, 0) / Math.max(values.length, 1);
-    return { mean, median: quantile(0.5), p95: quantile(0.95), max: quantile(1), last };
-  }
+/** Sorts `values`. */
+export function timingOf(values: Float64Array): Timing {
+  const last = values.at(-1) ?? 0;
+  values.sort();
+  const quantile = (share: number): number => values[Math.ceil(share * values.length) - 1] ?? 0;
+  const mean = values.reduce((total, value) => total + value, 0) / Math.max(values.length, 1);
+  return { mean, median: quantile(0.5), p95: quantile(0.95), max: quantile(1), last };
+}
+
+/** One of a tick's jobs that was shared out. */
+export interface SharedJob {
+  /** From the start of the tick. */
+  readonly began: Series;
+  /** How long each worker spent on it. */
+  readonly workers: Series[];
 }
 
 /** Charges the time since the last charge to whichever system has just run. */
@@ -47,15 +57,22 @@ export class Profiler {
   /** When each tick began, and how long it took. */
   starts?: Series;
   total?: Series;
+  /** How long the main thread waited for workers. */
+  waits?: Series;
+  /** By their `JOB_` bits. */
+  readonly jobs = new Map<number, SharedJob>();
   private readonly series = new Map<string, Series>();
-  private readonly clock = new Float64Array(1);
+  /** The last charge, and the start of the job that is out. */
+  private readonly clock = new Float64Array(2);
 
   start(): void {
     this.isOn = true;
     this.ticks = 0;
     this.starts = new Series();
     this.total = new Series();
+    this.waits = new Series();
     this.series.clear();
+    this.jobs.clear();
   }
 
   seriesOf(name: string): Series {
@@ -75,11 +92,29 @@ export class Profiler {
     this.clock[0] = now;
   }
 
+  beginJob(): void {
+    if (this.isOn) this.clock[1] = performance.now();
+  }
+
+  endJob(systems: number, { board, waited }: Crew): void {
+    if (!this.isOn || !this.starts?.pending || !this.waits || !board) return;
+    let job = this.jobs.get(systems);
+    if (!job) {
+      job = { began: new Series(), workers: Array.from(board.times, () => new Series()) };
+      this.jobs.set(systems, job);
+    }
+    job.began.pending = this.clock[1] - this.starts.pending;
+    job.workers.forEach((series, index) => (series.pending = board.times[index]));
+    this.waits.pending += waited;
+  }
+
   endTick(): void {
     if (!this.isOn || !this.starts || !this.total || this.starts.pending === 0) return;
     this.total.pending = performance.now() - this.starts.pending;
-    for (const series of [this.starts, this.total, ...this.series.values()])
-      series.commit(this.ticks);
+    const jobs = [...this.jobs.values()].flatMap(({ began, workers }) => [began, ...workers]);
+    for (const series of [this.starts, this.total, this.waits, ...this.series.values(), ...jobs]) {
+      series?.commit(this.ticks);
+    }
     this.ticks++;
   }
 }

@@ -1,3 +1,5 @@
+import type { Stores } from '../components/stores.ts';
+import { LAYOUT } from '../wasm/generated.ts';
 import type { Heap } from '../wasm/heap.ts';
 import type { WorldState } from './state.ts';
 
@@ -12,8 +14,10 @@ export interface Roster {
   readonly freeSlots: number[];
 }
 
-export function createRoster(heap: Heap, capacity: number): Roster {
-  return { list: heap.allocate(4 * capacity), count: 0, shared: 0, isStale: false, freeSlots: [] };
+export function createRoster(heap: Heap, { address, capacity }: Stores): Roster {
+  const list = heap.allocate(4 * capacity);
+  heap.write(LAYOUT.Stores, address, { roster: list });
+  return { list, count: 0, shared: 0, isStale: false, freeSlots: [] };
 }
 
 /** Characters of one kind go together, so that their clips stay in cache. */

@@ -1,18 +1,25 @@
-import { allocateWorkspace } from '../ik/upload.ts';
 import { Allocations } from '../wasm/allocations.ts';
-import { CHUNK, GROUP_BYTES, LAYOUT, PROFILE_SAMPLES, TRACKS } from '../wasm/generated.ts';
+import { CHUNK, GROUP_BYTES, LAYOUT, PIECE, PROFILE_SAMPLES, TRACKS } from '../wasm/generated.ts';
 import type { Instance } from '../wasm/instance.ts';
+import type { WorldState } from './state.ts';
 
 /** One thread's working memory for the pose systems. */
 export interface Scratch {
   readonly address: number;
+  /** The address of the slots that `chooseDue` has listed. */
+  readonly due: number;
   /** The part whose size follows the largest rig. */
   readonly poses: Allocations;
   groupCount: number;
 }
 
+/** The main thread's, and then the workers'. */
+export function scratchesOf({ scratch, crew }: WorldState): Scratch[] {
+  return [scratch, ...crew.scratches];
+}
+
+/** The kernel must be attached to one afterwards. */
 export function createScratch({ heap, kernel }: Instance): Scratch {
-  allocateWorkspace({ heap, kernel });
   const memory = new Allocations(heap);
   const frame = (): number => memory.create(LAYOUT.Frame);
   const limb = () => ({ hip: frame(), knee: frame(), ankle: frame(), toe: frame() });
@@ -24,7 +31,10 @@ export function createScratch({ heap, kernel }: Instance): Scratch {
       goals: memory.allocate(2 * LAYOUT.LimbGoal.size),
     }),
   }));
+  const due = memory.allocate(4 * PIECE);
   const address = memory.create(LAYOUT.Scratch, {
+    due,
+    ikWorkspace: memory.allocate(kernel.useIkWorkspace(0)),
     benches: memory.createEach(LAYOUT.Bench, benches),
     planner: memory.create(LAYOUT.Planner, {
       search: memory.create(LAYOUT.FootholdSearch),
@@ -32,7 +42,7 @@ export function createScratch({ heap, kernel }: Instance): Scratch {
       landing: memory.create(LAYOUT.Landing),
     }),
   });
-  return { address, poses: new Allocations(heap), groupCount: 0 };
+  return { address, due, poses: new Allocations(heap), groupCount: 0 };
 }
 
 /** Makes room for rigs of `groupCount` groups of joints, and no more. */

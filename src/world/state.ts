@@ -12,6 +12,8 @@ import type { Pipeline } from './pipeline.ts';
 import type { Profiler } from './profiler.ts';
 import type { Roster } from './roster.ts';
 import type { Scratch } from './scratch.ts';
+import type { Crew } from './threads/crew.ts';
+import type { Viewing } from './view.ts';
 
 /** A bitecs world: query it, and add entities and components of your own. */
 export type World = EcsWorld<{ readonly components: Components }>;
@@ -45,6 +47,8 @@ export interface WorldState extends Instance {
   readonly stale: Set<Member>;
   readonly roster: Roster;
   readonly scratch: Scratch;
+  readonly crew: Crew;
+  readonly viewing: Viewing;
   readonly pipeline: Pipeline;
   readonly events: EventQueue;
   readonly goalUpkeep: GoalUpkeep;

@@ -1,11 +1,14 @@
-import { CHUNK, LAYOUT } from '../wasm/generated.ts';
+import { CHUNK, LAYOUT, PIECE } from '../wasm/generated.ts';
 import { checkNotNegative } from './checks.ts';
+import { clearCounts } from './counts.ts';
 import { refreshWatched } from './debug.ts';
 import { collectEvents } from './events.ts';
 import { tendGoals } from './goal-upkeep.ts';
 import type { Stage } from './pipeline.ts';
 import { refreshRoster } from './roster.ts';
 import { stateOf, type Member, type World, type WorldState } from './state.ts';
+import { shareOut } from './threads/share.ts';
+import { uploadView } from './view.ts';
 
 /** Seconds. A longer gap, as when a tab comes back, counts as this long. */
 const LONGEST_TICK = 0.1;
@@ -30,7 +33,7 @@ export function update(world: World, dt: number): void {
     poseEveryone(state, step);
     for (const stage of stages) if (stage.part === 'results') runOverEveryone(state, stage, step);
   } finally {
-    pipeline.isUpdating = pipeline.isPosing = false;
+    pipeline.isUpdating = false;
     profiler.endTick();
   }
 }
@@ -46,21 +49,43 @@ function runOverEveryone(state: WorldState, stage: Stage, dt: number): void {
   if (!stage.isOn) return;
   takeRoll(state);
   const { batch } = state.pipeline;
-  batch.list = state.roster.list;
-  batch.count = state.roster.count;
-  stage.run(batch, state, dt);
+  shareOut(state, stage.job ?? 0, (list, count) => {
+    batch.list = list;
+    batch.count = count;
+    stage.run(batch, state, dt);
+  });
+  if (stage.name === 'input') state.kernel.indexNeighbours(state.roster.count);
   if (stage.name === 'locomotion') collectEvents(state);
   state.profiler.charge(stage.name);
 }
 
 function poseEveryone(state: WorldState, dt: number): void {
   takeRoll(state);
-  const { list, count } = state.roster;
+  clearCounts(state);
   const stages = poseStages(state);
-  for (let first = 0; first < count && stages.length > 0; first += CHUNK) {
-    poseChunk(state, stages, list + 4 * first, Math.min(CHUNK, count - first), dt, true);
-  }
+  if (stages.length === 0) return;
+  const isBuiltIn = stages.every((stage) => stage.isBuiltIn);
+  const systems = isBuiltIn ? stages.reduce((bits, { job = 0 }) => bits | job, 0) : 0;
+  uploadView(state, isBuiltIn);
+  shareOut(state, systems, (list, count) => poseDue(state, stages, list, count, dt));
+  state.profiler.charge(stages[stages.length - 1].name);
   if (state.stale.size > 0) state.stale.clear();
+}
+
+function poseDue(
+  state: WorldState,
+  stages: readonly Stage[],
+  list: number,
+  count: number,
+  dt: number,
+): void {
+  for (let start = 0; start < count; start += PIECE) {
+    const due = state.kernel.chooseDue(list + 4 * start, Math.min(PIECE, count - start));
+    for (let first = 0; first < due; first += CHUNK) {
+      const size = Math.min(CHUNK, due - first);
+      poseChunk(state, stages, state.scratch.due + 4 * first, size, dt, true);
+    }
+  }
 }
 
 /** Without sampling there is no pose to work on, and palettes stay as they are. */
@@ -83,11 +108,15 @@ function poseChunk(
   batch.count = count;
   pipeline.isPosing = true;
   kernel.openChunk(list, count);
-  for (let i = 0; i < stages.length; i++) {
-    stages[i].run(batch, state, dt);
-    if (isTimed) profiler.charge(stages[i].name);
+  try {
+    for (let i = 0; i < stages.length; i++) {
+      stages[i].run(batch, state, dt);
+      if (isTimed) profiler.charge(stages[i].name);
+    }
+  } finally {
+    kernel.closeChunk(list, count);
+    pipeline.isPosing = false;
   }
-  pipeline.isPosing = false;
 }
 
 /** Brings one character's palette up to date, if the last tick left it behind. */
@@ -97,10 +126,6 @@ export function ensurePosed(state: WorldState, member: Member): void {
   const stages = isBehind && !pipeline.isPosing ? poseStages(state) : [];
   if (stages.length === 0) return;
   heap.i32[pipeline.single / 4] = member.slot;
-  try {
-    poseChunk(state, stages, pipeline.single, 1, 0, false);
-  } finally {
-    pipeline.isPosing = false;
-  }
+  poseChunk(state, stages, pipeline.single, 1, 0, false);
   stale.delete(member);
 }

@@ -31,7 +31,8 @@ export class Actor {
   legSolver!: i32;
   goalSet!: usize;
   signals!: i32;
-  /** The world's time at its last pose. */
+  /** The tick of its last move, and the world's time at its last pose. */
+  movedOn!: u32;
   posedAt!: f64;
 
   intent!: Intent;

@@ -30,7 +30,6 @@ export function openChunk(list: usize, count: i32): void {
     const bench = benchAt(i);
     readTransform(actor, slot);
     const elapsed = <f32>(stores.time - actor.posedAt);
-    actor.posedAt = stores.time;
     if (elapsed > STALE) actor.feet.hasPlan = actor.feet.hasGround = false;
     bench.elapsed = least(elapsed, STALE);
     bench.legs.isActive = bench.legs.hasGround = false;
@@ -41,6 +40,11 @@ export function openChunk(list: usize, count: i32): void {
     }
     pose += max<i32>(playing, 1) * actor.kind.poseBytes;
   }
+}
+
+/** Runs last. A chunk that never gets here, as when a worker dies, can be run again. */
+export function closeChunk(list: usize, count: i32): void {
+  for (let i = 0; i < count; i++) actorAt(itemAt<i32>(list, i)).posedAt = stores.time;
 }
 
 export function runSampling(list: usize, count: i32): void {
@@ -94,6 +98,7 @@ export function runIkSolve(list: usize, count: i32): void {
     const bench = benchAt(i);
     const actor = actorAt(itemAt<i32>(list, i));
     solveLegs(actor, bench.legs, bench.pose, bench.elapsed);
+    scratch.solved += i32(bench.legs.hasGround);
     if (actor.goalSet === 0) continue;
     const goals = changetype<GoalSet>(actor.goalSet);
     solveGoalSet(goals, actor, bench.pose, bench.elapsed);

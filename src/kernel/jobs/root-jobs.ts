@@ -10,12 +10,13 @@ import { advancePlayback } from '../pose/playback';
 import { actorAt, readTransform, stores, writeTransform } from './stores';
 
 export function runInput(list: usize, count: i32): void {
+  const first = <i32>((list - stores.roster) / sizeof<i32>());
   for (let i = 0; i < count; i++) {
     const slot = itemAt<i32>(list, i);
     const actor = actorAt(slot);
     readTransform(actor, slot);
     readIntent(actor, stores.dt);
-    noteNeighbour(stores.neighbours, i, actor);
+    noteNeighbour(stores.neighbours, first + i, actor);
   }
 }
 
@@ -29,6 +30,9 @@ export function runLocomotion(list: usize, count: i32): void {
   for (let i = 0; i < count; i++) {
     const slot = itemAt<i32>(list, i);
     const actor = actorAt(slot);
+    // A piece is run again if its worker dies.
+    if (actor.movedOn === stores.tick) continue;
+    actor.movedOn = stores.tick;
     readTransform(actor, slot);
     moveRoot(actor, stores.neighbours, dt);
     writeTransform(actor, slot);

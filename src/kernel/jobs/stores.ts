@@ -1,7 +1,9 @@
 import { Actor } from '../actor/actor';
 import { ADULT_LEG } from '../actor/constants';
+import { View } from '../detail/view';
 import { Legs } from '../feet/legs';
 import { Planner } from '../feet/planted';
+import { useIkWorkspace } from '../ik/workspace';
 import { itemAt, setItem } from '../math/memory';
 import { facing } from '../math/vector';
 import { Neighbours } from '../movement/neighbours';
@@ -26,6 +28,12 @@ export class Stores {
   neighbours!: Neighbours;
   /** The address of each slot's RayLog, or 0; the whole array is 0 unless rays are shown. */
   rayLogs!: usize;
+  /** The list of everyone, of which a job is given a part. */
+  roster!: usize;
+  view!: View;
+  /** The main thread's platforms, for the workers. */
+  platforms!: usize;
+  platformCount!: i32;
   tick!: u32;
   /** Seconds since the world began. */
   time!: f64;
@@ -50,6 +58,12 @@ export class Scratch {
   poses!: usize;
   palette!: usize;
   planner!: Planner;
+  ikWorkspace!: usize;
+  /** Up to `PIECE` slots that are to be posed. */
+  due!: usize;
+  /** This thread's part of the tick's counts. */
+  drawn!: i32;
+  solved!: i32;
 }
 
 export let stores = changetype<Stores>(0);
@@ -58,6 +72,7 @@ export let scratch = changetype<Scratch>(0);
 export function attach(worldStores: usize, threadScratch: usize): void {
   stores = changetype<Stores>(worldStores);
   scratch = changetype<Scratch>(threadScratch);
+  useIkWorkspace(scratch.ikWorkspace);
 }
 
 // inline

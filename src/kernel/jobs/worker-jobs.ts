@@ -1,0 +1,45 @@
+// What a worker runs. Its instance has globals of its own, which follow the main thread's.
+import { platformAt, platformCount, usePlatforms } from '../ground/platforms';
+import { CHUNK, JOB_BLENDING, JOB_IK_SOLVE, JOB_INPUT, JOB_LOCOMOTION } from './constants';
+import { JOB_RAYCAST, JOB_SAMPLING, JOB_SKINNING_UPLOAD, JOB_SMOOTHING } from './constants';
+import { chooseDue } from './detail-jobs';
+import { closeChunk, openChunk, runBlending, runIkSolve, runRaycast } from './pose-jobs';
+import { runSampling, runSkinningUpload, runSmoothing } from './pose-jobs';
+import { runInput, runLocomotion } from './root-jobs';
+import { attach, scratch, stores } from './stores';
+
+/** On the main thread, before the workers start a job. */
+export function publishGlobals(): void {
+  stores.platforms = changetype<usize>(platformAt(0));
+  stores.platformCount = platformCount();
+}
+
+/** `systems` holds `JOB_` bits. */
+export function runPiece(
+  worldStores: usize,
+  threadScratch: usize,
+  systems: i32,
+  list: usize,
+  count: i32,
+): void {
+  attach(worldStores, threadScratch);
+  usePlatforms(stores.platforms, stores.platformCount);
+  if (systems & JOB_INPUT) runInput(list, count);
+  if (systems & JOB_LOCOMOTION) runLocomotion(list, count);
+  if (!(systems & JOB_SAMPLING)) return;
+  const due = chooseDue(list, count);
+  for (let first = 0; first < due; first += CHUNK) {
+    poseChunk(systems, scratch.due + first * sizeof<i32>(), min<i32>(CHUNK, due - first));
+  }
+}
+
+function poseChunk(systems: i32, list: usize, count: i32): void {
+  openChunk(list, count);
+  runSampling(list, count);
+  if (systems & JOB_BLENDING) runBlending(list, count);
+  if (systems & JOB_RAYCAST) runRaycast(list, count);
+  if (systems & JOB_IK_SOLVE) runIkSolve(list, count);
+  if (systems & JOB_SMOOTHING) runSmoothing(list, count);
+  if (systems & JOB_SKINNING_UPLOAD) runSkinningUpload(list, count);
+  closeChunk(list, count);
+}

@@ -1,0 +1,39 @@
+import { createHash } from 'node:crypto';
+import { buildHills, createWorld, groundFromMesh, spawn, update, wander } from '../../src/index.ts';
+import { stateOf } from '../../src/world/state.ts';
+
+export const TICK = 1 / 60;
+const hills = groundFromMesh(buildHills(80));
+
+/** A square of wanderers on hills and stairs, two metres apart. */
+export async function createCrowd(character, count, options = {}, speedOf = () => 2) {
+  const world = await createWorld({ capacity: count + 8, ground: hills, seed: 1, ...options });
+  const columns = Math.ceil(Math.sqrt(count));
+  const along = (place) => 2 * place - columns + 1;
+  const ids = Array.from({ length: count }, (_, index) => {
+    const position = [along(index % columns), 0, along(Math.floor(index / columns))];
+    const id = spawn(world, character, { position, heading: index });
+    if (speedOf(index)) wander(world, id, { centre: position, radius: 5, speed: speedOf(index) });
+    return id;
+  });
+  return { world, ids };
+}
+
+export function run(world, ticks) {
+  for (let tick = 0; tick < ticks; tick++) update(world, TICK);
+}
+
+export function paletteOf(world, slot) {
+  const { matrices, offset } = world.components.Palette;
+  const floats = 12 * stateOf(world).stores.characters[slot].rig.slotJoints.length;
+  return matrices.subarray(offset[slot], offset[slot] + floats);
+}
+
+/** Of every root, clip time and palette. */
+export function digest(world) {
+  const { Transform, Playback } = world.components;
+  const hash = createHash('sha1');
+  const palettes = [...stateOf(world).members.values()].map(({ slot }) => paletteOf(world, slot));
+  for (const array of [...Object.values(Transform), Playback.time, ...palettes]) hash.update(array);
+  return hash.digest('hex');
+}
