@@ -1,4 +1,4 @@
-import { blaming, type Model } from '../model.ts';
+import { blaming, messageOf, type Model } from '../model.ts';
 import type { Bytes, InputFile, LoadedModel, OnShare } from './source.ts';
 
 type Reader = (file: InputFile, bytes: Bytes) => Promise<Model>;
@@ -23,7 +23,8 @@ const MISTAKES: readonly (readonly [RegExp, string])[] = [
 
 /** A loader that trips over a malformed file speaks of its own variables. */
 function rewordCrash(cause: unknown): never {
-  const tripped = cause instanceof TypeError || cause instanceof RangeError;
+  const tripped =
+ cause instanceof TypeError || cause instanceof RangeError || messageOf(cause).startsWith('THREE.');
   if (cause instanceof Error && !tripped) throw cause;
   const detail = cause instanceof Error ? ` (${cause.message})` : '';
   throw new Error(`the file is damaged${detail}`, { cause });
