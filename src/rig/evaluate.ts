@@ -66,10 +66,11 @@ export function samplePose(
 /** Each joint's transform in character space. */
 export function modelMatrices(rig: Pick<Rig, 'parents'>, pose: Float32Array): mat4[] {
   const matrices: mat4[] = [];
+  const local = new Float32Array(JOINT_STRIDE);
+  const [rotation, translation, scale] = [ROTATION, TRANSLATION, SCALE].map((at) => local.subarray(at));
   rig.parents.forEach((parent, joint) => {
-    const part = (offset: number): Float32Array => pose.subarray(joint * JOINT_STRIDE + offset);
-    const matrix = mat4.create();
-    mat4.fromRotationTranslationScale(matrix, part(ROTATION), part(TRANSLATION), part(SCALE));
+    for (let i = 0; i < JOINT_STRIDE; i++) local[i] = pose[joint * JOINT_STRIDE + i];
+    const matrix = mat4.fromRotationTranslationScale(mat4.create(), rotation, translation, scale);
     matrices.push(parent < 0 ? matrix : mat4.multiply(matrix, matrices[parent], matrix));
   });
   return matrices;

@@ -126,7 +126,7 @@ function asText(records, indent) {
       return [`${indent}${name}: *${first.length} {`, `${indent}\ta: ${first.join(',')}`, `${indent}}`];
     }
     const quoted = properties.map((item) => item.kind ? `"${item.kind}::${item.name}"` : typeof item === 'string' ? `"${item}"` : item);
-    const line = `${indent}${name}: ${quoted.join(name === 'C' ? ',' : ', ')}`;
+    const line = `${indent}${name}: ${quoted.join(name.length === 1 ? ',' : ', ')}`;
     return children.length > 0 || properties[1]?.kind ? [`${line} {`, ...asText(children, `${indent}\t`), `${indent}}`] : [line];
   });
 }
