@@ -1,6 +1,6 @@
 // From a model to a figure: plain data in character space, with its anatomy understood.
 import { Box3, Matrix4, Vector3 } from 'three';
-import { modelMatrices, skinPositions } from '../rig/evaluate.ts';
+import { lineage, modelMatrices, skinPositions } from '../rig/evaluate.ts';
 import type { HumanoidBone } from '../rig/rig.ts';
 import { convertModel, type Body } from './convert/convert-model.ts';
 import { ORIGIN } from './convert/skeleton.ts';
@@ -31,6 +31,8 @@ export interface Figure extends Body {
   readonly humanoid: BoneMap;
   /** In metres. */
   readonly height: number;
+  /** Whether the rest pose was made from the clips, and so is only roughly right. */
+  readonly derivedRest: boolean;
   /** Why it is no biped. */
   readonly notBiped?: string;
 }
@@ -106,6 +108,18 @@ function settleSides(body: Body, found: BoneMap): BoneMap {
   return map;
 }
 
+/** A floor or a backdrop that was exported along with a character hangs above its hips. */
+function withoutScenery(body: Body, map: BoneMap, warnings: Set<string>): Body {
+  const above = lineage(body, body.parents[map.hips!]);
+  const meshes = body.meshes.filter(({ slots }) => slots.some((slot) => !above.includes(body.slotJoints[slot])));
+  if (meshes.length === body.meshes.length || meshes.length === 0) return body;
+  const names = new Set(body.meshes.filter((mesh) => !meshes.includes(mesh)).map(({ name }) => name));
+  warnings.add(
+    `Meshes that follow no bone are left out (${[...names].join(', ')}). Parent them to a bone to keep them.`,
+  );
+  return { ...body, meshes };
+}
+
 function withOrigin(body: Body, matrix: Matrix4): Body {
   const rest = body.rest.slice();
   setLocal(rest, ORIGIN, matrix);
@@ -117,8 +131,8 @@ export function figureOf(model: Model, options: FigureOptions, warnings: Set<str
   const { body: joined, map } = mapBones(converted, statedBones(model, converted, options.bones));
   const notBiped = whyNotBiped(joined, map);
   const stance = notBiped
-    ? { body: converted, up: Y, forward: Z }
-    : stand(joined, map, model.motionOnly === true);
+    ? { body: converted, up: Y, forward: Z, derived: false }
+    : stand(withoutScenery(joined, map, warnings), map, model.motionOnly === true);
 
   const up = parseAxis('up', options.up) ?? stance.up;
   const forward = parseAxis('facing', options.facing) ?? stance.forward;
@@ -140,5 +154,5 @@ export function figureOf(model: Model, options: FigureOptions, warnings: Set<str
     origin.premultiply(new Matrix4().makeScale(units, units, units)),
   );
   const humanoid = notBiped ? {} : settleSides(body, map);
-  return { ...body, humanoid, height: size.y * units, notBiped };
+  return { ...body, humanoid, height: size.y * units, notBiped, derivedRest: stance.derived };
 }

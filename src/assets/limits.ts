@@ -8,7 +8,10 @@ export const LIMITS = {
   joints: 2048,
   characterVertices: 2_000_000,
   levelVertices: 20_000_000,
-  clipSeconds: 600,
+  clips: 2000,
+ clipSeconds: 600,
+ /** Joints times the seconds of all the clips in one file, which is what baking them costs. */
+ jointSeconds: 400_000,
   /** Keys in all the tracks of one file. */
   keys: 20_000_000,
 } as const;
@@ -20,7 +23,9 @@ const UNITS: Record<keyof typeof LIMITS, string> = {
   joints: 'joints',
   characterVertices: 'vertices',
   levelVertices: 'vertices',
-  clipSeconds: 'seconds',
+  clips: 'clips',
+ clipSeconds: 'seconds',
+ jointSeconds: 'joint-seconds',
   keys: 'animation keys',
 };
 

@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { loadCharacter, loadMannequin } from '../../src/index.ts';
 import { clipFor, expectToStandAndWalk, namesOf, partsAt } from './support/measure.ts';
 import { strayAtBestPhase, strayFromWalk } from './support/measure.ts';
-import { durationOf, mixamo, NAMINGS, poseAt, rewrite, swung, T_POSE, take } from './support/rewrite.ts';
+import { durationOf, mixamo, NAMINGS, placeOf, poseAt, rewrite, swung, T_POSE, take } from './support/rewrite.ts';
 import { toBvh } from './support/write-bvh.ts';
 import { toFbx } from './support/write-fbx.ts';
 import { glbFile } from './support/write-gltf.ts';
@@ -38,6 +38,17 @@ describe('Mixamo FBX', () => {
     expect(character.name).toBe('hero');
     expect(clipFor(character, 'walk').name).toBe('Walking');
     expect(strayFromWalk(character)).toBeLessThan(0.006);
+  });
+
+  it.each(['walk', 'get-up-back'])('plays %s from a file that rests on its first frame', async (name) => {
+    const clips = [mixamoFbx('clip.fbx', name, { mesh: false, rest: poseAt(name, 0) })];
+    const character = await loadCharacter(rewrite({ rename: mixamo(), seed: 7, clips: [] }), { clips });
+    for (const time of [0, 0.4, 0.8]) {
+      const parts = partsAt(character, character.clips[0], time);
+      for (const part of ['head', 'leftHand', 'rightFoot']) {
+        expect(parts[part].distanceTo(placeOf(part, poseAt(name, time)))).toBeLessThan(0.02);
+      }
+    }
   });
 
   it('finds textures inside the file and beside it', async () => {
@@ -126,7 +137,8 @@ describe('BVH', () => {
     ['position channels on every joint', { rename: NAMINGS.Biped }, { allPositions: true, order: 'XYZ' }, 0.03],
     ['a T-pose for its zero', { zero: T_POSE }, { order: 'ZYX' }, 0.03],
     ['a zero pose with its legs apart', { zero: swung({ UpperLeg: 0.35 }) }, {}, 0.06],
-    ['a zero pose that is a heap', { seed: 12 }, {}, 0.06],
+    ['a zero pose on the edges of its feet', { zero: swung({ Foot: 0.2 }), drop: ['leftToes', 'rightToes'] }, {}, 0.035],
+['a zero pose that is a heap', { seed: 12 }, {}, 0.06],
     ['Z up', { space: new Matrix4().makeRotationX(Math.PI / 2) }, {}, 0.03],
     ['names that say nothing', { rename: NAMINGS.Hangul }, {}, 0.03],
   ])('cuts the same walk from a take with %s', async (_, rig, format, within) => {

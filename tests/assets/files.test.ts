@@ -142,7 +142,7 @@ describe('bad input', () => {
     const huge = Object.defineProperty(new File([glb], 'huge.glb'), 'size', { value: LIMITS.fileBytes + 1 });
     await expect(loadCharacter(huge)).rejects.toThrow('huge.glb: it has 536,870,913 bytes');
     const dense = rewrite({ clips: [] });
-    dense.scene.getObjectByName('body').geometry.attributes.position.count = LIMITS.characterVertices + 1;
+    dense.scene.getObjectByName('body').geometry.setIndex(null).attributes.position.count = LIMITS.characterVertices + 1;
     await expect(loadCharacter(dense)).rejects.toThrow('2,000,001 vertices');
     await expect(loadCharacter(folder)).rejects.toThrow('it is not a file');
     await expect(loadCharacter(42)).rejects.toThrow('must be a URL');

@@ -184,6 +184,25 @@ describe('odd skeletons', () => {
     expect(centre.distanceTo(partsAt(character, run, 0.2).leftHand)).toBeLessThan(1e-4);
   });
 
+  it('leaves out a backdrop, and joins primitives that share their vertices', async () => {
+    const model = rewrite({ clips: [] });
+    model.scene.add(Object.assign(new THREE.Mesh(new THREE.BoxGeometry(5, 5, 5)), { name: 'Cube' }));
+    const file = await glbFile('hair.vrm', model, ({ json }) => {
+      const { primitives } = json.meshes[0];
+      const whole = json.accessors[primitives[0].indices];
+      const size = whole.componentType === 5125 ? 4 : 2;
+      json.meshes[0].primitives = Array.from({ length: Math.ceil(whole.count / 300) }, (_, i) => {
+        const lock = { ...whole, byteOffset: 300 * i * size, count: Math.min(300, whole.count - 300 * i) };
+        return { ...primitives[0], indices: json.accessors.push(lock) - 1, targets: [{ TANGENT: -1 }] };
+      });
+    });
+    const { meshes, rig, warnings } = await loadCharacter(file);
+    const { index } = model.scene.getObjectByName('body').geometry;
+    expect(meshes.map(({ indices }) => indices.length)).toEqual([index.count]);
+    expect(rig.height).toBeCloseTo(1.8, 2);
+    expect(warnings.join()).toContain('left out (Cube)');
+  });
+
   it('stands in the bind pose when the rest pose is far from it', async () => {
     const character = await loadCharacter(await glbFile('a.glb', rewrite({ seed: 6, rest: poseAt('get-up-back', 0.3) })));
     expectTheMannequin(character);

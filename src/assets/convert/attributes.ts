@@ -2,13 +2,14 @@ import type { BufferAttribute, BufferGeometry, InterleavedBufferAttribute } from
 
 export type Attribute = BufferAttribute | InterleavedBufferAttribute;
 
-/** The first `width` numbers of each element, whether interleaved, quantised or plain. */
-export function floatsOf(attribute: Attribute, width: number): Float32Array {
-  const floats = new Float32Array(attribute.count * width);
+/** The first `width` numbers of some or all elements, whether interleaved, quantised or plain. */
+export function floatsOf(attribute: Attribute, width: number, only?: Uint32Array): Float32Array {
+ const count = only?.length ?? attribute.count;
+ const floats = new Float32Array(count * width);
   const lanes = Math.min(width, attribute.itemSize);
-  for (let element = 0; element < attribute.count; element++) {
+  for (let element = 0; element < count; element++) {
     for (let lane = 0; lane < lanes; lane++) {
-      floats[element * width + lane] = attribute.getComponent(element, lane);
+      floats[element * width + lane] = attribute.getComponent(only?.[element] ?? element, lane);
     }
   }
   return floats;

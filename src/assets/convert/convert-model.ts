@@ -7,7 +7,7 @@ import type { Model } from '../model.ts';
 import { matricesOf } from '../posing.ts';
 import { bindTracks, convertClip } from './clips.ts';
 import { findDuplicates } from './duplicates.ts';
-import { convertMesh } from './meshes.ts';
+import { convertMeshes } from './meshes.ts';
 import { isMesh, listNodes } from './nodes.ts';
 import { createPalette, finishPalette } from './palette.ts';
 import { bindPoseOf, buildSkeleton, type Skeleton } from './skeleton.ts';
@@ -32,7 +32,8 @@ export function convertModel(
   warnings: Set<string>,
 ): Body {
   const nodes = listNodes(scene);
-  const targets = bindTracks(nodes, animations);
+  checkLimit('clips', animations.length);
+ const targets = bindTracks(nodes, animations);
   const animated = new Set(Array.from(targets.values(), ({ node }) => node));
   const { aliases, leftOut } = findDuplicates(nodes, animated, warnings);
   // A file of clips alone has no skin to say which of its nodes are bones.
@@ -40,15 +41,12 @@ export function convertModel(
   const { skeleton, jointOf } = buildSkeleton(nodes, new Set([...animated, ...stated]), aliases);
 
   const shown = nodes.filter(isMesh).filter((mesh) => isShown(mesh, scene) && !leftOut.has(mesh));
-  const vertices = shown.reduce((sum, { geometry }) => sum + geometry.attributes.position.count, 0);
-  checkLimit('characterVertices', vertices);
   const palette = createPalette(matricesOf(skeleton, skeleton.rest));
-  // Skins go first, since a rigid part fits whatever slot its joint has.
-  const meshes = shown
-    .toSorted((a, b) => Number('skeleton' in b) - Number('skeleton' in a))
-    .flatMap((mesh) => convertMesh(mesh, jointOf, palette, warnings));
+  const meshes = convertMeshes(shown, jointOf, palette, warnings);
 
   const clips = animations.map((animation) => convertClip(animation, targets, jointOf, aliases));
-  const bindPose = bindPoseOf(skeleton, nodes, jointOf);
+  const seconds = clips.reduce((sum, { duration }) => sum + duration, 0);
+ checkLimit('jointSeconds', seconds * skeleton.names.length, 'its clips come to');
+ const bindPose = bindPoseOf(skeleton, nodes, jointOf);
   return { ...skeleton, ...finishPalette(palette), meshes, clips, bindPose, jointOf };
 }

@@ -23,7 +23,7 @@ function isNestedCopy(bone: Object3D): boolean {
 /** Pairs each bone under `copy` with its namesake under `original`, if most have one. */
 function pairUp(copy: Object3D, original: Object3D): Map<Object3D, Object3D> | undefined {
   const [copies, originals] = [copy, original].map((root) =>
-    listNodes(root).filter((node) => isBone(node) && !isNestedCopy(node) && spelledName(node)),
+    listNodes(root).filter((node) => !isMesh(node) && !isNestedCopy(node) && spelledName(node)),
   );
   const plain = (bone: Object3D): string => spelledName(bone).replace(COPY_SUFFIX, '');
   const byName = new Map(originals.map((bone) => [plain(bone), bone]));
@@ -51,8 +51,11 @@ export function findDuplicates(
 ): Duplicates {
   const aliases = new Map<Object3D, Object3D>();
   const leftOut = new Set<Object3D>();
+  // glTF marks a node as a bone only when a skin uses it.
+  const unskinned = (node: Object3D): boolean => !node.getObjectByProperty('isBone', true);
+  const isJoint = (node: Object3D): boolean => isBone(node) || (animated.has(node) && unskinned(node));
   const skeletons = nodes
-    .filter((node) => isBone(node) && !(node.parent && isBone(node.parent)))
+    .filter((node) => isJoint(node) && !(node.parent && isJoint(node.parent)))
     .map((root) => ({ root, members: new Set(listNodes(root)) }))
     .filter(({ members }) => members.size >= LEAST_BONES)
     .map(({ root, members }) => ({

@@ -1,11 +1,20 @@
-import { BufferAttribute, BufferGeometry, Matrix4, type Mesh, type Object3D } from 'three';
+import { BufferAttribute, BufferGeometry, Matrix4 } from 'three';
+import type { Material, Mesh, Object3D } from 'three';
 import { WEIGHTS_PER_VERTEX, type CharacterMesh } from '../../rig/character.ts';
+import { checkLimit } from '../limits.ts';
 import { allFinite, checkGeometry, floatsOf } from './attributes.ts';
 import { isSkinned, spelledName } from './nodes.ts';
 import { claimSlots, type Binding, type Palette } from './palette.ts';
 import { largestWeights, TRIMMED_WEIGHTS } from './weights.ts';
 
-type Vertices = Omit<CharacterMesh, 'name' | 'material' | 'indices'>;
+/** The triangles of one material, and the vertices of `mesh` that they use. */
+interface Part {
+  readonly mesh: Mesh;
+  readonly material: Material;
+  readonly used: Uint32Array;
+  /** Places in `used`. */
+  readonly indices: Uint32Array;
+}
 
 interface Skin {
   readonly bindings: readonly Binding[];
@@ -14,128 +23,128 @@ interface Skin {
   readonly weights: Float32Array;
 }
 
+type Joints = ReadonlyMap<Object3D, number>;
+
+/** VRM files cut one list of vertices into a primitive for each lock of hair. */
+function sharesVertices(a: Mesh, b: Mesh): boolean {
+  const [one, other] = [a.geometry.attributes, b.geometry.attributes];
+  const names = ['position', 'normal', 'uv', 'color', 'skinIndex'];
+  const sameSkin = isSkinned(a) && isSkinned(b) && a.skeleton === b.skeleton;
+  return a === b || (sameSkin && names.every((name) => one[name] === other[name]));
+}
+
+function partsOf(meshes: readonly Mesh[]): Part[] {
+  const lists: { mesh: Mesh; material: Material; corners: number[] }[] = [];
+  let vertices = 0;
+  for (const mesh of meshes) {
+    const { index, attributes, groups } = mesh.geometry;
+    const corners = index?.count ?? attributes.position.count;
+    vertices += Math.max(Math.min(corners, attributes.position.count), corners / 12);
+    checkLimit('characterVertices', vertices, 'it has at least');
+    checkGeometry(spelledName(mesh), mesh.geometry);
+    const whole = [{ start: 0, count: corners, materialIndex: 0 }];
+    for (const { start, count, materialIndex = 0 } of Array.isArray(mesh.material) ? groups : whole) {
+      const material = [mesh.material].flat()[materialIndex];
+      const end = Math.min(start + count, corners);
+      if (!material || end - start < 3) continue;
+      let list = lists.find((it) => it.material === material && sharesVertices(it.mesh, mesh));
+      if (!list) lists.push((list = { mesh, material, corners: [] }));
+      const last = end - ((end - start) % 3);
+      for (let i = start; i < last; i++) list.corners.push(index?.getX(i) ?? i);
+    }
+  }
+  return lists.map(({ mesh, material, corners }) => {
+    const used = Uint32Array.from(new Set(corners)).sort();
+    const places = new Uint32Array(used[used.length - 1] + 1);
+    used.forEach((vertex, place) => (places[vertex] = place));
+    return { mesh, material, used, indices: new Uint32Array(corners).map((vertex) => places[vertex]) };
+  });
+}
+
 /** A mesh with no skin follows the nearest joint at or above it. */
-function rigidSkin(mesh: Mesh, jointOf: ReadonlyMap<Object3D, number>): Skin {
+function rigidSkin({ mesh, used }: Part, jointOf: Joints): Skin {
   const inverseBind = new Matrix4();
   let node: Object3D = mesh;
   for (; !jointOf.has(node); node = node.parent!) {
     if (node.matrixAutoUpdate) node.updateMatrix();
     inverseBind.premultiply(node.matrix);
   }
-  const bound = new Uint16Array(mesh.geometry.attributes.position.count * WEIGHTS_PER_VERTEX);
-  const weights = Float32Array.from(bound, (_, i) => (i % WEIGHTS_PER_VERTEX === 0 ? 1 : 0));
+  const bound = new Uint16Array(used.length * WEIGHTS_PER_VERTEX);
+  const weights = new Float32Array(bound.length).map((_, i) => Number(i % WEIGHTS_PER_VERTEX === 0));
   return { bindings: [{ joint: jointOf.get(node)!, inverseBind }], bound, weights };
 }
 
-function skinOf(mesh: Mesh, jointOf: ReadonlyMap<Object3D, number>, warnings: Set<string>): Skin {
-  if (!isSkinned(mesh)) return rigidSkin(mesh, jointOf);
+function skinOf(part: Part, jointOf: Joints, warnings: Set<string>): Skin {
+  const { mesh } = part;
+  if (!isSkinned(mesh)) return rigidSkin(part, jointOf);
   const { bones, boneInverses } = mesh.skeleton;
-  const influences = largestWeights(mesh.geometry, bones.length);
-  if (influences.trimmed) warnings.add(TRIMMED_WEIGHTS);
-  if (influences.rescaled) {
-    warnings.add("Some vertices' weights do not sum to 1, and were normalised.");
-  }
-  const { weights } = influences;
-  const used = [...new Set(influences.bones.filter((_, i) => weights[i] > 0))].sort(
-    (a, b) => a - b,
-  );
-  const bindings = used.map((bone) => {
+  const { bones: indices, weights, ...faults } = largestWeights(mesh.geometry, part.used, bones.length);
+  if (faults.trimmed) warnings.add(TRIMMED_WEIGHTS);
+  if (faults.rescaled) warnings.add("Some vertices' weights do not sum to 1, and were normalised.");
+
+  const weighted = [...new Set(indices.filter((_, i) => weights[i] > 0))].sort((a, b) => a - b);
+  const bindings = weighted.map((bone) => {
     const joint = jointOf.get(bones[bone]);
     if (joint === undefined) {
       throw new Error(`the mesh "${spelledName(mesh)}" is skinned to a bone outside the scene`);
     }
     return { joint, inverseBind: boneInverses[bone].clone().multiply(mesh.bindMatrix) };
   });
-  const places = new Map(used.map((bone, place) => [bone, place]));
-  return { bindings, bound: influences.bones.map((bone) => places.get(bone) ?? 0), weights };
+  const places = new Map(weighted.map((bone, place) => [bone, place]));
+  return { bindings, bound: indices.map((bone) => places.get(bone) ?? 0), weights };
 }
 
-/** Only the vertices that `indices` use, renumbered in place. */
-function keepUsed(vertices: Vertices, indices: Uint32Array): Vertices {
-  const count = vertices.positions.length / 3;
-  const used = [...new Set(indices)];
-  if (used.length === count) return vertices;
-  const places = new Uint32Array(count);
-  used.forEach((vertex, place) => (places[vertex] = place));
-  indices.forEach((vertex, i) => (indices[i] = places[vertex]));
-  const pick = <T extends Float32Array | Uint16Array>(values: T): T => {
-    const width = values.length / count;
-    const picked = values.slice(0, used.length * width);
-    return picked.map((_, i) => values[used[Math.floor(i / width)] * width + (i % width)]) as T;
-  };
-  const { positions, normals, uvs, colors, slots, weights } = vertices;
-  return {
-    positions: pick(positions),
-    normals: pick(normals),
-    uvs: uvs && pick(uvs),
-    colors: colors && pick(colors),
-    slots: pick(slots),
-    weights: pick(weights),
-  };
-}
-
-function optional(geometry: BufferGeometry, name: string, width: number): Float32Array | undefined {
-  const attribute = geometry.attributes[name];
-  if (attribute?.count !== geometry.attributes.position.count) return undefined;
-  const values = floatsOf(attribute, width);
+/** An attribute that is incomplete or not a number is as good as missing. */
+function optional({ mesh, used }: Part, name: string, width: number): Float32Array | undefined {
+  const { attributes } = mesh.geometry;
+  if (attributes[name]?.count !== attributes.position.count) return undefined;
+  const values = floatsOf(attributes[name], width, used);
   return allFinite(values) ? values : undefined;
 }
 
-/** A private copy of a geometry's positions, normals and whole triangles. */
-function shapeOf(geometry: BufferGeometry): BufferGeometry {
-  const { position } = geometry.attributes;
-  const corners = geometry.index?.count ?? position.count;
-  const indices = new Uint32Array(corners - (corners % 3));
-  for (let i = 0; i < indices.length; i++) indices[i] = geometry.index?.getX(i) ?? i;
+function convertPart(part: Part, { bindings, bound, weights }: Skin, palette: Palette): CharacterMesh {
+  const { mesh, material, used, indices } = part;
+  const positions = floatsOf(mesh.geometry.attributes.position, 3, used);
+  const given = optional(part, 'normal', 3);
+  const normals = given ?? new Float32Array(positions.length);
   const shape = new BufferGeometry()
     .setIndex(new BufferAttribute(indices, 1))
-    .setAttribute('position', new BufferAttribute(floatsOf(position, 3), 3));
-  const normals = optional(geometry, 'normal', 3);
-  if (normals) shape.setAttribute('normal', new BufferAttribute(normals, 3));
-  else shape.computeVertexNormals();
+    .setAttribute('position', new BufferAttribute(positions, 3))
+    .setAttribute('normal', new BufferAttribute(normals, 3));
+  if (!given) shape.computeVertexNormals();
   shape.computeBoundingBox();
-  return shape;
-}
 
-/** One mesh for each material of `mesh`, in the palette's shared space. */
-export function convertMesh(
-  mesh: Mesh,
-  jointOf: ReadonlyMap<Object3D, number>,
-  palette: Palette,
-  warnings: Set<string>,
-): CharacterMesh[] {
-  const { geometry } = mesh;
-  const name = spelledName(mesh);
-  checkGeometry(name, geometry);
-  const shape = shapeOf(geometry);
-  const indices = shape.index!.array as Uint32Array;
-  if (indices.length === 0) return [];
-
-  const { bindings, bound, weights } = skinOf(mesh, jointOf, warnings);
   const { min, max } = shape.boundingBox!;
   const { slots, toShared } = claimSlots(palette, bindings, min.distanceTo(max));
   shape.applyMatrix4(toShared);
+  if (!allFinite(positions) || !allFinite(normals)) {
+    throw new Error(`the mesh "${spelledName(mesh)}" is too large to measure`);
+  }
   if (toShared.determinant() < 0) {
     for (let i = 0; i < indices.length; i += 3) indices.subarray(i, i + 3).reverse();
   }
-  const vertices: Vertices = {
-    positions: shape.attributes.position.array as Float32Array,
-    normals: shape.attributes.normal.array as Float32Array,
-    uvs: optional(geometry, 'uv', 2),
-    colors: optional(geometry, 'color', 3),
+  return {
+    name: spelledName(mesh),
+    material,
+    indices,
+    positions,
+    normals,
+    uvs: optional(part, 'uv', 2),
+    colors: optional(part, 'color', 3),
     slots: bound.map((binding) => slots[binding]),
     weights,
   };
+}
 
-  if (!Array.isArray(mesh.material)) {
-    return [{ name, material: mesh.material, indices, ...keepUsed(vertices, indices) }];
-  }
-  return mesh.material.flatMap((material, index) => {
-    const own = Uint32Array.from(
-      geometry.groups
-        .filter(({ materialIndex }) => materialIndex === index)
-        .flatMap(({ start, count }) => Array.from(indices.subarray(start, start + count))),
-    );
-    return own.length > 0 ? [{ name, material, indices: own, ...keepUsed(vertices, own) }] : [];
-  });
+/** One mesh for each material of each of `meshes`, all in the palette's shared space. */
+export function convertMeshes(
+  meshes: readonly Mesh[],
+  jointOf: Joints,
+  palette: Palette,
+  warnings: Set<string>,
+): CharacterMesh[] {
+  // Skins go first, since a rigid part fits whatever slot its joint has.
+  return partsOf(meshes.toSorted((a, b) => Number(isSkinned(b)) - Number(isSkinned(a)))).map(
+    (part) => convertPart(part, skinOf(part, jointOf, warnings), palette),
+  );
 }

@@ -19,7 +19,7 @@ export interface Influences {
 
 function readSets({
   attributes,
-}: BufferGeometry): { bones: Float32Array; weights: Float32Array }[] {
+}: BufferGeometry, used: Uint32Array): { bones: Float32Array; weights: Float32Array }[] {
   const sets = [[attributes.skinIndex, attributes.weights_0 ?? attributes.skinWeight]];
   for (let set = 1; attributes[`weights_${set}`]; set++) {
     sets.push([attributes[`joints_${set}`], attributes[`weights_${set}`]]);
@@ -28,14 +28,14 @@ function readSets({
     if (bones?.count !== attributes.position.count || weights.count !== bones.count) {
       throw new Error('a skinned mesh lacks joints or weights for some of its vertices');
     }
-    return { bones: floatsOf(bones, 4), weights: floatsOf(weights, 4) };
+    return { bones: floatsOf(bones, 4, used), weights: floatsOf(weights, 4, used) };
   });
 }
 
-/** Each vertex's four largest weights, largest first, and summing to 1. */
-export function largestWeights(geometry: BufferGeometry, boneCount: number): Influences {
-  const sets = readSets(geometry);
-  const { count } = geometry.attributes.position;
+/** Each used vertex's four largest weights, largest first, and summing to 1. */
+export function largestWeights(geometry: BufferGeometry, used: Uint32Array, boneCount: number): Influences {
+  const sets = readSets(geometry, used);
+ const count = used.length;
   const bones = new Uint16Array(count * WEIGHTS_PER_VERTEX);
   const weights = new Float32Array(bones.length);
   let [trimmed, rescaled] = [false, false];

@@ -1,14 +1,18 @@
 import { Loader, LoadingManager, Texture } from 'three';
-import type { AnimationClip, Group, Object3D } from 'three';
+import type { AnimationClip, Group, Mesh, Object3D } from 'three';
 import { FBXLoader } from 'three/examples/jsm/loaders/FBXLoader.js';
-import { isMesh, listNodes } from '../convert/nodes.ts';
+import { mergeVertices } from 'three/examples/jsm/utils/BufferGeometryUtils.js';
+import { checkGeometry } from '../convert/attributes.ts';
+import { isMesh, isSkinned, listNodes, spelledName } from '../convert/nodes.ts';
 import { TRIMMED_WEIGHTS } from '../convert/weights.ts';
+import { checkLimit } from '../limits.ts';
 import { messageOf, type Model } from '../model.ts';
 import { checkFbx } from './fbx-check.ts';
 import { decodeImage, exposeEncodedImages, forEachTexture, warnOfImages } from './images.ts';
 import { baseName, type Bytes, type InputFile } from './source.ts';
 
 const CENTIMETRE = 0.01;
+const WELD_TOLERANCE = 1e-5;
 
 /** Notes which images the file wants, in place of fetching them. */
 class TextureRequests extends Loader<Texture> {
@@ -88,6 +92,14 @@ async function fillTextures(
   return warnOfImages(missing);
 }
 
+/** The loader repeats a vertex for each of its triangles, and a crowd would skin every copy. */
+function weld(mesh: Mesh): void {
+  checkLimit('characterVertices', mesh.geometry.attributes.position.count);
+  checkGeometry(spelledName(mesh), mesh.geometry);
+  mesh.geometry.morphAttributes = {};
+  mesh.geometry = mergeVertices(mesh.geometry, WELD_TOLERANCE);
+}
+
 /** A take can start anywhere on its author's timeline. */
 function startAtZero(clip: AnimationClip): void {
   const start = clip.tracks.reduce((first, { times }) => Math.min(first, times[0]), Infinity);
@@ -103,7 +115,8 @@ export async function readFbx(file: InputFile, bytes: Bytes): Promise<Model> {
   const loader = new FBXLoader(new LoadingManager().addHandler(/^/, requests));
   const scene = parseQuietly(loader, bytes, warnings);
   for (const warning of await fillTextures(scene, file, requests)) warnings.add(warning);
-  const { animations, userData } = scene;
+  listNodes(scene).filter(isSkinned).forEach(weld);
+ const { animations, userData } = scene;
   animations.forEach(startAtZero);
   const metresPerUnit = CENTIMETRE * (userData.unitScaleFactor > 0 ? userData.unitScaleFactor : 1);
   return { name: file.name, scene, animations, metresPerUnit, warnings: [...warnings] };

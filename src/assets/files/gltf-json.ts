@@ -30,7 +30,7 @@ export interface GltfNode {
   children?: number[];
   mesh?: number;
   skin?: number;
-  camera?: number;
+  weights?: number[];
 }
 
 export interface Animation {
@@ -43,7 +43,7 @@ export interface GltfJson {
   scene?: number;
   scenes?: { nodes?: number[] }[];
   nodes?: GltfNode[];
-  meshes?: { primitives: Primitive[] }[];
+  meshes?: { primitives: Primitive[]; weights?: number[] }[];
   skins?: { joints: number[]; inverseBindMatrices?: number }[];
   animations?: Animation[];
   accessors?: Accessor[];

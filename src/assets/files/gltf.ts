@@ -62,14 +62,16 @@ function routeReads(
 
 /** The loader normalises the first four weights in place, which loses their share of all eight. */
 function keepRawWeights(parser: GLTFParser): void {
-  const loadGeometries = parser.loadGeometries.bind(parser);
+  const copies = new Map<object, BufferAttribute>();
+ const loadGeometries = parser.loadGeometries.bind(parser);
   parser.loadGeometries = async (primitives) => {
     const geometries = await loadGeometries(primitives);
     for (const geometry of geometries) {
       const weights = geometry.attributes.skinWeight;
       if (!weights || geometry.hasAttribute('weights_0')) continue;
       geometry.setAttribute('weights_0', weights);
-      geometry.setAttribute('skinWeight', new BufferAttribute(floatsOf(weights, 4), 4));
+      if (!copies.has(weights)) copies.set(weights, new BufferAttribute(floatsOf(weights, 4), 4));
+ geometry.setAttribute('skinWeight', copies.get(weights)!);
     }
     return geometries;
   };
@@ -104,9 +106,16 @@ function keepOneScene(json: GltfJson): void {
   json.scene = 0;
 }
 
+/** Nothing plays morph targets, which are most of an avatar's data and often malformed. */
+function dropMorphs({ meshes = [], nodes = [] }: GltfJson): void {
+  for (const holder of [...meshes, ...nodes]) delete holder.weights;
+  for (const primitive of meshes.flatMap(({ primitives }) => primitives)) delete primitive.targets;
+}
+
 export async function readGltf(file: InputFile, bytes: Bytes): Promise<Model> {
   const { json, binary } = unpackGltf(bytes);
-  checkGltf(json);
+  dropMorphs(json);
+ checkGltf(json);
   keepOneScene(json);
   const uses = (name: RegExp): boolean => (json.extensionsUsed ?? []).some((it) => name.test(it));
   const missing: MissingImages = new Map();

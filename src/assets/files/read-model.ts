@@ -24,7 +24,9 @@ const MISTAKES: readonly (readonly [RegExp, string])[] = [
 /** A loader that trips over a malformed file speaks of its own variables. */
 function rewordCrash(cause: unknown): never {
   const tripped =
- cause instanceof TypeError || cause instanceof RangeError || messageOf(cause).startsWith('THREE.');
+    cause instanceof TypeError ||
+    cause instanceof RangeError ||
+    messageOf(cause).startsWith('THREE.');
   if (cause instanceof Error && !tripped) throw cause;
   const detail = cause instanceof Error ? ` (${cause.message})` : '';
   throw new Error(`the file is damaged${detail}`, { cause });

@@ -44,7 +44,7 @@ function findLimbs(shape: Shape, given: BoneMap): BoneMap {
   const both = (parts: typeof ARM | typeof LEG): HumanoidBone[] =>
     SIDES.flatMap((side) => limbOf(side, parts));
   // Names such as "Leg01" and "Leg02" can put a limb in the wrong order; its shape cannot.
-  const named = mapByName(shape, shape.skin);
+  const named = mapByName(shape);
   const isBackwards = (parts: typeof ARM | typeof LEG): boolean =>
     SIDES.map((side) => jointsOf(named, limbOf(side, parts))).some((joints) =>
       joints.some((joint, i) => joints.slice(i + 1).some((next) => isUnder(shape, joint, next))),

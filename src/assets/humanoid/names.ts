@@ -1,6 +1,7 @@
 // Reads body parts from bone names, word by word, so that prefixes and spellings do not matter.
-import type { HumanoidBone, Rig } from '../../rig/rig.ts';
+import type { HumanoidBone } from '../../rig/rig.ts';
 import { SIDES, type BoneMap, type Side } from './bones.ts';
+import type { Shape } from './shape.ts';
 
 /** Likeliest word first. Earlier parts choose first, which settles words such as "leg". */
 const LIMB_WORDS = {
@@ -58,15 +59,19 @@ function partOf(name: string): string {
   return [words.slice(-2).join(''), words.at(-1) ?? ''].find((word) => KNOWN.has(word)) ?? '';
 }
 
-/** Of two bones for one part, one with weight in `skin` wins, and then the one nearer the root. */
-export function mapByName({ names }: Pick<Rig, 'names'>, skin: readonly number[]): BoneMap {
+/**
+ * Of two bones for one part, one that moves the mesh at all wins; then the likelier word, then one
+ * with weights of its own, and then the one nearer the root.
+ */
+export function mapByName({ names, skin, children }: Shape): BoneMap {
   const free = names
     .map((name, joint) => ({ joint, side: sideOf(name), part: partOf(name) }))
     .filter(({ part }) => part)
     .sort((a, b) => Math.sign(skin[b.joint]) - Math.sign(skin[a.joint]));
   const map: BoneMap = {};
   const take = (bone: string, words: readonly string[], side?: Side): void => {
-    const [found] = words.flatMap((w) => free.filter((f) => f.part === w && f.side === side));
+    const fitting = words.flatMap((word) => free.filter((f) => f.part === word && f.side === side));
+    const found = fitting.find(({ joint }) => skin[joint] > 0 || children[joint].length > 0) ?? fitting[0];
     if (!found) return;
     free.splice(free.indexOf(found), 1);
     map[bone as HumanoidBone] = found.joint;

@@ -6,12 +6,16 @@ import type { Body } from '../convert/convert-model.ts';
 import { between, createPoser, frameOf, holdingRest, isUnder, matricesOf } from '../posing.ts';
 import { pointsOf, X, Y, Z } from '../posing.ts';
 import { legLengthOf, legsOf, type BoneMap } from './bones.ts';
-import { postureOf, slouchOf, surveyPoses } from './posture.ts';
-import { standFromMotion } from './stand-from-motion.ts';
+import { postureOf, slouchOf, surveyPoses, type Posture } from './posture.ts';
+import { flattenFeet, standFromMotion } from './stand-from-motion.ts';
 
 /** Radians within which a measured direction is taken to mean an axis. */
 const SNAP_UP = 0.35;
 const SNAP_FORWARD = 0.2;
+const FLAT_ENOUGH = 0.12;
+/** The cosine at which a direction still roughly follows an axis. */
+const ROUGHLY = 0.35;
+const CLEARLY_LESS = 0.7;
 /** Shares of the leg's length: the highest that a foot joint stands, and a gap that is no accident. */
 const ON_FLOOR = 0.3;
 const OFF_FLOOR = 0.1;
@@ -21,6 +25,8 @@ export interface Stance {
   /** In the file's space. */
   readonly up: Vector3;
   readonly forward: Vector3;
+  /** Whether the rest pose was made from the clips. */
+  readonly derived: boolean;
 }
 
 /** The axis, of the file or of a node above the hips, that `direction` roughly follows. */
@@ -82,6 +88,46 @@ function floorGap(map: BoneMap, rest: Vector3[], motion: Vector3[][], up: Vector
   return gaps.sort((a, b) => a - b)[Math.floor(gaps.length / 4)] ?? 0;
 }
 
+/** The axes along which a body stands and faces, on the whole, in its clips. */
+function axesOfMotion(
+  postures: readonly Posture[],
+  spaces: readonly Matrix4[],
+  { motionOnly, meshless }: { motionOnly: boolean; meshless: boolean },
+): [up: Vector3, forward: Vector3] {
+  const mean = (part: 'up' | 'left'): Vector3 =>
+    postures.reduce((sum, posture) => sum.add(posture[part]), new Vector3()).normalize();
+  // glTF and FBX promise +Y up and +Z forward, which a clip that lies or turns does not disprove.
+  const upright = (meshless && !motionOnly) || postures.some(({ up }) => up.y > Math.SQRT1_2);
+  const up = upright ? Y.clone() : snap(mean('up'), spaces, Math.PI / 2);
+  const forward = mean('left').cross(up).normalize();
+  if (motionOnly) return [up, snap(forward, spaces, SNAP_FORWARD)];
+  if (Math.abs(forward.z) > ROUGHLY) return [up, Z.clone().multiplyScalar(Math.sign(forward.z))];
+  return [up, snap(forward, spaces, Math.PI / 2)];
+}
+
+/** Moves a rest pose to where the clips have their floor, if it is a new one or far from it. */
+function ground(
+  body: Body,
+  map: BoneMap,
+  rest: Float32Array,
+  { up, motion, motionOnly }: { up: Vector3; motion: Vector3[][]; motionOnly: boolean },
+): Float32Array {
+  const points = pointsOf(body, rest);
+  const length = legLengthOf(map, points);
+  const [{ ankle, toe }] = legsOf(map);
+  const footHeight = points[toe < 0 ? ankle : toe].dot(up) / length;
+  const gap = floorGap(map, points, motion, up);
+  const adrift = footHeight < -OFF_FLOOR || footHeight > ON_FLOOR;
+  if (rest === body.rest && !(adrift && Math.abs(gap) > OFF_FLOOR * length)) return rest;
+
+  // A take may start anywhere, and its travel is measured from there.
+  const [first = { tracks: [] }] = body.clips;
+  const start = postureOf(map, pointsOf(body, samplePose(body, first, 0))).hips.projectOnPlane(up);
+  if (!motionOnly && start.length() < length) start.set(0, 0, 0);
+  const by = between(postureOf(map, points).hips, start).projectOnPlane(up).addScaledVector(up, gap);
+  return createPoser(body, rest)(new Map(), { joint: map.hips!, by });
+}
+
 /**
  * `motionOnly` says that the rest pose is only a zero for the keys, as in BVH, and may stand
  * anywhere and face any way. The clips move as they did.
@@ -90,52 +136,28 @@ export function stand(body: Body, map: BoneMap, motionOnly: boolean): Stance {
   const poses = surveyPoses(body);
   const motion = poses.map((pose) => pointsOf(body, pose));
   const slouch = (pose: Float32Array): number => slouchOf(map, pointsOf(body, pose));
-  const [atRest, atBind] = [slouch(body.rest), slouch(body.bindPose)];
-  const useBind = atRest > 1 && atBind < 0.7 * atRest;
-  const derive = body.meshes.length === 0 && poses.length > 0 && (useBind ? atBind : atRest) > 1;
-  const replaced = useBind || derive || motionOnly;
+  const useBind = slouch(body.rest) > 1 && slouch(body.bindPose) < CLEARLY_LESS * slouch(body.rest);
   let rest = useBind ? body.bindPose : body.rest;
+  const meshless = body.meshes.length === 0;
+  const derived = meshless && poses.length > 0 && slouch(rest) > 1;
 
   const matrices = matricesOf(body, rest);
   const spaces = lineage(body, body.parents[map.hips!]).map((joint) => matrices[joint]);
   const own = postureOf(map, pointsOf(body, rest));
   let [up, forward] = [snap(own.up, spaces, SNAP_UP), snap(own.forward, spaces, SNAP_FORWARD)];
-  if (replaced && motion.length > 0) {
-    const postures = motion.map((at) => postureOf(map, at));
-    const mean = (part: 'up' | 'forward'): Vector3 =>
-      postures.reduce((sum, posture) => sum.add(posture[part]), new Vector3()).normalize();
-    const standing = frameOf(up, forward);
-    up = snap(mean('up'), spaces, Math.PI / 2);
-    forward = snap(mean('forward').projectOnPlane(up), spaces, motionOnly ? SNAP_FORWARD : 0.8);
-    const turn = frameOf(up, forward).multiply(standing.invert());
-    rest = derive
-      ? standFromMotion(body, map, poses, up, forward)
-      : createPoser(body, rest)(new Map([[map.hips!, turn]]));
+  if ((useBind || derived || motionOnly) && poses.length > 0) {
+    const before = frameOf(up, forward).invert();
+    const postures = motion.map((points) => postureOf(map, points));
+    [up, forward] = axesOfMotion(postures, spaces, { motionOnly, meshless });
+    rest = createPoser(body, rest)(new Map([[map.hips!, frameOf(up, forward).multiply(before)]]));
+    const survey = { skeleton: body, map, poses, up, forward };
+    if (derived) rest = standFromMotion(survey);
+    else if (motionOnly) rest = flattenFeet(survey, rest, FLAT_ENOUGH);
   }
+  rest = ground(body, map, rest, { up, motion, motionOnly });
 
-  const points = pointsOf(body, rest);
-  const length = legLengthOf(map, points);
-  const [{ ankle, toe }] = legsOf(map);
-  const footHeight = points[toe < 0 ? ankle : toe].dot(up) / length;
-  const gap = floorGap(map, points, motion, up);
-  const adrift = footHeight < -OFF_FLOOR || footHeight > ON_FLOOR;
-  if (replaced || (adrift && Math.abs(gap) > OFF_FLOOR * length)) {
-    const by = up.clone().multiplyScalar(gap);
-    // A take may start anywhere, and its travel is measured from there.
-    const start = body.meshes.length === 0 && motionOnly ? motionStart(body, map) : new Vector3();
-    by.add(between(postureOf(map, points).hips, start).projectOnPlane(up));
-    rest = createPoser(body, rest)(new Map(), { joint: map.hips!, by });
-  }
-
-  const clips =
-    rest === body.rest ? body.clips : body.clips.map((c) => holdingRest(c, body.rest, rest));
+  const clips = rest === body.rest ? body.clips : body.clips.map((c) => holdingRest(c, body.rest, rest));
   const stood = { ...body, rest, clips };
   if (isMirrored(stood, map, motion)) forward = forward.clone().negate();
-  return { body: stood, up, forward };
-}
-
-/** Where the hips are as the first clip starts. */
-function motionStart(body: Body, map: BoneMap): Vector3 {
-  const [clip = { tracks: [] }] = body.clips;
-  return postureOf(map, pointsOf(body, samplePose(body, clip, 0))).hips;
+  return { body: stood, up, forward, derived };
 }

@@ -1,15 +1,18 @@
 // Plays one humanoid's clips on another. Joints copy turns in character space, which makes bone
 // axes irrelevant; then each leg is bent so that its foot follows the source's path, to scale.
-import { Box3, Quaternion, Vector3 } from 'three';
+import { Box3, MathUtils, Quaternion, Vector3 } from 'three';
 import type { Clip } from '../../rig/clip.ts';
 import { samplePose } from '../../rig/evaluate.ts';
 import type { Leg } from '../../rig/rig.ts';
 import type { Figure } from '../figure.ts';
 import { legLengthOf, legsOf } from '../humanoid/bones.ts';
 import { footVertices } from '../humanoid/stand.ts';
-import { bakeTracks, bakingTimes, between, createPoser, matricesOf, midpoint } from '../posing.ts';
+import { bakeTracks, bakingTimes, between, createPoser, isUnder, matricesOf, midpoint } from '../posing.ts';
 import { pointsOf, positionOf, rotationOf, swing, X, Y, Z, type Channel } from '../posing.ts';
 import { linkJoints } from './links.ts';
+
+/** As a share of the leg's length. */
+const TOE_LENGTH = 0.08;
 
 type Turns = Map<number, Quaternion>;
 
@@ -28,29 +31,41 @@ interface Build {
 function buildOf(figure: Figure): Build {
   const points = pointsOf(figure, figure.rest);
   const legs = legsOf(figure.humanoid);
-  const pivots = legs.map(({ ankle, toe }, side) => {
+  const legLength = legLengthOf(figure.humanoid, points);
+ const pivots = legs.map(({ ankle, toe }, side) => {
     if (toe >= 0) return between(points[ankle], points[toe]).setX(0);
     const foot = new Box3().setFromPoints(footVertices(figure, figure.humanoid, figure.rest)[side]);
-    if (foot.isEmpty()) return undefined;
-    return between(points[ankle], new Vector3(0, foot.min.y, foot.max.z)).setX(0);
+    // Without a mesh, a leaf joint such as a BVH end site may mark the tip.
+    if (foot.isEmpty()) foot.setFromPoints(points.filter((_, joint) => isUnder(figure, joint, ankle)));
+    const tip = between(points[ankle], new Vector3(0, foot.min.y, foot.max.z)).setX(0);
+    return tip.z > TOE_LENGTH * legLength ? tip : undefined;
   });
   return {
     points,
     legs,
     pivots,
-    legLength: legLengthOf(figure.humanoid, points),
+    legLength,
     centre: midpoint(points[legs[0].hip], points[legs[1].hip]),
     ankleHeight: (points[legs[0].ankle].y + points[legs[1].ankle].y) / 2,
   };
+}
+
+/** Radians by which a foot points down. */
+function heelLiftOf(footTurn: Quaternion): number {
+  return Math.asin(MathUtils.clamp(-Z.clone().applyQuaternion(footTurn).y, 0, 1));
+}
+
+/** For a source without toes: they follow the foot, except where that would put them underground. */
+function toeTurn(footTurn: Quaternion, clearance: number): Quaternion {
+  const bend = Math.asin(MathUtils.clamp(clearance, 0, 1)) - heelLiftOf(footTurn);
+  return new Quaternion().setFromAxisAngle(X, Math.min(0, bend)).premultiply(footTurn);
 }
 
 /** How far an ankle must move for a foot of another length to roll over the same spot. */
 function rollOffset(footTurn: Quaternion, pivotGap: Vector3): Vector3 {
   const across = X.clone().applyQuaternion(footTurn);
   const heading = Math.atan2(-across.z, across.x);
-  const ahead = Z.clone().applyQuaternion(footTurn);
-  const pitch = Math.asin(Math.min(1, Math.max(0, -ahead.y)));
-  const offset = pivotGap.clone().applyAxisAngle(X, pitch).sub(pivotGap);
+  const offset = pivotGap.clone().applyAxisAngle(X, heelLiftOf(footTurn)).sub(pivotGap);
   // A foot on its side has no heading to speak of, and rolls over nothing.
   return offset.applyAxisAngle(Y, heading).multiplyScalar(1 - across.y ** 2);
 }
@@ -82,7 +97,9 @@ export function createRetargeter(source: Figure, target: Figure): (clip: Clip) =
   const undoRest = matricesOf(source, source.rest).map((matrix) => matrix.invert());
   const pose = createPoser(target, target.rest);
   const hips = target.humanoid.hips!;
-  const channels: Channel[] = links.map(({ to: joint }) => ({ joint, path: 'rotation' }));
+  const looseToes = to.legs.map(({ toe }) => toe).filter((toe, side) => toe >= 0 && from.legs[side].toe < 0);
+  const turned = [...links.map((link) => link.to), ...looseToes];
+  const channels: Channel[] = turned.map((joint) => ({ joint, path: 'rotation' }));
   channels.push({ joint: hips, path: 'translation' });
 
   const carry = (sourcePose: Float32Array): Float32Array => {
@@ -97,7 +114,9 @@ export function createRetargeter(source: Figure, target: Figure): (clip: Clip) =
     const hipsTurn = turns.get(hips)!;
     const sourceHips = from.legs.map(({ hip }) => positionOf(matrices[hip]));
     const sourceCentre = midpoint(sourceHips[0], sourceHips[1]);
-    const upright = Math.max(0, Y.clone().applyQuaternion(hipsTurn).y);
+    const centre = between(from.centre, sourceCentre).multiplyScalar(scale).add(to.centre);
+ centre.y = to.ankleHeight + scale * (sourceCentre.y - from.ankleHeight);
+ const upright = Math.max(0, Y.clone().applyQuaternion(hipsTurn).y);
 
     to.legs.forEach((leg, side) => {
       const reach = between(sourceHips[side], positionOf(matrices[from.legs[side].ankle]));
@@ -106,14 +125,17 @@ export function createRetargeter(source: Figure, target: Figure): (clip: Clip) =
       const hipHeight = between(to.centre, to.points[leg.hip]).applyQuaternion(hipsTurn).y;
       reach.y -= upright * (hipHeight - scale * (sourceHips[side].y - sourceCentre.y));
       const [theirs, own] = [from.pivots[side], to.pivots[side]];
-      if (theirs && own) {
-        reach.add(rollOffset(turns.get(leg.ankle)!, theirs.clone().multiplyScalar(scale).sub(own)));
-      }
+      const footTurn = turns.get(leg.ankle)!;
+      if (theirs && own) reach.add(rollOffset(footTurn, theirs.clone().multiplyScalar(scale).sub(own)));
       bendLeg(to.points, leg, turns, reach);
+      if (own && looseToes.includes(leg.toe)) {
+        const ball = centre.y + hipHeight + reach.y + own.clone().applyQuaternion(footTurn).y;
+        const clearance = (ball - to.points[leg.toe].y) / (TOE_LENGTH * to.legLength);
+        turns.set(leg.toe, toeTurn(footTurn, clearance));
+      }
     });
 
-    const centre = between(from.centre, sourceCentre).multiplyScalar(scale).add(to.centre);
-    centre.y = to.ankleHeight + scale * (sourceCentre.y - from.ankleHeight);
+    
     const lever = between(to.centre, to.points[hips]).applyQuaternion(hipsTurn);
     return pose(turns, { joint: hips, by: between(to.points[hips], centre.add(lever)) });
   };

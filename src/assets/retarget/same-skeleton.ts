@@ -64,7 +64,9 @@ export function isSameSkeleton(
     const turn = rotationOf(from[joint].clone().invert().premultiply(to[matches[joint]]));
     const along = between(positionOf(from[joint]), positionOf(from[end])).normalize();
     const roll = 2 * Math.atan2(Math.abs(along.dot(turn)), Math.abs(turn.w));
-    return error <= SAME_LENGTH * wanted.length() && roll < SAME_ROLL;
+    // A rest pose made from a clip may hold the arms and hips any way, but its legs are straight.
+    const rollKnown = !source.derivedRest || ends[0].endsWith('Leg');
+    return error <= SAME_LENGTH * wanted.length() && (roll < SAME_ROLL || !rollKnown);
   });
 }
 
