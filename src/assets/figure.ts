@@ -111,9 +111,13 @@ function settleSides(body: Body, found: BoneMap): BoneMap {
 /** A floor or a backdrop that was exported along with a character hangs above its hips. */
 function withoutScenery(body: Body, map: BoneMap, warnings: Set<string>): Body {
   const above = lineage(body, body.parents[map.hips!]);
-  const meshes = body.meshes.filter(({ slots }) => slots.some((slot) => !above.includes(body.slotJoints[slot])));
+  const meshes = body.meshes.filter(({ slots }) =>
+    slots.some((slot) => !above.includes(body.slotJoints[slot])),
+  );
   if (meshes.length === body.meshes.length || meshes.length === 0) return body;
-  const names = new Set(body.meshes.filter((mesh) => !meshes.includes(mesh)).map(({ name }) => name));
+  const names = new Set(
+    body.meshes.filter((mesh) => !meshes.includes(mesh)).map(({ name }) => name),
+  );
   warnings.add(
     `Meshes that follow no bone are left out (${[...names].join(', ')}). Parent them to a bone to keep them.`,
   );

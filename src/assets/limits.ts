@@ -9,9 +9,9 @@ export const LIMITS = {
   characterVertices: 2_000_000,
   levelVertices: 20_000_000,
   clips: 2000,
- clipSeconds: 600,
- /** Joints times the seconds of all the clips in one file, which is what baking them costs. */
- jointSeconds: 400_000,
+  clipSeconds: 600,
+  /** Joints times the seconds of all the clips in one file, which is what baking them costs. */
+  jointSeconds: 400_000,
   /** Keys in all the tracks of one file. */
   keys: 20_000_000,
 } as const;
@@ -24,8 +24,8 @@ const UNITS: Record<keyof typeof LIMITS, string> = {
   characterVertices: 'vertices',
   levelVertices: 'vertices',
   clips: 'clips',
- clipSeconds: 'seconds',
- jointSeconds: 'joint-seconds',
+  clipSeconds: 'seconds',
+  jointSeconds: 'joint-seconds',
   keys: 'animation keys',
 };
 

@@ -67,7 +67,9 @@ export function samplePose(
 export function modelMatrices(rig: Pick<Rig, 'parents'>, pose: Float32Array): mat4[] {
   const matrices: mat4[] = [];
   const local = new Float32Array(JOINT_STRIDE);
-  const [rotation, translation, scale] = [ROTATION, TRANSLATION, SCALE].map((at) => local.subarray(at));
+  const [rotation, translation, scale] = [ROTATION, TRANSLATION, SCALE].map((at) =>
+    local.subarray(at),
+  );
   rig.parents.forEach((parent, joint) => {
     for (let i = 0; i < JOINT_STRIDE; i++) local[i] = pose[joint * JOINT_STRIDE + i];
     const matrix = mat4.fromRotationTranslationScale(mat4.create(), rotation, translation, scale);

@@ -29,11 +29,17 @@ describe.skipIf(noCorpus)('the corpus', () => {
 
   it('retargets the Quaternius clips to the Rocketbox, and binds its own idle', async () => {
     const idle = corpusFile('biped/f_idle_neutral_01.max.fbx');
-    const character = await loadCharacter(ROCKETBOX, { clips: [QUATERNIUS, idle], idle: 'f_idle_neutral_01.max' });
+    const character = await loadCharacter(ROCKETBOX, {
+      clips: [QUATERNIUS, idle],
+      idle: 'f_idle_neutral_01.max',
+    });
     expect(clipFor(character, 'walk').name).toBe('Walk_Loop');
     expect(clipFor(character, 'run').name).toBe('Jog_Fwd_Loop');
     expectToStandAndWalk(character);
-    for (const clip of [clipFor(character, 'idle'), character.clips.find((c) => c.name === 'Idle_Loop')]) {
+    for (const clip of [
+      clipFor(character, 'idle'),
+      character.clips.find((c) => c.name === 'Idle_Loop'),
+    ]) {
       const { leftHand, leftUpperArm } = partsAt(character, clip, 1);
       expect(leftUpperArm.sub(leftHand).angleTo(new Vector3(0, 1, 0))).toBeLessThan(0.4);
       expect(Math.abs(boundsAt(character, clip, 1).min.y)).toBeLessThan(0.015);
@@ -60,7 +66,9 @@ describe.skipIf(noCorpus)('the corpus', () => {
     expect(report.legs).toEqual([]);
     expect(report.warnings.join()).toContain('four legs');
     expect(clipFor(character, 'walk')).toEqual({ ...character.clips[1], name: 'Walk (Fox)' });
-    await expect(loadCharacter(fox, { clips: [ROBOT] })).rejects.toThrow(/^RobotExpressive.glb: .*no humanoid/);
+    await expect(loadCharacter(fox, { clips: [ROBOT] })).rejects.toThrow(
+      /^RobotExpressive.glb: .*no humanoid/,
+    );
   });
 
   it('loads a Draco level', async () => {

@@ -15,7 +15,10 @@ describe('inspecting', () => {
     const report = inspectCharacter(await loadMannequin());
     const { walk, run, idle } = Object.fromEntries(report.clips.map((clip) => [clip.role, clip]));
     expect(report.height).toBeCloseTo(1.8, 2);
-    expect(report.legs.map(({ side, knee }) => `${side} ${knee}`)).toEqual(['left leftLowerLeg', 'right rightLowerLeg']);
+    expect(report.legs.map(({ side, knee }) => `${side} ${knee}`)).toEqual([
+      'left leftLowerLeg',
+      'right rightLowerLeg',
+    ]);
     expect([idle.gait, walk.gait.flight, run.gait.flight]).toEqual([null, false, true]);
     expect(run.gait.speed).toBeGreaterThan(2 * walk.gait.speed);
     const { left, right } = walk.gait.contacts;

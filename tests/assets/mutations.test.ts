@@ -8,7 +8,25 @@ import { packGlb, toGltf } from './support/write-gltf.ts';
 
 /** Set it higher for a longer hunt. */
 const ROUNDS = Number(process.env.SUREFOOT_MUTATIONS ?? 12);
-const ODD_VALUES = [-1, 0, 1, 2, 7, 0.5, 1e9, 1e30, -1e30, 2 ** 32, null, '', 'x', [], {}, [0], undefined];
+const ODD_VALUES = [
+  -1,
+  0,
+  1,
+  2,
+  7,
+  0.5,
+  1e9,
+  1e30,
+  -1e30,
+  2 ** 32,
+  null,
+  '',
+  'x',
+  [],
+  {},
+  [0],
+  undefined,
+];
 const ODD_WORDS = ['nan', '1e99', '-1', '0', '{', '}', '', 'JOINT', '99999999'];
 
 const model = () => rewrite({ seed: 1, clips: ['walk'] });
@@ -73,7 +91,10 @@ describe('a damaged file either loads whole or is refused by name', () => {
         continue;
       }
       const { rig, meshes } = result;
-      expect(numbersOf(result).every((list) => list.every(Number.isFinite)), `seed ${seed}`).toBe(true);
+      expect(
+        numbersOf(result).every((list) => list.every(Number.isFinite)),
+        `seed ${seed}`,
+      ).toBe(true);
       for (const { slots, indices, positions } of meshes) {
         expect(slots.every((slot) => slot < rig.slotJoints.length)).toBe(true);
         expect(indices.every((index) => index < positions.length / 3)).toBe(true);

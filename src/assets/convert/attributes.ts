@@ -4,8 +4,8 @@ export type Attribute = BufferAttribute | InterleavedBufferAttribute;
 
 /** The first `width` numbers of some or all elements, whether interleaved, quantised or plain. */
 export function floatsOf(attribute: Attribute, width: number, only?: Uint32Array): Float32Array {
- const count = only?.length ?? attribute.count;
- const floats = new Float32Array(count * width);
+  const count = only?.length ?? attribute.count;
+  const floats = new Float32Array(count * width);
   const lanes = Math.min(width, attribute.itemSize);
   for (let element = 0; element < count; element++) {
     for (let lane = 0; lane < lanes; lane++) {

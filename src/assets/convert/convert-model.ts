@@ -33,7 +33,7 @@ export function convertModel(
 ): Body {
   const nodes = listNodes(scene);
   checkLimit('clips', animations.length);
- const targets = bindTracks(nodes, animations);
+  const targets = bindTracks(nodes, animations);
   const animated = new Set(Array.from(targets.values(), ({ node }) => node));
   const { aliases, leftOut } = findDuplicates(nodes, animated, warnings);
   // A file of clips alone has no skin to say which of its nodes are bones.
@@ -46,7 +46,7 @@ export function convertModel(
 
   const clips = animations.map((animation) => convertClip(animation, targets, jointOf, aliases));
   const seconds = clips.reduce((sum, { duration }) => sum + duration, 0);
- checkLimit('jointSeconds', seconds * skeleton.names.length, 'its clips come to');
- const bindPose = bindPoseOf(skeleton, nodes, jointOf);
+  checkLimit('jointSeconds', seconds * skeleton.names.length, 'its clips come to');
+  const bindPose = bindPoseOf(skeleton, nodes, jointOf);
   return { ...skeleton, ...finishPalette(palette), meshes, clips, bindPose, jointOf };
 }

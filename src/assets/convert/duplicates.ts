@@ -53,7 +53,8 @@ export function findDuplicates(
   const leftOut = new Set<Object3D>();
   // glTF marks a node as a bone only when a skin uses it.
   const unskinned = (node: Object3D): boolean => !node.getObjectByProperty('isBone', true);
-  const isJoint = (node: Object3D): boolean => isBone(node) || (animated.has(node) && unskinned(node));
+  const isJoint = (node: Object3D): boolean =>
+    isBone(node) || (animated.has(node) && unskinned(node));
   const skeletons = nodes
     .filter((node) => isJoint(node) && !(node.parent && isJoint(node.parent)))
     .map((root) => ({ root, members: new Set(listNodes(root)) }))

@@ -43,7 +43,9 @@ function partsOf(meshes: readonly Mesh[]): Part[] {
     checkLimit('characterVertices', vertices, 'it has at least');
     checkGeometry(spelledName(mesh), mesh.geometry);
     const whole = [{ start: 0, count: corners, materialIndex: 0 }];
-    for (const { start, count, materialIndex = 0 } of Array.isArray(mesh.material) ? groups : whole) {
+    for (const { start, count, materialIndex = 0 } of Array.isArray(mesh.material)
+      ? groups
+      : whole) {
       const material = [mesh.material].flat()[materialIndex];
       const end = Math.min(start + count, corners);
       if (!material || end - start < 3) continue;
@@ -57,7 +59,12 @@ function partsOf(meshes: readonly Mesh[]): Part[] {
     const used = Uint32Array.from(new Set(corners)).sort();
     const places = new Uint32Array(used[used.length - 1] + 1);
     used.forEach((vertex, place) => (places[vertex] = place));
-    return { mesh, material, used, indices: new Uint32Array(corners).map((vertex) => places[vertex]) };
+    return {
+      mesh,
+      material,
+      used,
+      indices: new Uint32Array(corners).map((vertex) => places[vertex]),
+    };
   });
 }
 
@@ -70,7 +77,9 @@ function rigidSkin({ mesh, used }: Part, jointOf: Joints): Skin {
     inverseBind.premultiply(node.matrix);
   }
   const bound = new Uint16Array(used.length * WEIGHTS_PER_VERTEX);
-  const weights = new Float32Array(bound.length).map((_, i) => Number(i % WEIGHTS_PER_VERTEX === 0));
+  const weights = new Float32Array(bound.length).map((_, i) =>
+    Number(i % WEIGHTS_PER_VERTEX === 0),
+  );
   return { bindings: [{ joint: jointOf.get(node)!, inverseBind }], bound, weights };
 }
 
@@ -78,7 +87,11 @@ function skinOf(part: Part, jointOf: Joints, warnings: Set<string>): Skin {
   const { mesh } = part;
   if (!isSkinned(mesh)) return rigidSkin(part, jointOf);
   const { bones, boneInverses } = mesh.skeleton;
-  const { bones: indices, weights, ...faults } = largestWeights(mesh.geometry, part.used, bones.length);
+  const {
+    bones: indices,
+    weights,
+    ...faults
+  } = largestWeights(mesh.geometry, part.used, bones.length);
   if (faults.trimmed) warnings.add(TRIMMED_WEIGHTS);
   if (faults.rescaled) warnings.add("Some vertices' weights do not sum to 1, and were normalised.");
 
@@ -102,7 +115,11 @@ function optional({ mesh, used }: Part, name: string, width: number): Float32Arr
   return allFinite(values) ? values : undefined;
 }
 
-function convertPart(part: Part, { bindings, bound, weights }: Skin, palette: Palette): CharacterMesh {
+function convertPart(
+  part: Part,
+  { bindings, bound, weights }: Skin,
+  palette: Palette,
+): CharacterMesh {
   const { mesh, material, used, indices } = part;
   const positions = floatsOf(mesh.geometry.attributes.position, 3, used);
   const given = optional(part, 'normal', 3);

@@ -17,9 +17,10 @@ export interface Influences {
   readonly rescaled: boolean;
 }
 
-function readSets({
-  attributes,
-}: BufferGeometry, used: Uint32Array): { bones: Float32Array; weights: Float32Array }[] {
+function readSets(
+  { attributes }: BufferGeometry,
+  used: Uint32Array,
+): { bones: Float32Array; weights: Float32Array }[] {
   const sets = [[attributes.skinIndex, attributes.weights_0 ?? attributes.skinWeight]];
   for (let set = 1; attributes[`weights_${set}`]; set++) {
     sets.push([attributes[`joints_${set}`], attributes[`weights_${set}`]]);
@@ -33,9 +34,13 @@ function readSets({
 }
 
 /** Each used vertex's four largest weights, largest first, and summing to 1. */
-export function largestWeights(geometry: BufferGeometry, used: Uint32Array, boneCount: number): Influences {
+export function largestWeights(
+  geometry: BufferGeometry,
+  used: Uint32Array,
+  boneCount: number,
+): Influences {
   const sets = readSets(geometry, used);
- const count = used.length;
+  const count = used.length;
   const bones = new Uint16Array(count * WEIGHTS_PER_VERTEX);
   const weights = new Float32Array(bones.length);
   let [trimmed, rescaled] = [false, false];

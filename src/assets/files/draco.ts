@@ -80,6 +80,12 @@ async function nodeDecoder(): Promise<DRACOLoader> {
 /** The caller disposes of it. */
 export async function createDracoLoader(): Promise<DRACOLoader> {
   if (typeof Worker === 'undefined') return nodeDecoder();
-  const { DRACOLoader } = await import('three/examples/jsm/loaders/DRACOLoader.js');
-  return new DRACOLoader().setWorkerLimit(2);
+  const loader = await import('three/examples/jsm/loaders/DRACOLoader.js');
+  // An older three cannot say where its decoder is.
+  const paths: unknown = Reflect.get(loader, 'DRACO_GLTF_CONFIG');
+  if (!paths)
+    throw new Error(
+      'Draco needs a newer three.js here; or load the file yourself and pass the result',
+    );
+  return new loader.DRACOLoader().setDecoderPath(paths as string).setWorkerLimit(2);
 }

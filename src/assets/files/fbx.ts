@@ -116,7 +116,7 @@ export async function readFbx(file: InputFile, bytes: Bytes): Promise<Model> {
   const scene = parseQuietly(loader, bytes, warnings);
   for (const warning of await fillTextures(scene, file, requests)) warnings.add(warning);
   listNodes(scene).filter(isSkinned).forEach(weld);
- const { animations, userData } = scene;
+  const { animations, userData } = scene;
   animations.forEach(startAtZero);
   const metresPerUnit = CENTIMETRE * (userData.unitScaleFactor > 0 ? userData.unitScaleFactor : 1);
   return { name: file.name, scene, animations, metresPerUnit, warnings: [...warnings] };

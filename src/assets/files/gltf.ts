@@ -63,7 +63,7 @@ function routeReads(
 /** The loader normalises the first four weights in place, which loses their share of all eight. */
 function keepRawWeights(parser: GLTFParser): void {
   const copies = new Map<object, BufferAttribute>();
- const loadGeometries = parser.loadGeometries.bind(parser);
+  const loadGeometries = parser.loadGeometries.bind(parser);
   parser.loadGeometries = async (primitives) => {
     const geometries = await loadGeometries(primitives);
     for (const geometry of geometries) {
@@ -71,7 +71,7 @@ function keepRawWeights(parser: GLTFParser): void {
       if (!weights || geometry.hasAttribute('weights_0')) continue;
       geometry.setAttribute('weights_0', weights);
       if (!copies.has(weights)) copies.set(weights, new BufferAttribute(floatsOf(weights, 4), 4));
- geometry.setAttribute('skinWeight', copies.get(weights)!);
+      geometry.setAttribute('skinWeight', copies.get(weights)!);
     }
     return geometries;
   };
@@ -115,7 +115,7 @@ function dropMorphs({ meshes = [], nodes = [] }: GltfJson): void {
 export async function readGltf(file: InputFile, bytes: Bytes): Promise<Model> {
   const { json, binary } = unpackGltf(bytes);
   dropMorphs(json);
- checkGltf(json);
+  checkGltf(json);
   keepOneScene(json);
   const uses = (name: RegExp): boolean => (json.extensionsUsed ?? []).some((it) => name.test(it));
   const missing: MissingImages = new Map();

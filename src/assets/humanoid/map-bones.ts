@@ -15,6 +15,12 @@ const NEAR = 0.6;
 const THIGHS = ['leftUpperLeg', 'rightUpperLeg'] as const;
 const UPPER_ARMS = ['leftUpperArm', 'rightUpperArm'] as const;
 
+/** The hips, and the joints that must be hung elsewhere for them to carry the body. */
+interface Core {
+  readonly hips: number;
+  readonly moves: Moves;
+}
+
 /** Without a mesh, every joint counts alike. */
 function skinOf({ meshes, names, slotJoints }: Body): number[] {
   const skin = names.map(() => (meshes.length > 0 ? 0 : 1));
@@ -71,7 +77,7 @@ function limbLinks(shape: Shape, map: BoneMap): Moves {
 }
 
 /** The joint that carries the legs and the trunk, if the skeleton has one. */
-function commonHips(shape: Shape, map: BoneMap, hasMesh: boolean): number | undefined {
+function commonHips(shape: Shape, map: BoneMap, hasMesh: boolean): Core | undefined {
   const { points, skin } = shape;
   const thighs = jointsOf(map, THIGHS);
   const fork = commonAncestor(shape, [...thighs, ...jointsOf(map, UPPER_ARMS)]);
@@ -84,11 +90,14 @@ function commonHips(shape: Shape, map: BoneMap, hasMesh: boolean): number | unde
   const carries = (joint: number): boolean =>
     near(joint) && (!hasMesh || total(joint) > CARRIED * total(0));
   const above = lineage(shape, fork).slice(1).reverse();
-  return [...above.filter((joint) => joint === map.hips), ...above].find(carries);
+  const hips = [...above.filter((joint) => joint === map.hips), ...above].find(carries);
+  if (hips === undefined) return undefined;
+  // A Biped hangs its thighs from the spine, where bending the back would move the legs.
+  return { hips, moves: new Map(hips === fork ? [] : thighs.map((thigh) => [thigh, hips])) };
 }
 
 /** Hangs each loose piece of the skin's skeleton from the nearest trunk joint below it. */
-function gatherLoose(shape: Shape, map: BoneMap): { hips: number; moves: Moves } {
+function gatherLoose(shape: Shape, map: BoneMap): Core {
   const { points, skin, names } = shape;
   const legs = legsOf(map);
   const centre = midpoint(points[legs[0].hip], points[legs[1].hip]);
@@ -166,20 +175,20 @@ export function mapBones(body: Body, given: BoneMap): MappedBody {
   };
 
   apply(limbLinks(shape, mapped.map));
-  let hips = commonHips(shape, mapped.map, body.meshes.length > 0);
-  if (hips === undefined) {
-    const loose = gatherLoose(shape, mapped.map);
-    mapped = { ...mapped, map: { ...mapped.map, hips: loose.hips } };
-    apply(loose.moves);
-    hips = mapped.map.hips!;
-  }
+  const core =
+    commonHips(shape, mapped.map, body.meshes.length > 0) ?? gatherLoose(shape, mapped.map);
+  // A bone that is called the hips but does not carry the legs is no part of the spine either.
+  const falseHips = core.moves.size === 0 ? mapped.map.hips : undefined;
+  mapped = { ...mapped, map: { ...mapped.map, hips: core.hips } };
+  apply(core.moves);
+  const hips = mapped.map.hips!;
   const trunk = [...SPINE, 'neck', 'head'] as const;
   const stated = trunk.filter((bone) => bone in given && mapped.map[bone] !== hips);
   const unstated = without(
     mapped.map,
     trunk.filter((bone) => !stated.includes(bone)),
   );
-  const found = findTrunk(shape, mapped.map, hips);
+  const found = findTrunk(shape, { ...mapped.map, hips: falseHips }, hips);
   const spineStated = SPINE.some((bone) => stated.includes(bone));
   return { ...mapped, map: merge({ ...unstated, hips }, without(found, spineStated ? SPINE : [])) };
 }

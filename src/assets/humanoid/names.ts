@@ -71,7 +71,8 @@ export function mapByName({ names, skin, children }: Shape): BoneMap {
   const map: BoneMap = {};
   const take = (bone: string, words: readonly string[], side?: Side): void => {
     const fitting = words.flatMap((word) => free.filter((f) => f.part === word && f.side === side));
-    const found = fitting.find(({ joint }) => skin[joint] > 0 || children[joint].length > 0) ?? fitting[0];
+    const found =
+      fitting.find(({ joint }) => skin[joint] > 0 || children[joint].length > 0) ?? fitting[0];
     if (!found) return;
     free.splice(free.indexOf(found), 1);
     map[bone as HumanoidBone] = found.joint;

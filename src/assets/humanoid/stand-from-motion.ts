@@ -87,7 +87,10 @@ export function flattenFeet(motion: Motion, pose: Float32Array, tolerance: numbe
 export function standFromMotion(motion: Motion): Float32Array {
   const { skeleton, map, up } = motion;
   const height = ({ posture }: Frame): number => posture.legs.dot(up) + posture.trunk.dot(up);
-  const mean = meanPose(motion, lowestBy(framesOf(motion), (frame) => -height(frame)));
+  const mean = meanPose(
+    motion,
+    lowestBy(framesOf(motion), (frame) => -height(frame)),
+  );
   const points = pointsOf(skeleton, mean);
   const { trunk, left } = postureOf(map, points);
   const body = uprightFrom(motion, trunk, left.cross(trunk));

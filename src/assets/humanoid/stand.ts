@@ -88,6 +88,12 @@ function floorGap(map: BoneMap, rest: Vector3[], motion: Vector3[][], up: Vector
   return gaps.sort((a, b) => a - b)[Math.floor(gaps.length / 4)] ?? 0;
 }
 
+/** A file of clips may hold one that mostly lies down; a character's clips mostly stand. */
+function standsAlongY(postures: readonly Posture[], meshless: boolean): boolean {
+  const upright = postures.filter(({ up }) => up.y > Math.SQRT1_2);
+  return upright.length > (meshless ? 0 : postures.length / 2);
+}
+
 /** The axes along which a body stands and faces, on the whole, in its clips. */
 function axesOfMotion(
   postures: readonly Posture[],
@@ -97,7 +103,7 @@ function axesOfMotion(
   const mean = (part: 'up' | 'left'): Vector3 =>
     postures.reduce((sum, posture) => sum.add(posture[part]), new Vector3()).normalize();
   // glTF and FBX promise +Y up and +Z forward, which a clip that lies or turns does not disprove.
-  const upright = (meshless && !motionOnly) || postures.some(({ up }) => up.y > Math.SQRT1_2);
+  const upright = (meshless && !motionOnly) || standsAlongY(postures, meshless);
   const up = upright ? Y.clone() : snap(mean('up'), spaces, Math.PI / 2);
   const forward = mean('left').cross(up).normalize();
   if (motionOnly) return [up, snap(forward, spaces, SNAP_FORWARD)];
@@ -124,7 +130,9 @@ function ground(
   const [first = { tracks: [] }] = body.clips;
   const start = postureOf(map, pointsOf(body, samplePose(body, first, 0))).hips.projectOnPlane(up);
   if (!motionOnly && start.length() < length) start.set(0, 0, 0);
-  const by = between(postureOf(map, points).hips, start).projectOnPlane(up).addScaledVector(up, gap);
+  const by = between(postureOf(map, points).hips, start)
+    .projectOnPlane(up)
+    .addScaledVector(up, gap);
   return createPoser(body, rest)(new Map(), { joint: map.hips!, by });
 }
 
@@ -136,18 +144,23 @@ export function stand(body: Body, map: BoneMap, motionOnly: boolean): Stance {
   const poses = surveyPoses(body);
   const motion = poses.map((pose) => pointsOf(body, pose));
   const slouch = (pose: Float32Array): number => slouchOf(map, pointsOf(body, pose));
-  const useBind = slouch(body.rest) > 1 && slouch(body.bindPose) < CLEARLY_LESS * slouch(body.rest);
-  let rest = useBind ? body.bindPose : body.rest;
+  const postures = motion.map((points) => postureOf(map, points));
   const meshless = body.meshes.length === 0;
-  const derived = meshless && poses.length > 0 && slouch(rest) > 1;
+  const restUp = postureOf(map, pointsOf(body, body.rest)).up;
+  const lying = !motionOnly && restUp.y < Math.SQRT1_2 && standsAlongY(postures, meshless);
+  const [atRest, atBind] = [slouch(body.rest), slouch(body.bindPose)];
+  const useBind = lying
+    ? atBind <= Math.max(1, atRest)
+    : atRest > 1 && atBind < CLEARLY_LESS * atRest;
+  let rest = useBind ? body.bindPose : body.rest;
+  const derived = meshless && poses.length > 0 && (lying || slouch(rest) > 1);
 
   const matrices = matricesOf(body, rest);
   const spaces = lineage(body, body.parents[map.hips!]).map((joint) => matrices[joint]);
   const own = postureOf(map, pointsOf(body, rest));
   let [up, forward] = [snap(own.up, spaces, SNAP_UP), snap(own.forward, spaces, SNAP_FORWARD)];
-  if ((useBind || derived || motionOnly) && poses.length > 0) {
+  if ((useBind || lying || derived || motionOnly) && poses.length > 0) {
     const before = frameOf(up, forward).invert();
-    const postures = motion.map((points) => postureOf(map, points));
     [up, forward] = axesOfMotion(postures, spaces, { motionOnly, meshless });
     rest = createPoser(body, rest)(new Map([[map.hips!, frameOf(up, forward).multiply(before)]]));
     const survey = { skeleton: body, map, poses, up, forward };
@@ -156,7 +169,8 @@ export function stand(body: Body, map: BoneMap, motionOnly: boolean): Stance {
   }
   rest = ground(body, map, rest, { up, motion, motionOnly });
 
-  const clips = rest === body.rest ? body.clips : body.clips.map((c) => holdingRest(c, body.rest, rest));
+  const clips =
+    rest === body.rest ? body.clips : body.clips.map((c) => holdingRest(c, body.rest, rest));
   const stood = { ...body, rest, clips };
   if (isMirrored(stood, map, motion)) forward = forward.clone().negate();
   return { body: stood, up, forward, derived };

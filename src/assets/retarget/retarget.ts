@@ -7,7 +7,15 @@ import type { Leg } from '../../rig/rig.ts';
 import type { Figure } from '../figure.ts';
 import { legLengthOf, legsOf } from '../humanoid/bones.ts';
 import { footVertices } from '../humanoid/stand.ts';
-import { bakeTracks, bakingTimes, between, createPoser, isUnder, matricesOf, midpoint } from '../posing.ts';
+import {
+  bakeTracks,
+  bakingTimes,
+  between,
+  createPoser,
+  isUnder,
+  matricesOf,
+  midpoint,
+} from '../posing.ts';
 import { pointsOf, positionOf, rotationOf, swing, X, Y, Z, type Channel } from '../posing.ts';
 import { linkJoints } from './links.ts';
 
@@ -32,11 +40,12 @@ function buildOf(figure: Figure): Build {
   const points = pointsOf(figure, figure.rest);
   const legs = legsOf(figure.humanoid);
   const legLength = legLengthOf(figure.humanoid, points);
- const pivots = legs.map(({ ankle, toe }, side) => {
+  const pivots = legs.map(({ ankle, toe }, side) => {
     if (toe >= 0) return between(points[ankle], points[toe]).setX(0);
     const foot = new Box3().setFromPoints(footVertices(figure, figure.humanoid, figure.rest)[side]);
     // Without a mesh, a leaf joint such as a BVH end site may mark the tip.
-    if (foot.isEmpty()) foot.setFromPoints(points.filter((_, joint) => isUnder(figure, joint, ankle)));
+    if (foot.isEmpty())
+      foot.setFromPoints(points.filter((_, joint) => isUnder(figure, joint, ankle)));
     const tip = between(points[ankle], new Vector3(0, foot.min.y, foot.max.z)).setX(0);
     return tip.z > TOE_LENGTH * legLength ? tip : undefined;
   });
@@ -97,7 +106,9 @@ export function createRetargeter(source: Figure, target: Figure): (clip: Clip) =
   const undoRest = matricesOf(source, source.rest).map((matrix) => matrix.invert());
   const pose = createPoser(target, target.rest);
   const hips = target.humanoid.hips!;
-  const looseToes = to.legs.map(({ toe }) => toe).filter((toe, side) => toe >= 0 && from.legs[side].toe < 0);
+  const looseToes = to.legs
+    .map(({ toe }) => toe)
+    .filter((toe, side) => toe >= 0 && from.legs[side].toe < 0);
   const turned = [...links.map((link) => link.to), ...looseToes];
   const channels: Channel[] = turned.map((joint) => ({ joint, path: 'rotation' }));
   channels.push({ joint: hips, path: 'translation' });
@@ -115,8 +126,8 @@ export function createRetargeter(source: Figure, target: Figure): (clip: Clip) =
     const sourceHips = from.legs.map(({ hip }) => positionOf(matrices[hip]));
     const sourceCentre = midpoint(sourceHips[0], sourceHips[1]);
     const centre = between(from.centre, sourceCentre).multiplyScalar(scale).add(to.centre);
- centre.y = to.ankleHeight + scale * (sourceCentre.y - from.ankleHeight);
- const upright = Math.max(0, Y.clone().applyQuaternion(hipsTurn).y);
+    centre.y = to.ankleHeight + scale * (sourceCentre.y - from.ankleHeight);
+    const upright = Math.max(0, Y.clone().applyQuaternion(hipsTurn).y);
 
     to.legs.forEach((leg, side) => {
       const reach = between(sourceHips[side], positionOf(matrices[from.legs[side].ankle]));
@@ -126,7 +137,8 @@ export function createRetargeter(source: Figure, target: Figure): (clip: Clip) =
       reach.y -= upright * (hipHeight - scale * (sourceHips[side].y - sourceCentre.y));
       const [theirs, own] = [from.pivots[side], to.pivots[side]];
       const footTurn = turns.get(leg.ankle)!;
-      if (theirs && own) reach.add(rollOffset(footTurn, theirs.clone().multiplyScalar(scale).sub(own)));
+      if (theirs && own)
+        reach.add(rollOffset(footTurn, theirs.clone().multiplyScalar(scale).sub(own)));
       bendLeg(to.points, leg, turns, reach);
       if (own && looseToes.includes(leg.toe)) {
         const ball = centre.y + hipHeight + reach.y + own.clone().applyQuaternion(footTurn).y;
@@ -135,7 +147,6 @@ export function createRetargeter(source: Figure, target: Figure): (clip: Clip) =
       }
     });
 
-    
     const lever = between(to.centre, to.points[hips]).applyQuaternion(hipsTurn);
     return pose(turns, { joint: hips, by: between(to.points[hips], centre.add(lever)) });
   };

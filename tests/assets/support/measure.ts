@@ -4,6 +4,9 @@ import { pointsOf } from '../../../src/assets/posing.ts';
 import { modelMatrices, samplePose, skinPositions } from '../../../src/rig/evaluate.ts';
 import { durationOf, placeOf, poseAt } from './rewrite.ts';
 
+const PERIOD = durationOf('walk');
+const WALK = Array.from({ length: 64 }, (_, i) => poseAt('walk', (PERIOD * i) / 64));
+
 export const clipFor = ({ clips, locomotion }, role) => clips[locomotion[role]];
 export const namesOf = ({ clips }) => clips.map(({ name }) => name);
 
@@ -15,26 +18,28 @@ export function partsAt({ rig }, clip, time) {
 
 export function boundsAt({ rig, meshes }, clip, time) {
   const model = modelMatrices(rig, clip ? samplePose(rig, clip, time) : rig.rest);
-  return meshes.reduce((box, mesh) => box.union(new Box3().setFromArray(skinPositions(rig, mesh, model))), new Box3());
+  return meshes.reduce(
+    (box, mesh) => box.union(new Box3().setFromArray(skinPositions(rig, mesh, model))),
+    new Box3(),
+  );
 }
 
 /** The farthest, in metres, that any part strays from the mannequin's own walk. */
-export function strayFromWalk(character, clip = clipFor(character, 'walk'), phase = 0) {
-  const period = durationOf('walk');
-  let worst = 0;
-  for (let time = 0; time < period; time += period / 16) {
-    const wanted = poseAt('walk', time + phase * period);
-    for (const [part, point] of Object.entries(partsAt(character, clip, time))) {
-      worst = Math.max(worst, point.distanceTo(placeOf(part, wanted)));
-    }
-  }
-  return worst;
+export function strayFromWalk(character, shifts = [0]) {
+  const walk = clipFor(character, 'walk');
+  const own = Array.from({ length: 16 }, (_, i) => partsAt(character, walk, (PERIOD * i) / 16));
+  const strayAt = (shift) =>
+    own.flatMap((parts, i) =>
+      Object.entries(parts).map(([part, point]) =>
+        point.distanceTo(placeOf(part, WALK[(4 * i + shift) % WALK.length])),
+      ),
+    );
+  return Math.min(...shifts.map((shift) => Math.max(...strayAt(shift))));
 }
 
 /** For a cycle that was cut from a take, and so starts anywhere. */
 export function strayAtBestPhase(character) {
-  const strays = Array.from({ length: 64 }, (_, i) => strayFromWalk(character, undefined, i / 64));
-  return Math.min(...strays);
+  return strayFromWalk(character, [...WALK.keys()]);
 }
 
 /** It stands on the floor with its head up and its left at +X, and walks forwards on two legs. */
@@ -54,11 +59,15 @@ export function expectToStandAndWalk(character) {
   const gait = locomotion.gaits.find(({ clip }) => clip === locomotion.walk);
   expect(Math.abs(gait.direction)).toBeLessThan(0.1);
   expect(gait.speed).toBeGreaterThan(0.5 * leg);
-  const frames = Array.from({ length: 12 }, (_, i) => partsAt(character, clipFor(character, 'walk'), gait.start + (gait.period * i) / 12));
+  const frames = Array.from({ length: 12 }, (_, i) =>
+    partsAt(character, clipFor(character, 'walk'), gait.start + (gait.period * i) / 12),
+  );
   for (const side of ['left', 'right']) {
     const along = frames.map((at) => at[`${side}Foot`].z);
     expect(Math.max(...along) - Math.min(...along)).toBeGreaterThan(0.3 * leg);
-    const kneeLead = frames.map((at) => at[`${side}LowerLeg`].z - (at[`${side}UpperLeg`].z + at[`${side}Foot`].z) / 2);
+    const kneeLead = frames.map(
+      (at) => at[`${side}LowerLeg`].z - (at[`${side}UpperLeg`].z + at[`${side}Foot`].z) / 2,
+    );
     expect(Math.max(...kneeLead)).toBeGreaterThan(0.05 * leg);
   }
 }

@@ -8,13 +8,26 @@ export function toBvh({ scene, animations: [clip], nodes }, options = {}) {
   const joints = [];
   const write = (bone, indent) => {
     const moves = allPositions || bone === nodes.hips;
-    const channels = [...(moves ? ['X', 'Y', 'Z'].map((a) => `${a}position`) : []), ...order.split('').map((a) => `${a}rotation`)];
+    const channels = [
+      ...(moves ? ['X', 'Y', 'Z'].map((a) => `${a}position`) : []),
+      ...order.split('').map((a) => `${a}rotation`),
+    ];
     joints.push({ bone, moves });
     const offset = bone === nodes.hips ? '0 0 0' : numbers(bone.position);
-    lines.push(`${indent}${indent ? 'JOINT' : 'ROOT'} ${bone.name}`, `${indent}{`, `${indent}\tOFFSET ${offset}`, `${indent}\tCHANNELS ${channels.length} ${channels.join(' ')}`);
+    lines.push(
+      `${indent}${indent ? 'JOINT' : 'ROOT'} ${bone.name}`,
+      `${indent}{`,
+      `${indent}\tOFFSET ${offset}`,
+      `${indent}\tCHANNELS ${channels.length} ${channels.join(' ')}`,
+    );
     for (const child of bone.children) write(child, `${indent}\t`);
     if (bone.children.length === 0) {
-      lines.push('End Site', '{', `OFFSET ${numbers(bone.position.clone().multiplyScalar(0.2))}`, '}');
+      lines.push(
+        'End Site',
+        '{',
+        `OFFSET ${numbers(bone.position.clone().multiplyScalar(0.2))}`,
+        '}',
+      );
     }
     lines.push(`${indent}}`);
   };
@@ -28,7 +41,9 @@ export function toBvh({ scene, animations: [clip], nodes }, options = {}) {
     mixer.setTime(Math.min(time, clip.duration - 1e-6));
     const values = joints.flatMap(({ bone, moves }) => {
       const euler = new Euler().setFromQuaternion(bone.quaternion, order);
-      const angles = order.split('').map((a) => MathUtils.radToDeg(euler[a.toLowerCase()]).toFixed(3));
+      const angles = order
+        .split('')
+        .map((a) => MathUtils.radToDeg(euler[a.toLowerCase()]).toFixed(3));
       return moves ? [numbers(bone.position), ...angles] : angles;
     });
     lines.push(values.join(' '));

@@ -41,5 +41,9 @@ export const glbFile = async (name, model, edit = () => {}) => {
 export function floatsAt({ json, binary }, index) {
   const { bufferView, byteOffset = 0 } = json.accessors[index];
   const view = json.bufferViews[bufferView];
-  return new Float32Array(binary.buffer, view.byteOffset + byteOffset, (view.byteLength - byteOffset) / 4);
+  return new Float32Array(
+    binary.buffer,
+    view.byteOffset + byteOffset,
+    (view.byteLength - byteOffset) / 4,
+  );
 }
