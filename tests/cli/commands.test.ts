@@ -2,7 +2,9 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { bake } from '../../src/cli/bake/command.ts';
 import { bench } from '../../src/cli/bench/command.ts';
+import { createCrowd, warmUp } from '../../src/cli/bench/crowd.ts';
 import { readArguments } from '../../src/cli/command.ts';
+import { loadMannequin } from '../../src/index.ts';
 import { surefoot } from './support.ts';
 
 const SYSTEMS =
@@ -50,6 +52,13 @@ describe('the command line', () => {
 });
 
 describe('surefoot bench', () => {
+  it('keeps two clips blended, but for those who have stopped to turn', async () => {
+    const world = await createCrowd(await loadMannequin(), { characters: 200, ground: 'baked' });
+    warmUp(world);
+    const playing = world.components.Playback.weight.filter((weight) => weight > 0);
+    expect(playing.length / 200).toBeGreaterThan(1.95);
+  });
+
   it('gives the nine systems in order, as JSON', async () => {
     const { stdout } = await surefoot('bench', '--characters=30', '--ticks=20', '--json');
     const { systems, total, characters } = JSON.parse(stdout);

@@ -10,8 +10,11 @@ const SPACING = 2;
 /** Each wanders this far from where it starts, so that the density holds. */
 const ROAM = 5;
 const LARGEST_HILLS = 450;
-/** Walk and run are blended at this speed. */
-const SPEED = 2;
+/**
+ * At this share of the walk's own speed, idle and walk stay blended however much a character slows.
+ * The band in which walk and run are blended is too narrow to hold on hills.
+ */
+const STROLL = 0.5;
 /** Enough for everyone to get up to speed, and for the engine's compiler to warm up. */
 const WARM_UP_TICKS = 90;
 
@@ -27,11 +30,13 @@ export async function createCrowd(character: Character, options: CrowdOptions): 
   const hills = buildHills(Math.min(columns * SPACING + 2 * ROAM, LARGEST_HILLS));
   const ground = await groundOf(hills, options.ground);
   const world = await createWorld({ capacity: characters, ground, seed: 1 });
+  const { gaits, walk } = character.locomotion;
+  const speed = STROLL * (gaits.find(({ clip }) => clip === walk)?.speed ?? 1);
   const along = (place: number): number => (place - (columns - 1) / 2) * SPACING;
   for (let index = 0; index < characters; index++) {
     const position = [along(index % columns), 0, along(Math.floor(index / columns))] as const;
     const id = spawn(world, character, { position, heading: index });
-    wander(world, id, { centre: position, radius: ROAM, speed: SPEED });
+    wander(world, id, { centre: position, radius: ROAM, speed });
   }
   return world;
 }
