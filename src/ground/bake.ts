@@ -17,6 +17,9 @@ export interface TriangleGrid extends Cells {
 
 export interface BakedTriangles {
   readonly origin: Vec3;
+  /** The furthest that any triangle reaches from the y axis. */
+  readonly radius: number;
+  readonly surfaceCount: number;
   readonly floors: TriangleGrid;
   readonly walls: TriangleGrid;
 }
@@ -58,6 +61,8 @@ export function bakeTriangles(surfaces: readonly Surface[]): BakedTriangles {
 
   return {
     origin,
+    radius: radiusOf(surfaces),
+    surfaceCount: surfaces.length,
     floors: floorGrid(floors.subarray(0, floorSurfaces.length * TRIANGLE_STRIDE), floorSurfaces),
     walls: wallGrid(walls.subarray(0, wallCount * TRIANGLE_STRIDE)),
   };
@@ -72,6 +77,16 @@ function middleOf(surfaces: readonly Surface[]): Vec3 {
   }
   const [x, y, z] = sum.map((value) => Math.round(value / Math.max(count, 1)));
   return [x, y, z];
+}
+
+function radiusOf(surfaces: readonly Surface[]): number {
+  let square = 0;
+  for (const { corners } of surfaces) {
+    for (let at = 0; at < corners.length; at += CORNER_STRIDE) {
+      square = Math.max(square, corners[at] ** 2 + corners[at + 2] ** 2);
+    }
+  }
+  return Math.sqrt(square);
 }
 
 /** The size of the y of a triangle's unit normal. */

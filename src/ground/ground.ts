@@ -9,6 +9,8 @@ export interface LiveHit {
   normal: Vec3;
   /** A number that `surfaceAt` understands. */
   surface: number;
+  /** Whether the host moves it. A platform in the same place is then trusted over it. */
+  moves?: boolean;
 }
 
 export interface Cylinder {

@@ -76,6 +76,7 @@ function createRegistry({ heap, host }: Instance): Registry {
 
   host.castLiveRay = (address, x, y, z, reach) => {
     const hit = registry.live.get(address)?.castDown([x, y, z], reach);
+    heap.write(LAYOUT.Ground, address, { moves: hit?.moves ?? false });
     if (!hit) return MISS;
     heap.write(LAYOUT.Ground, address, { normal: hit.normal, surface: hit.surface });
     return hit.height;

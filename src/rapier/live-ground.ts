@@ -60,6 +60,7 @@ export function liveGround(rapier: RapierModule, physics: RapierWorld, accepts: 
       height: y - timeOfImpact,
       normal: [normal.x * up, normal.y * up, normal.z * up],
       surface: index.numberOf(collider),
+      moves: collider.parent()?.isKinematic(),
     };
   }
 

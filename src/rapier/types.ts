@@ -13,7 +13,12 @@ export interface Xyzw extends Xyz {
 
 export interface RapierBody {
   isFixed(): boolean;
+  isKinematic(): boolean;
   isDynamic(): boolean;
+  mass(): number;
+  linvel(): Xyz;
+  worldCom(): Xyz;
+  applyImpulseAtPoint(impulse: Xyz, point: Xyz, wake: boolean): void;
 }
 
 export interface RayHit {
@@ -29,7 +34,12 @@ export interface RapierCollider {
   translation(): Xyz;
   rotation(): Xyzw;
   isValid(): boolean;
+  setTranslation(position: Xyz): void;
   isSensor(): boolean;
+  contactCollider(
+    other: RapierCollider,
+    within: number,
+  ): { normal1: Xyz; point2: Xyz; distance: number } | null;
   projectPoint(point: Xyz, solid: boolean): { point: Xyz } | null;
   isEnabled(): boolean;
   collisionGroups(): number;
@@ -47,6 +57,17 @@ export interface RapierCollider {
   castRayAndGetNormal(ray: object, reach: number, solid: boolean): RayHit | null;
 }
 
+export interface RapierController {
+  computeColliderMovement(
+    collider: RapierCollider,
+    motion: Xyz,
+    flags?: number,
+    groups?: number,
+    accepts?: (collider: RapierCollider) => boolean,
+  ): void;
+  computedMovement(): Xyz;
+}
+
 type QueryFilter = [
   flags?: number,
   groups?: number,
@@ -61,6 +82,9 @@ export interface RapierWorld {
   readonly colliders: { len(): number };
   step(): void;
   createCollider(description: object, parent?: object): RapierCollider;
+  removeCollider(collider: RapierCollider, wake: boolean): void;
+  createCharacterController(gap: number): RapierController;
+  removeCharacterController(controller: RapierController): void;
   forEachCollider(visit: (collider: RapierCollider) => void): void;
   collidersWithAabbIntersectingAabb(
     centre: Xyz,
@@ -92,6 +116,7 @@ export interface RapierModule {
   readonly Cylinder: new (halfHeight: number, radius: number) => object;
   readonly ShapeType: Readonly<Record<number, string>>;
   readonly ColliderDesc: {
+    cylinder(halfHeight: number, radius: number): ColliderDescription;
     trimesh(vertices: Float32Array, indices: Uint32Array, flags?: number): ColliderDescription;
   };
   readonly TriMeshFlags: {

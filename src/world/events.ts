@@ -2,6 +2,7 @@ import { surfaceOf } from '../ground/ground.ts';
 import type { Vec3 } from '../math/types.ts';
 import { LAYOUT, SIGNAL_ARRIVED } from '../wasm/generated.ts';
 import type { Heap } from '../wasm/heap.ts';
+import { platformSurface } from './platforms.ts';
 import { stateOf, type World, type WorldState } from './state.ts';
 
 /** What waits for a host that drains late or never: footfalls a character, and other events. */
@@ -29,8 +30,21 @@ export interface FootfallEvent {
   readonly speed: number;
 }
 
+/** A character with a mover has left the ground by `jump`. */
+export interface JumpedEvent {
+  readonly type: 'jumped';
+  readonly entity: number;
+}
+
+/** It has come down from a jump or a fall, at `speed` metres a second. */
+export interface LandedEvent {
+  readonly type: 'landed';
+  readonly entity: number;
+  readonly speed: number;
+}
+
 /** Later releases may add types, so ignore those that you do not know. */
-export type WorldEvent = ArrivedEvent | FootfallEvent;
+export type WorldEvent = ArrivedEvent | FootfallEvent | JumpedEvent | LandedEvent;
 
 interface Dated {
   readonly tick: number;
@@ -86,7 +100,8 @@ export function drainEvents(world: World): WorldEvent[] {
     .map(({ event }) => event);
 }
 
-function readFootfall({ heap, grounds }: WorldState, address: number): Dated {
+function readFootfall(state: WorldState, address: number): Dated {
+  const { heap, grounds } = state;
   const read = (name: keyof typeof LAYOUT.Footfall.fields): number =>
     heap.read(LAYOUT.Footfall, address, name);
   const surface = read('surface');
@@ -98,7 +113,10 @@ function readFootfall({ heap, grounds }: WorldState, address: number): Dated {
       foot: read('side') === 0 ? 'left' : 'right',
       point: [read('x'), read('y'), read('z')],
       normal: heap.readVector(LAYOUT.Footfall, address, 'normal'),
-      surface: surface < 0 ? undefined : surfaceOf(grounds.get(read('ground')), surface),
+      surface:
+        surface < 0
+          ? platformSurface(state, surface)
+          : surfaceOf(grounds.get(read('ground')), surface),
       speed: read('speed'),
     },
   };

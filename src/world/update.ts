@@ -49,6 +49,7 @@ function runOverEveryone(state: WorldState, stage: Stage, dt: number): void {
   if (!stage.isOn) return;
   takeRoll(state);
   const { batch } = state.pipeline;
+  if (stage.name === 'locomotion') state.kernel.advancePlatforms();
   shareOut(state, stage.job ?? 0, (list, count) => {
     batch.list = list;
     batch.count = count;

@@ -6,7 +6,7 @@ import { OutsidePose } from '../pose/outside';
 import { Playback } from '../pose/playback';
 import { ADULT_LEG } from './constants';
 import { Kind } from './kind';
-import { Feet, Foot, Intent, Motion, Step, Stride } from './records';
+import { Feet, Foot, Intent, Motion, Mover, Step, Stride } from './records';
 
 /** One character, as the algorithms see it: its root, and the way to the rest of its state. */
 @unmanaged
@@ -26,6 +26,8 @@ export class Actor {
   /** What it moves over, and what its feet stand on. */
   ground!: usize;
   footGround!: usize;
+  /** Unset for one of the crowd. */
+  mover!: Mover;
   feetMode!: i32;
   /** A `SOLVER_` constant, and the address of its GoalSet, or 0. */
   legSolver!: i32;

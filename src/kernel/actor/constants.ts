@@ -11,3 +11,9 @@ export const SIGNAL_ARRIVED = 4;
 
 /** The leg that the engine's distances are written for, in metres; other legs scale them. */
 export const ADULT_LEG: f32 = 0.85;
+
+// The stages of a flight, in order. A landing on the move goes straight to the last.
+export const FLIGHT_JUMPED = 0;
+export const FLIGHT_FALLING = 1;
+export const FLIGHT_LANDED = 2;
+export const FLIGHT_OVER = 3;

@@ -48,6 +48,9 @@ export class Motion {
   floorNormal!: v128;
   /** The height of the ground under the root. */
   floor!: f64;
+  surface!: i32;
+  /** Seconds for which the feet let go and take hold quickly, around a flight. */
+  quickFeet!: f32;
   isPlaced!: bool;
   isGrounded!: bool;
   /** Along the heading. */
@@ -124,6 +127,7 @@ export class Foot {
   wished!: v128;
   heading!: f32;
   targetHeading!: f32;
+  printSurface!: i32;
   targetSurface!: i32;
   /** Height over `base`. */
   lift!: f32;
@@ -198,4 +202,28 @@ export class Correction {
   knee!: v128;
   ankle!: v128;
   isKnown!: bool;
+}
+
+/** A character that a mover moves, which can jump and fall. Written by `locomotion`. */
+@unmanaged
+export class Mover {
+  /** Asked of the mover, and then its answer. */
+  motion!: v128;
+  /** The velocity of the platform that it left. */
+  drift!: v128;
+  /** Of the upright cylinder that the mover sweeps. */
+  radius!: f32;
+  height!: f32;
+  /** The y of the normal of the steepest slope that it can stand on. */
+  steepest!: f32;
+  gravity!: f32;
+  /** The last jump that was asked for, and the seconds for which the wish stands. */
+  jumpSpeed!: f32;
+  jumpWish!: f32;
+  /** Metres a second upwards, and seconds since anything held it up. */
+  rise!: f32;
+  airTime!: f32;
+  /** Seconds left of its landing. */
+  recovery!: f32;
+  flight!: i32;
 }

@@ -16,6 +16,7 @@ import { followFeet, followGround } from './reactive';
 
 /** Seconds over which a change of mode fades. */
 const MODE_FADE: f32 = 0.25;
+const FLIGHT_FADE: f32 = 0.08;
 /** Metres that the root may get from the anchor. */
 const TETHER: f32 = 16;
 
@@ -76,7 +77,8 @@ function shareMethods(actor: Actor, dt: f32): void {
   const feet = actor.feet;
   const isOn = actor.feetMode !== FEET_OFF && actor.motion.isGrounded;
   const plants = actor.feetMode === FEET_PLANTED && actor.kind.canPlant;
-  feet.activeMode = approach(feet.activeMode, isOn ? 1 : 0, dt / MODE_FADE);
+  const fade = actor.motion.quickFeet > 0 ? FLIGHT_FADE : MODE_FADE;
+  feet.activeMode = approach(feet.activeMode, isOn ? 1 : 0, dt / fade);
   if (isOn) feet.plantedMode = approach(feet.plantedMode, plants ? 1 : 0, dt / MODE_FADE);
   // Only the locomotion clips are known to be gaits.
   feet.planted = feet.activeMode * feet.plantedMode * actor.playback.locomotion;

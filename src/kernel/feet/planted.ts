@@ -127,6 +127,7 @@ function suitRoll(actor: Actor, foot: Foot, step: f32): void {
 
 function settle(foot: Foot): void {
   foot.base = foot.print = foot.target;
+  foot.printSurface = foot.targetSurface;
   foot.normal = foot.targetNormal;
   foot.heading = foot.targetHeading;
   foot.swing = -1;

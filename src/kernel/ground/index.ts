@@ -1,3 +1,9 @@
 export { carriage, probe, probedSurface, standAt } from './current';
-export { advancePlatforms, isOnPlatform, platformUnder, usePlatforms } from './platforms';
+export {
+  advancePlatforms,
+  isOnPlatform,
+  platformCount,
+  platformUnder,
+  usePlatforms,
+} from './platforms';
 export { slideAlongWalls } from './slide';

@@ -1,6 +1,6 @@
 import { recordAt } from '../math/memory';
 import { wrapAngle } from '../math/scalar';
-import { add, dot, level, subtract, turnTo, vector, zero } from '../math/vector';
+import { add, addScaled, dot, leftOf, level, vector, xOf, zero } from '../math/vector';
 import { FIRST_PLATFORM_SURFACE, SURFACES_PER_PLATFORM } from './constants';
 import { Platform } from './records';
 
@@ -50,6 +50,7 @@ export function advancePlatforms(): void {
     const turn = platform.nextHeading - platform.heading;
     platform.turn = wrapAngle(<f32>turn);
     platform.turned = directionOf(turn);
+    platform.shrink = <f32>(Math.cos(turn) - 1);
     platform.forward = directionOf(platform.nextHeading);
     platform.shift = vector(
       <f32>(platform.nextX - platform.x),
@@ -80,5 +81,6 @@ export function carriageAt(surface: i32, x: f64, y: f64, z: f64): v128 {
   if (!isOnPlatform(surface)) return zero();
   const platform = platformUnder(surface);
   const arm = add(fromPlatform(platform, x, y, z), platform.shift);
-  return add(platform.shift, subtract(turnTo(arm, platform.turned), arm));
+  const inward = addScaled(platform.shift, level(arm), platform.shrink);
+  return addScaled(inward, leftOf(arm), xOf(platform.turned));
 }

@@ -77,6 +77,8 @@ export class Platform {
   nextHeading!: f64;
   heading!: f64;
   turn!: f32;
+  /** The cosine of `turn`, less 1, which single precision would round away. */
+  shrink!: f32;
   /** No triangle is further from its axis. */
   radius!: f32;
   /** A `Ground`, or 0 in a free place. */

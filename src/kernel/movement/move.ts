@@ -1,9 +1,12 @@
 import { Actor } from '../actor/actor';
 import { ORDER_STEER } from '../actor/constants';
 import { standAt } from '../ground/index';
+import { isSet } from '../math/memory';
 import { arctangent, easing, least, mix, most, wrapAngle } from '../math/scalar';
 import { add, addScaled, dot, facing, scale, xOf, zOf, zero } from '../math/vector';
 import { Neighbours, avoidNeighbours } from './neighbours';
+import { moveWithMover } from './physical';
+import { ride } from './riding';
 import { brakingSpeed, nextSpeed, turnRateFor } from './steering';
 import { paceOnGround, placeOnFloor, rideOverSteps, standOnGround } from './terrain';
 import { stepOverGround, survey } from './terrain';
@@ -16,12 +19,14 @@ const EDGING_SPEED: f32 = 0.6;
 /** Turns and moves the root as its intent, its neighbours and the ground allow. */
 export function moveRoot(actor: Actor, neighbours: Neighbours, dt: f32): void {
   const motion = actor.motion;
+  const carried = ride(actor);
+  const canFly = isSet(actor.mover);
   // A height that someone else wrote picks the floor afresh.
   const wasMoved = abs<f64>(actor.y - motion.floor - <f64>motion.hover) > 1e-3;
-  if (!motion.isPlaced || !motion.isGrounded || wasMoved) placeOnFloor(actor);
+  if (!motion.isPlaced || !(motion.isGrounded || canFly) || wasMoved) placeOnFloor(actor);
   motion.isPlaced = true;
   if (dt === 0) return;
-  if (!motion.isGrounded) {
+  if (!motion.isGrounded && !canFly) {
     motion.velocity = zero();
     motion.speed = motion.aimSpeed = motion.turnRate = 0;
     return;
@@ -33,8 +38,10 @@ export function moveRoot(actor: Actor, neighbours: Neighbours, dt: f32): void {
   turnAndPace(actor, dt);
 
   const wished = addScaled(motion.shove, actor.forward, motion.speed);
-  if (dot(wished, wished) > 0) {
-    motion.velocity = scale(stepOverGround(actor, scale(wished, dt)), 1 / dt);
+  if (canFly || dot(wished, wished) > 0) {
+    motion.velocity = canFly
+      ? moveWithMover(actor, wished, carried, dt)
+      : scale(stepOverGround(actor, scale(wished, dt)), 1 / dt);
     // Speed that a wall has taken is lost, or it would all come back at the corner.
     const achieved = dot(motion.velocity, actor.forward);
     if (!motion.isCrowded) motion.speed = least(motion.speed, most(achieved + 0.8, 2 * achieved));
@@ -55,12 +62,14 @@ function aim(actor: Actor, dt: f32): void {
     const way = add(facing(intent.heading), motion.swerve);
     motion.aimHeading = arctangent(xOf(way), zOf(way));
   }
-  if (intent.speed > 0) {
+  if (intent.speed > 0 && motion.isGrounded) {
     // Turning, and waiting at an edge, bring new ground into view too.
     motion.sinceSurvey += dt * actor.size * most(0, 0.5 - motion.speed);
     survey(actor);
   }
-  const beforeEdge = brakingSpeed(motion.clear - 0.2 * actor.size, EDGING_SPEED);
+  const beforeEdge = isSet(actor.mover)
+    ? intent.speed
+    : brakingSpeed(motion.clear - 0.2 * actor.size, EDGING_SPEED);
   motion.aimSpeed = least(intent.speed * paceOnGround(actor) * motion.room, beforeEdge);
 }
 

@@ -146,7 +146,7 @@ function stepOn(actor: Actor, advance: f32, isMoving: bool, dt: f32): void {
 function land(actor: Actor, side: i32): void {
   const step = stepOf(actor, side);
   step.swing = -1;
-  if (!actor.kind.hasLegs || actor.playback.locomotion < 0.5) return;
+  if (!actor.kind.hasLegs || actor.playback.locomotion < 0.5 || !actor.motion.isGrounded) return;
   actor.signals |= SIGNAL_LEFT_FOOTFALL << side;
 
   const feet = actor.feet;

@@ -1,7 +1,7 @@
 // The root and the ground: what lies ahead, where it may step, and how high it rides.
 import { Actor, tallestStepOf } from '../actor/actor';
 import { MISS } from '../ground/constants';
-import { probe, slideAlongWalls, standAt } from '../ground/index';
+import { probe, probedSurface, slideAlongWalls, standAt } from '../ground/index';
 import { easing, least, mix, most, ramp } from '../math/scalar';
 import { addScaled, dot, facing, length, level, scale, turnTo } from '../math/vector';
 import { upward, vector, wOf, withW, withY, xOf, yOf, zOf, zero } from '../math/vector';
@@ -43,6 +43,7 @@ export function placeOnFloor(actor: Actor): void {
   if (motion.isGrounded) actor.y += <f64>wOf(floor);
   motion.floor = actor.y;
   motion.floorNormal = withW(floor, 0);
+  motion.surface = motion.isGrounded ? probedSurface() : -1;
   motion.hover = 0;
   motion.hoverRate = 0;
   motion.sinceSurvey = ENDLESS;
@@ -150,13 +151,15 @@ export function stepOverGround(actor: Actor, wished: v128): v128 {
   return zero();
 }
 
+/** `floor` is the last probe's hit. */
 // inline
-function moveTo(actor: Actor, step: v128, floor: v128): void {
+export function moveTo(actor: Actor, step: v128, floor: v128): void {
   const motion = actor.motion;
   const slope: f32 = (riseOver(motion.floorNormal, step) + riseOver(floor, step)) / 2;
   motion.hover -= wOf(floor) - slope;
   motion.floor += <f64>wOf(floor);
   motion.floorNormal = withW(floor, 0);
+  motion.surface = probedSurface();
   motion.sinceSurvey += length(step);
   motion.clear -= motion.clear < ENDLESS ? length(step) : 0;
   actor.x += <f64>xOf(step);

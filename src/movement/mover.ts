@@ -1,0 +1,16 @@
+import type { Vec3 } from '../math/types.ts';
+
+/** An upright cylinder from a character's knees to the top of its head. */
+export interface MoverBody {
+  readonly centre: Vec3;
+  readonly radius: number;
+  readonly height: number;
+}
+
+/** Keeps one character out of a physics world's solids. `moverFromRapier` makes one. */
+export interface Mover {
+  /** Gives as much of `motion` as the body can make in `dt` seconds, sliding along what it meets. */
+  move(body: MoverBody, motion: Vec3, dt: number): Vec3;
+  /** Called when the character has no more use for it. */
+  release?(): void;
+}

@@ -1,0 +1,164 @@
+import RAPIER from '@dimforge/rapier3d';
+import { describe, expect, it } from 'vitest';
+import {
+  addPlatform,
+  createWorld,
+  drainEvents,
+  groundFromHeight,
+  groundFromMesh,
+} from '../../src/index.ts';
+import {
+  jump,
+  movePlatform,
+  moveTo,
+  removePlatform,
+  spawn,
+  steer,
+  teleport,
+  update,
+} from '../../src/index.ts';
+import { box } from '../ground/support.ts';
+import { boneAt, floor, mannequin, playerOn, positionOf } from './player.ts';
+
+const MOTIONS = {
+  lift: (time) => [[0, 3 - 2 * Math.cos(time), 0], 0],
+  slider: (time) => [[3 * Math.sin(time), 1, 2 * Math.sin(0.7 * time)], 0],
+  turntable: (time) => [[0, 1, 0], 0.9 * time],
+  'all three, 5 km out': (time) => [[5000 + 2 * time, 2 + Math.sin(time), 0], -0.6 * time],
+};
+
+/** A deck, with its top at its origin, that follows `motion` on each call of `advance`. */
+function deckIn(world, motion, extras = []) {
+  const mesh = box([12, 0.2, 12], [0, -0.1, 0]);
+  const platform = addPlatform(world, groundFromMesh([mesh, ...extras]), ...motion(0));
+  let time = 0;
+  return {
+    mesh,
+    platform,
+    advance: (dt = 1 / 60) => movePlatform(world, platform, ...motion((time += dt))),
+    local: (point) => {
+      const [[x, y, z], heading] = motion(time);
+      return point.clone().sub({ x, y, z }).applyAxisAngle({ x: 0, y: 1, z: 0 }, -heading);
+    },
+  };
+}
+
+/** Each frame's toes, in the deck's frame, while it stands and then walks. */
+async function toesOf(motion, isPlayer) {
+  const [x, y, z] = motion(0)[0];
+  const level = await playerOn([floor()], { position: [20, 0, 20] });
+  const world = isPlayer ? level.world : await createWorld({ capacity: 1 });
+  const deck = deckIn(world, motion);
+  const position = [x + 2, y, z - 3];
+  if (isPlayer) teleport(world, level.id, position);
+  const id = isPlayer ? level.id : spawn(world, mannequin, { position });
+  const frames = Array.from({ length: 480 }, (_, frame) => {
+    const heading = world.components.Transform.heading[0];
+    if (frame >= 240) steer(world, id, { forward: 1, right: 0, view: heading });
+    deck.advance();
+    update(world, 1 / 60);
+    return ['leftToes', 'rightToes'].map((bone) => deck.local(boneAt(world, id, bone)));
+  });
+  return { frames, deck, events: drainEvents(world) };
+}
+
+describe.each([false, true])('moving ground (physical player: %s)', (isPlayer) => {
+  it.each(Object.entries(MOTIONS))('keeps planted feet within 5 mm on a %s', async (_, motion) => {
+    const { frames, deck, events } = await toesOf(motion, isPlayer);
+    for (const side of [0, 1]) {
+      const standing = frames.slice(10, 240).map((toes) => toes[side]);
+      expect(Math.max(...standing.map((toe) => toe.distanceTo(standing[0])))).toBeLessThan(0.005);
+
+      // A stance lasts while the toe's joint is as low as when it stood.
+      const slides = [];
+      let landing;
+      for (const toe of frames.slice(240).map((toes) => toes[side])) {
+        expect(toe.y).toBeGreaterThan(standing[0].y - 0.005);
+        landing = toe.y < standing[0].y + 0.001 ? (landing ?? toe) : undefined;
+        if (landing) slides.push(toe.distanceTo(landing));
+      }
+      expect(slides.length).toBeGreaterThan(60);
+      expect(Math.max(...slides)).toBeLessThan(0.005);
+    }
+    expect(events.length).toBeGreaterThan(4);
+    expect(events.every(({ surface }) => surface === deck.mesh)).toBe(true);
+  });
+});
+
+describe('a platform', () => {
+  it('does not let a rider drift in five minutes of turning', async () => {
+    const world = await createWorld({ capacity: 1 });
+    const deck = deckIn(world, MOTIONS.turntable);
+    const id = spawn(world, mannequin, { position: [5, 1, 0] });
+    const start = deck.local(boneAt(world, id, 'leftToes'));
+    for (let tick = 0; tick < 18_000; tick++) {
+      deck.advance();
+      update(world, 1 / 60);
+    }
+    expect(deck.local(boneAt(world, id, 'leftToes')).distanceTo(start)).toBeLessThan(0.005);
+  });
+
+  it('is walked on to and off, with each foot on its own side of the join', async () => {
+    const world = await createWorld({ capacity: 1 });
+    const deck = deckIn(world, (time) => [[0.5 * time - 3, 0.1, 0], 0]);
+    const id = spawn(world, mannequin, { position: [0, 0, -8] });
+    moveTo(world, id, [0, 0, 8]);
+    for (let tick = 0; tick < 1000; tick++) {
+      deck.advance();
+      update(world, 1 / 60);
+    }
+    const events = drainEvents(world);
+    const onDeck = events
+      .filter(({ type }) => type === 'footfall')
+      .map(({ surface }) => Number(surface === deck.mesh));
+    expect(onDeck.join('')).toMatch(/^0+1{12,}0+$/);
+    expect(events.some(({ type }) => type === 'arrived')).toBe(true);
+  });
+
+  it('has walls, and passes its speed on to a jump', async () => {
+    const player = await playerOn([floor()], { position: [0, 0, 0] });
+    const deck = deckIn(player.world, (time) => [[2 * time, 0.1, 0], 0], [
+      box([12, 3, 0.1], [0, 1.5, 2]),
+    ]);
+    player.run(0.5, deck.advance);
+    const start = deck.local(player.at());
+    jump(player.world, player.id);
+    player.run(1.5, deck.advance);
+    expect(deck.local(player.at()).distanceTo(start)).toBeLessThan(0.05);
+    player.go({});
+    player.run(4, deck.advance);
+    expect(deck.local(player.at()).z).toBeCloseTo(1.7, 1);
+  });
+
+  it('is trusted over its own kinematic body, which runs ahead of it', async () => {
+    const player = await playerOn([floor()], { fps: 144 });
+    const motion = (time) => [[0, 0.05 + time, 0], 0];
+    const deck = deckIn(player.world, motion);
+    const body = player.physics.createRigidBody(
+      RAPIER.RigidBodyDesc.kinematicVelocityBased().setTranslation(0, -0.05, 0).setLinvel(0, 1, 0),
+    );
+    player.physics.createCollider(RAPIER.ColliderDesc.cuboid(6, 0.1, 6), body);
+    const track = player.run(2, () => deck.advance(1 / 144)).slice(200);
+    track.slice(1).forEach(({ y }, i) => expect((y - track[i].y) * 144).toBeCloseTo(1, 1));
+  });
+
+  it('drops its riders when it is removed, and is then refused', async () => {
+    const player = await playerOn([floor()]);
+    const { world } = player;
+    const { platform } = deckIn(world, () => [[0, 3, 0], 0]);
+    teleport(world, player.id, [0, 3, 0]);
+    const other = spawn(world, mannequin, { position: [2, 3, 0] });
+    expect(player.run(0.2).at(-1).y).toBeCloseTo(3);
+    removePlatform(world, platform);
+    expect(player.run(0.2).at(-1).y).toBeGreaterThan(2.5);
+    expect(boneAt(world, other, 'leftToes').y).toBeLessThan(0.1);
+    expect(player.run(1).at(-1).y).toBeCloseTo(positionOf(world, other).y);
+    expect(() => movePlatform(world, platform, [0, 0, 0])).toThrow(/removed/);
+    expect(() =>
+      addPlatform(
+        world,
+        groundFromHeight(() => 0),
+      ),
+    ).toThrow(/baked/);
+  });
+});
