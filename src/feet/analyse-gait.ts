@@ -5,16 +5,16 @@ import { loopOf } from '../rig/loop.ts';
 import type { Rig } from '../rig/rig.ts';
 import { SWING_SAMPLES } from '../wasm/generated.ts';
 import { cutCycle } from './cut-cycle.ts';
+import { findStances, sampleAt, type Stance } from './find-stances.ts';
 import { median } from './leg-measures.ts';
 import { createFootTracer, type FootSample, type FootTracer } from './trace-feet.ts';
 
 const SAMPLES = 120;
 const SHORTEST_CYCLE = 0.2;
-/** In leg lengths: how near its lowest a foot must be to count as down, and the least speed. */
-const LOW = 0.045;
-const SLOWEST = 0.15;
-/** A foot that is down keeps pace with the ground, to within this share of the speed. */
-const SLIP = 0.6;
+/** How far the two feet may differ about the velocity, as a share of it. */
+const MOST_DISAGREEMENT = 0.6;
+/** Metres a second on a leg of one metre. Any slower, and a gap between stances is a sloppy walk. */
+const SLOWEST_RUN = 1.5;
 const FLAT_PITCH = 0.06;
 
 /** Replaces what analysis finds in one clip. */
@@ -24,12 +24,6 @@ export interface GaitOverride {
   /** When each foot lands and leaves, as shares of the cycle. */
   readonly left?: Pick<Contacts, 'strike' | 'leave'>;
   readonly right?: Pick<Contacts, 'strike' | 'leave'>;
-}
-
-/** A stance, in samples; it may run past the end of the cycle. */
-interface Stance {
-  readonly first: number;
-  readonly count: number;
 }
 
 type Flat = readonly [x: number, z: number];
@@ -59,43 +53,31 @@ export function analyseCycle(
   const times = Array.from({ length: SAMPLES }, (_, i) => start + (period * i) / SAMPLES);
   const feet = tracer.trace(clip, times);
 
-  const velocities = feet.map((foot) => foot.map((_, i) => velocityOf(foot, i, period)));
-  const low = feet.map((foot) => {
-    const lowest = Math.min(...foot.map(({ base }) => base[1]));
-    return foot.map(({ base }) => base[1] < lowest + LOW * tracer.legLength);
-  });
-  // A foot that is low is more often planted than passing, so the median is the ground's.
-  const whileLow = velocities.flatMap((foot, side) => foot.filter((_, i) => low[side][i]));
-  const ground = [0, 1].map((axis) => median(whileLow.map((velocity) => velocity[axis])));
-  const pace = Math.hypot(...ground);
-  if (!(pace > SLOWEST * tracer.legLength)) return undefined;
-
-  const stances = [override.left, override.right].map((given, side) => {
-    if (given) {
-      const share = cyclic(given.leave - given.strike);
-      return { first: Math.round(given.strike * SAMPLES), count: Math.round(share * SAMPLES) };
-    }
-    const keepsPace = ([x, z]: Flat): boolean =>
-      Math.hypot(x - ground[0], z - ground[1]) < SLIP * pace;
-    return longestRun(velocities[side].map((velocity, i) => low[side][i] && keepsPace(velocity)));
+  const found = findStances(feet, tracer.legLength);
+  if (!found) return undefined;
+  const stances = [override.left, override.right].map((given, side): Stance => {
+    if (!given) return found[side];
+    const share = cyclic(given.leave - given.strike);
+    return { first: Math.round(given.strike * SAMPLES), count: Math.round(share * SAMPLES) };
   });
   const apart = cyclic((stances[1].first - stances[0].first) / SAMPLES);
   const plausible = stances.every(({ count }) => count > 0.04 * SAMPLES && count < 0.85 * SAMPLES);
   if (!plausible || Math.abs(apart - 0.5) > 0.2) return undefined;
 
-  const whileDown = stances.flatMap(({ first, count }, side) =>
-    Array.from({ length: count + 1 }, (_, i) => velocities[side][(first + i) % SAMPLES]),
-  );
-  const [x, z] = [0, 1].map((axis) => -median(whileDown.map((velocity) => velocity[axis])));
-  const travel: Flat = [x, z];
+  const [left, right] = stances.map((stance, side) => velocityOver(feet[side], stance, period));
+  const travel: Flat = [-(left[0] + right[0]) / 2, -(left[1] + right[1]) / 2];
+  const disagreement = Math.hypot(left[0] - right[0], left[1] - right[1]);
+  if (!(disagreement < MOST_DISAGREEMENT * Math.hypot(...travel))) return undefined;
+  const speed = override.speed ?? Math.hypot(...travel);
+  const leavesGround = stances[0].count + stances[1].count < 0.85 * SAMPLES;
   const rest = tracer.trace(undefined, [0]);
   return {
     clip: clipIndex,
     start,
     period,
-    speed: override.speed ?? Math.hypot(...travel),
+    speed,
     direction: Math.atan2(...travel),
-    flight: stances[0].count + stances[1].count < 0.85 * SAMPLES,
+    flight: leavesGround && speed > SLOWEST_RUN * Math.sqrt(tracer.legLength),
     steps: feet.map((foot, side) =>
       stepOf(foot, stances[side], [travel[0] * period, travel[1] * period], rest[side][0]),
     ),
@@ -106,29 +88,10 @@ export function cyclic(share: number): number {
   return share - Math.floor(share);
 }
 
-function sampleAt(foot: readonly FootSample[], index: number): FootSample {
-  return foot[(index + SAMPLES) % SAMPLES];
-}
-
-function velocityOf(foot: FootSample[], index: number, period: number): Flat {
-  const [from, to] = [sampleAt(foot, index - 1).base, sampleAt(foot, index + 1).base];
-  const seconds = (2 * period) / SAMPLES;
+function velocityOver(foot: FootSample[], { first, count }: Stance, period: number): Flat {
+  const [from, to] = [sampleAt(foot, first).base, sampleAt(foot, first + count).base];
+  const seconds = (count * period) / SAMPLES;
   return [(to[0] - from[0]) / seconds, (to[2] - from[2]) / seconds];
-}
-
-/** Brief lapses, where a clip hitches, do not end a run. */
-function longestRun(down: readonly boolean[]): Stance {
-  const lapse = SAMPLES / 12;
-  let best: Stance = { first: 0, count: 0 };
-  down.forEach((starts, first) => {
-    if (!starts) return;
-    let count = 0;
-    for (let i = 1; i < SAMPLES && i <= count + lapse; i++) {
-      if (down[(first + i) % SAMPLES]) count = i;
-    }
-    if (count > best.count) best = { first, count };
-  });
-  return best;
 }
 
 function stepOf(foot: FootSample[], stance: Stance, stride: Flat, rest: FootSample): Step {

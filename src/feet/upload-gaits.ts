@@ -21,7 +21,7 @@ const PLAIN_SPEED = { walk: 1.3, run: 3.8 };
 const RUN_BAND = [1.85, 2.25];
 /** Shares of the cycle: a walk always has a foot down, and a run's stance is long enough to see. */
 const LEAST_DUTY = { walk: 0.57, run: 0.16 };
-const MOST_DUTY = { walk: 0.7, run: 0.57 };
+const MOST_DUTY = { walk: 0.62, run: 0.57 };
 /** In leg lengths: how far the body passes over a planted foot, unless the clip goes further. */
 const LONGEST_STANCE = 1;
 /** The share of a swing, at each end, over which the foot gets going and stops. */

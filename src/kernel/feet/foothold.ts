@@ -7,8 +7,9 @@ import { vector, wOf, withW, withY, yOf } from '../math/vector';
 import { riseOver } from '../movement/terrain';
 import { cast } from './rays';
 
-/** For an adult, in metres: the spacing of the places tried, and room left at toes and heel. */
-const SPACING: f32 = 0.028;
+/** In foot lengths, between the places tried. */
+const SPACING: f32 = 0.1;
+/** For an adult, in metres: room left at toes and heel. */
 const TOE_ROOM: f32 = 0.04;
 const HEEL_ROOM: f32 = 0.03;
 const PLACES_ALONG: i32 = 15;
@@ -57,7 +58,7 @@ export function findFoothold(search: FootholdSearch): void {
   search.surface = -1;
   search.cost = NOWHERE;
   search.toesOverhang = search.isOpen = false;
-  const spacing: f32 = SPACING * search.size;
+  const spacing: f32 = SPACING * search.length;
   for (let row = 0; row < PLACES_ASIDE; row++) {
     // Straight on, a little to either side, and then further in towards the body.
     const places: i32 = row === 2 ? -2 : row < 2 ? 2 * row : 3 * row - 5;

@@ -256,7 +256,7 @@ function chooseFoothold(
   search.inward = scale(leftOf(forward), side === 0 ? -1 : 1);
   search.length = sole.length * actor.scale;
   search.width = sole.width * actor.scale;
-  search.size = actor.size;
+  search.size = most(actor.size, least(search.length / 0.3, 1));
   search.window = 0.85 * tallestStepOf(actor);
   findFoothold(search);
   foot.wished = wished;

@@ -21,6 +21,7 @@ const CLOSE_LOOK: f32 = 0.035;
 const SMOOTH: f32 = 0.008;
 /** Room kept over an edge. */
 const HEADROOM: f32 = 0.018;
+const SOFT_LANDING: f32 = 0.08;
 const CHECKS: i32 = 12;
 /** Metres a second at which the last check may lift a foot. */
 const NUDGE_SPEED: f32 = 1.5;
@@ -72,7 +73,14 @@ function arcShare(foot: Foot, swing: f32): f32 {
 function arcAt(foot: Foot, share: f32): f32 {
   const rest: f32 = 1 - share;
   const early: f32 = rest * foot.arcStart + 3 * share * foot.arcFirst;
-  return rest * (rest * early + 3 * share * share * foot.arcSecond);
+  return rest * rest * early + secondWeight(share) * foot.arcSecond;
+}
+
+/** The cubic's own weight, flattened at the very end so that the foot is set down and not stamped. */
+// inline
+function secondWeight(share: f32): f32 {
+  const rest: f32 = 1 - share;
+  return (3 * share * share * rest * rest) / (rest + SOFT_LANDING);
 }
 
 /** The height of the footprint over the line, at any moment of the swing. */
@@ -158,7 +166,7 @@ export function planSwing(actor: Actor, side: i32, corridor: Corridor): void {
   // The new arc leaves the old one at the same height and slope.
   const share = arcShare(foot, foot.swing);
   const height = arcAt(foot, share);
-  const slope: f32 = (arcAt(foot, share + 0.01) - height) / 0.01;
+  const slope: f32 = (arcAt(foot, least(share + 0.01, 1)) - height) / 0.01;
   foot.arcStart = height;
   foot.arcFirst = most(height + (slope * (1 - share)) / 3, 0);
   foot.arcSecond = 0;
@@ -268,7 +276,7 @@ function raiseArc(actor: Actor, side: i32, corridor: Corridor): void {
     if (short <= 0) continue;
     const share = arcShare(foot, swing);
     const byFirst: f32 = 3 * share * (1 - share) * (1 - share);
-    const bySecond: f32 = 3 * share * share * (1 - share);
+    const bySecond = secondWeight(share);
     const effort: f32 = short / (byFirst * byFirst + bySecond * bySecond);
     const room: f32 = highest * (1 - foot.arcFrom);
     foot.arcFirst = least(

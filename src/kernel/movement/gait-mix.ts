@@ -10,6 +10,9 @@ const FULL_WALK: f32 = 0.55;
 /** Metres that an adult climbs in one cycle, at most: walking, and running. */
 const WALK_CLIMB: f32 = 0.37;
 const RUN_CLIMB: f32 = 0.85;
+/** Cycles a second past which an adult would rather climb more at each step. */
+const BRISK_WALK: f32 = 1.3;
+const BRISK_RUN: f32 = 1.6;
 
 export function movingAt(actor: Actor, speed: f32): f32 {
   return ramp(speed, 0, FULL_WALK * actor.kind.walk.speed * actor.scale);
@@ -33,7 +36,8 @@ export function strideAt(actor: Actor, speed: f32, running: f32): f32 {
   // A slow runner takes shorter strides at much the same rate.
   const open = running > 0 ? mix(walk, strideIn(kind.run, speed, actor.scale, 0.9), running) : walk;
   const climb: f32 = mix(WALK_CLIMB, RUN_CLIMB, running) * most(actor.size, 0.6);
-  return least(open, climb / most(actor.motion.steepness, 0.01));
+  const unhurried: f32 = (speed * sqrt<f32>(actor.size)) / mix(BRISK_WALK, BRISK_RUN, running);
+  return least(open, most(climb / most(actor.motion.steepness, 0.01), unhurried));
 }
 
 export function naturalStride(actor: Actor, running: f32): f32 {

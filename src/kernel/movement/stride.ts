@@ -27,6 +27,8 @@ const STILL: f32 = 0.03;
 /** Cycles a second for an adult: of steps on the spot, and of the slowest stroll. */
 const SHUFFLE_CADENCE: f32 = 1.05;
 const STROLL_CADENCE: f32 = 0.6;
+/** A swing on stairs has further to go, and gets as long as a walk allows. */
+const STAIRS_DUTY: f32 = 0.56;
 /** The fastest that the clips' weights change, per second. */
 const WEIGHT_RATE: f32 = 4;
 
@@ -76,7 +78,8 @@ function setCadence(actor: Actor, speed: f32, dt: f32): void {
   const bob = least(stride.stretch, mix(1, airtime * airtime, stride.running));
   stride.bob = mix(stride.bob, mix(1, clamp(1.1 * bob, 0.3, 1), stride.moving), easing(dt, 0.2));
   for (let side = 0; side < 2; side++) {
-    const duty = mix(walkStep(actor, side).duty, runStep(actor, side).duty, stride.running);
+    const walking = mix(walkStep(actor, side).duty, STAIRS_DUTY, motion.stairs);
+    const duty = mix(walking, runStep(actor, side).duty, stride.running);
     const step = stepOf(actor, side);
     // A foot that was put down for a running stance cannot stay for a walking one.
     step.duty = step.swing < 0 && !isFresh ? least(duty, step.duty + dt / 4) : duty;

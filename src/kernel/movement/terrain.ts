@@ -118,7 +118,10 @@ export function survey(actor: Actor): void {
 // inline
 export function paceOnGround(actor: Actor): f32 {
   const motion = actor.motion;
-  return 1 - ramp(motion.steepness, 0.15, 0.6) * mix(0.2, 0.45, motion.stairs);
+  // Those in a hurry lose more.
+  const haste = ramp(actor.intent.speed / sqrt<f32>(actor.size), 0.6, 1.8);
+  const lost = mix(mix(0.12, 0.27, haste), mix(0.36, 0.56, haste), motion.stairs);
+  return 1 - ramp(motion.steepness, 0.12, 0.52) * lost;
 }
 
 /** Moves the root by as much of a level step as walls and drops allow, and gives that back. */
