@@ -1,7 +1,7 @@
-import { inspectCharacter, loadCharacter, loadMannequin } from '../index.ts';
-import type { CharacterReport } from '../index.ts';
+import { inspectCharacter, type CharacterReport } from '../index.ts';
 import { defineCommand } from './command.ts';
-import { optionalText, toggle } from './options.ts';
+import { CHARACTER_OPTIONS, readCharacter } from './inputs.ts';
+import { toggle } from './options.ts';
 import { table } from './report.ts';
 
 type ClipReport = CharacterReport['clips'][number];
@@ -50,16 +50,12 @@ export const inspect = defineCommand({
   description:
     'Lists the height, the legs, the bone that plays each part, and each clip with its speed and the shares of its cycle for which each foot is down. Warnings say what was guessed or left out, and what to do about it.',
   options: {
-    idle: optionalText('CLIP', 'The clip to stand with.'),
-    walk: optionalText('CLIP', 'The clip to walk with.'),
-    run: optionalText('CLIP', 'The clip to run with.'),
+    ...CHARACTER_OPTIONS,
     json: toggle('Print the report as JSON.'),
   },
   examples: ['surefoot inspect knight.glb', 'surefoot inspect hero.fbx walk.fbx run.bvh --json'],
-  async run([file, ...clips], { json, ...roles }) {
-    const character =
-      file === undefined ? loadMannequin(roles) : loadCharacter(file, { ...roles, clips });
-    const report = inspectCharacter(await character);
+  async run(files, { json, ...values }) {
+    const report = inspectCharacter(await readCharacter(files, values));
     console.log(json ? JSON.stringify(report, null, 2) : describe(report));
   },
 });

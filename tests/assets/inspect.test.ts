@@ -25,6 +25,14 @@ describe('inspecting', () => {
     expect(Math.abs(left.strike - right.strike)).toBeCloseTo(0.5, 1);
   });
 
+  it('passes corrections on to the importer', async () => {
+    const report = JSON.parse(await printed({ json: true, units: '0.5', bones: 'head=neck' }));
+    expect(report.height).toBeCloseTo(0.9, 2);
+    expect(report.bones.head).toBe('neck');
+    await expect(inspect.run([], { up: 'north' })).rejects.toThrow('"up" must be');
+    await expect(inspect.run([], { bones: 'head' })).rejects.toThrow('--bones must be');
+  });
+
   it('prints a table, or JSON', async () => {
     expect(await printed({})).toMatch(/1\.80 m tall[^]*walk +walk +[\d.]+ +[\d.]+ +forwards/);
     const { clips } = JSON.parse(await printed({ json: true, idle: 'wave' }));

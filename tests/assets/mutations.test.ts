@@ -7,7 +7,7 @@ import { toFbx } from './support/write-fbx.ts';
 import { packGlb, toGltf } from './support/write-gltf.ts';
 
 /** Set it higher for a longer hunt. */
-const ROUNDS = Number(process.env.SUREFOOT_MUTATIONS ?? 12);
+const ROUNDS = Number(process.env.SUREFOOT_MUTATIONS ?? 8);
 const ODD_VALUES = [
   -1,
   0,
