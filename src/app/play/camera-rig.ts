@@ -10,7 +10,8 @@ const ZOOM_PER_PIXEL = 0.001;
 const [NEAREST, FURTHEST] = [1, 250];
 /** How quickly the focus catches up, and the camera comes back from a wall. */
 const [FOLLOW_RATE, RETURN_RATE] = [10, 4];
-const WALL_CLEARANCE = 0.3;
+/** Enough for the near plane's corners, and less than the player keeps from a wall. */
+const WALL_CLEARANCE = 0.18;
 const FLYING_SPEED = 6;
 const FLYING_BOOST = 5;
 const SHADOW_STEP = 13;
@@ -110,12 +111,16 @@ export class CameraRig {
       target,
       1 - Math.exp(-FOLLOW_RATE * seconds),
     );
+    // The focus lags, and must not be left behind a corner or a floor.
+    const lag = focus.clone().sub(target);
+    const behind = lag.length();
+    if (behind > 1e-3) {
+      const room = this.terrain.roll(target, lag.normalize(), behind, WALL_CLEARANCE);
+      focus.copy(target).addScaledVector(lag, room);
+    }
     const { distance } = this.placement;
     const back = this.forward.clone().negate();
-    const wall = this.terrain.cast(focus, back, distance + WALL_CLEARANCE);
-    const free = wall
-      ? Math.max(wall.timeOfImpact - WALL_CLEARANCE, wall.timeOfImpact / 2)
-      : distance;
+    const free = this.terrain.roll(focus, back, distance, WALL_CLEARANCE);
     this.unobstructed = MathUtils.damp(
       Math.min(this.unobstructed, free),
       free,

@@ -141,7 +141,11 @@ export class FootMeter {
     }
     const { terrain } = this.play;
     const hit = terrain.cast({ x: point.x, y: point.y + RAY_LIFT, z: point.z }, DOWN, 2 * RAY_LIFT);
-    let gap = hit ? (hit.timeOfImpact - RAY_LIFT) * Math.abs(hit.normal.y) : Infinity;
+    // Being carried is not sliding, so only fixed ground is measured.
+    let gap =
+      hit && !hit.collider.parent()
+        ? (hit.timeOfImpact - RAY_LIFT) * Math.abs(hit.normal.y)
+        : Infinity;
     // A toe that is just inside a riser is that deep, however far it is below the tread.
     for (const side of gap < -TOUCH ? SIDEWAYS : []) {
       gap = -(terrain.cast(point, side, -gap)?.timeOfImpact ?? -gap);

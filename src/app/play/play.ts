@@ -1,42 +1,32 @@
 // A player in an arena, with a camera: what the playground and the crowd scene have in common.
 import RAPIER from '@dimforge/rapier3d';
-import { slotOf, spawn, steer } from 'surefoot';
-import { groundFromRapier } from 'surefoot/rapier';
+import { setMover, slotOf, spawn, teleport } from 'surefoot';
+import { groundFromRapier, moverFromRapier } from 'surefoot/rapier';
 import { Vector3 } from 'three';
 import { isTextured, type Arena } from './arena.ts';
 import { CameraRig, type CameraPlacement } from './camera-rig.ts';
+import { addControls } from './controls.ts';
+import { PhysicsClock } from './physics-clock.ts';
 
 const PLAYER_TINT = [1, 0.52, 0.2] as const;
 /** The camera looks at this share of the player's height. */
 const FOCUS_HEIGHT = 0.6;
+/** Metres below the level at which the player is put back. */
+const LONGEST_FALL = 25;
 
 export interface Play extends Arena {
   readonly player: number;
   /** Everyone else. */
   readonly others: readonly number[];
   readonly camera: CameraRig;
+  /** Steps `terrain.physics`. */
+  readonly clock: PhysicsClock;
   /** Where a character stands. */
   positionOf(entity: number): Vector3;
 }
 
 /** Adds one thing to do or see, through the hooks, panel and hints of `play.scene`. */
 export type Feature = (play: Play) => void | Promise<void>;
-
-function steerByKeys({ scene, world, player, camera }: Play): void {
-  const { keyboard } = scene.shell;
-  scene.hints.unshift(['WASD / arrows', 'walk'], ['Shift', 'run']);
-  scene.beforeTick.push(() => {
-    // The free camera flies by the letters, which leaves the arrows to the player.
-    const keys = (arrow: string, letter: string): string[] =>
-      camera.mode.value === 'free' ? [arrow] : [arrow, letter];
-    steer(world, player, {
-      forward: keyboard.axis(keys('ArrowUp', 'KeyW'), keys('ArrowDown', 'KeyS')),
-      right: keyboard.axis(keys('ArrowRight', 'KeyD'), keys('ArrowLeft', 'KeyA')),
-      run: keyboard.isHeld('ShiftLeft', 'ShiftRight'),
-      view: camera.placement.heading,
-    });
-  });
-}
 
 export function startPlay(
   arena: Arena,
@@ -52,6 +42,10 @@ export function startPlay(
     tint: textured ? undefined : PLAYER_TINT,
     ground: groundFromRapier(RAPIER, terrain.physics, { live: true }),
   });
+  const mover = moverFromRapier(RAPIER, terrain.physics);
+  setMover(world, player, mover);
+  terrain.isPlayer = (collider) => collider === mover.collider;
+  const clock = new PhysicsClock(terrain.physics);
   const distance = placement.distance * Math.max(height / 1.8, 0.5);
   const camera = new CameraRig(scene, terrain, { ...placement, distance });
   const positionOf = (entity: number): Vector3 => {
@@ -63,8 +57,13 @@ export function startPlay(
     const focus = positionOf(player);
     camera.update(focus.setY(focus.y + FOCUS_HEIGHT * height), seconds);
   });
-  const play = { ...arena, player, others, camera, positionOf };
+  const play = { ...arena, player, others, camera, clock, positionOf };
   scene.play = play;
-  steerByKeys(play);
+  addControls(play);
+  scene.beforeTick.push((dt) => clock.advance(dt));
+  scene.afterTick.push(() => {
+    if (positionOf(player).y < terrain.bounds.min.y - LONGEST_FALL)
+      teleport(world, player, start.toArray());
+  });
   return play;
 }

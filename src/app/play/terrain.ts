@@ -1,6 +1,6 @@
 import RAPIER from '@dimforge/rapier3d';
 import { addLevelColliders } from 'surefoot/rapier';
-import { Box3, Vector3, type Object3D, type Vector3Like } from 'three';
+import { Box3, Quaternion, Vector3, type Object3D, type Vector3Like } from 'three';
 
 export const DOWN = new Vector3(0, -1, 0);
 const UP = new Vector3(0, 1, 0);
@@ -25,14 +25,18 @@ export function spiralPoint(nth: number): [x: number, z: number] {
   return [radius * Math.cos(nth * goldenAngle), radius * Math.sin(nth * goldenAngle)];
 }
 
-function isScenery(collider: RAPIER.Collider): boolean {
-  return collider.shapeType() !== RAPIER.ShapeType.Capsule;
-}
-
 /** A level in a Rapier world, with the rays that the app casts at it. */
 export class Terrain {
   readonly physics = new RAPIER.World(GRAVITY);
   readonly bounds: Box3;
+  isPlayer?: (collider: RAPIER.Collider) => boolean;
+  private readonly onlyScenery = [
+    RAPIER.QueryFilterFlags.EXCLUDE_SENSORS | RAPIER.QueryFilterFlags.EXCLUDE_DYNAMIC,
+    undefined,
+    undefined,
+    undefined,
+    (collider: RAPIER.Collider): boolean => !this.isPlayer?.(collider),
+  ] as const;
 
   constructor(level: Object3D) {
     addLevelColliders(RAPIER, this.physics, level);
@@ -44,9 +48,24 @@ export class Terrain {
     direction: Vector3Like,
     reach: number,
   ): RAPIER.RayColliderIntersection | null {
-    const flags = RAPIER.QueryFilterFlags.EXCLUDE_SENSORS;
-    const only = [flags, undefined, undefined, undefined, isScenery] as const;
-    return this.physics.castRayAndGetNormal(new RAPIER.Ray(from, direction), reach, false, ...only);
+    const ray = new RAPIER.Ray(from, direction);
+    return this.physics.castRayAndGetNormal(ray, reach, false, ...this.onlyScenery);
+  }
+
+  /** How far a ball gets, up to `reach`. */
+  roll(from: Vector3Like, direction: Vector3Like, reach: number, radius: number): number {
+    const ball = new RAPIER.Ball(radius);
+    const hit = this.physics.castShape(
+      from,
+      new Quaternion(),
+      direction,
+      ball,
+      0,
+      reach,
+      false,
+      ...this.onlyScenery,
+    );
+    return hit?.time_of_impact ?? reach;
   }
 
   /** Of the places above one another where a character can stand, the one nearest to `height`. */

@@ -2,6 +2,7 @@ import { buildCourse, teleport } from 'surefoot';
 import { createArena, layGrounds } from '../play/arena.ts';
 import { COMMON_FEATURES } from '../play/features.ts';
 import { startPlay, type Feature, type Play } from '../play/play.ts';
+import { addYard } from '../play/yard.ts';
 import type { Scene } from '../shell/scene.ts';
 
 /** Room for whoever the features add. */
@@ -11,7 +12,7 @@ function addReturnToStart({ scene, world, player, start }: Play): void {
   scene.onKey('KeyR', 'back to start', () => teleport(world, player, start.toArray(), 0));
 }
 
-const FEATURES: readonly Feature[] = [...COMMON_FEATURES, addReturnToStart];
+const FEATURES: readonly Feature[] = [...COMMON_FEATURES, addReturnToStart, addYard];
 
 export async function setUpPlayground(scene: Scene): Promise<void> {
   const arena = await createArena(layGrounds(scene, buildCourse), {
