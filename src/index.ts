@@ -31,3 +31,5 @@ export { slotOf, type World } from './world/state.ts';
 export { update } from './world/update.ts';
 export { addSystem, enableSystem, type Chunk, type System } from './world/user-systems.ts';
 export { setView, type View } from './world/view.ts';
+export { hit, type HitOptions } from './world/hit.ts';
+export { pick, type Picked, type PickOptions } from './world/pick.ts';

@@ -62,7 +62,7 @@ export function numberIn({ from, to, otherwise, whole }: Range, help: string): O
   };
 }
 
-function toNumber(text: string): number {
+export function toNumber(text: string): number {
   return text.trim() === '' ? NaN : Number(text);
 }
 

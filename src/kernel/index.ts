@@ -18,3 +18,4 @@ export { publishGlobals, runPiece } from './jobs/worker-jobs';
 export { paletteScratchBytes } from './pose/palette';
 export { CHUNK } from './jobs/constants';
 export { MOST_VOLUMES } from './detail/constants';
+export { advanceFlinch } from './hits/flinch';

@@ -1,4 +1,4 @@
-import { shapeNameOf } from './filter.ts';
+import { characterColliders, shapeNameOf } from './filter.ts';
 import type { RapierCollider, RapierModule, RapierWorld } from './types.ts';
 
 const FAR_CORNERS = [1000, -1000];
@@ -90,7 +90,7 @@ export class ColliderIndex {
 
   private add(collider: RapierCollider): number {
     if (shapeNameOf(this.rapier, collider) === 'HeightField') this.heightfields.add(collider);
-    this.unseen.add(collider);
+    if (!characterColliders.has(collider)) this.unseen.add(collider);
     this.numbers.set(collider, ++this.lastNumber);
     return this.lastNumber;
   }

@@ -106,6 +106,7 @@ export function teleport(world: World, entity: number, position: Vec3, heading?:
   checkVector('position', position);
   checkFinite('heading', heading ?? 0);
   const { intent } = state.stores.blockOf(member.slot);
+  member.standUp?.();
   const wasGoing = state.heap.read(LAYOUT.Intent, intent, 'order') === ORDER_GO;
   order(state, member, { order: wasGoing ? ORDER_STAND : undefined, needsGoal: true });
   place(state, member, position, heading ?? state.stores.Transform.heading[member.slot]);

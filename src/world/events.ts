@@ -43,8 +43,14 @@ export interface LandedEvent {
   readonly speed: number;
 }
 
+/** A hard hit has felled a character, or it is on its feet again. */
+export interface KnockdownEvent {
+  readonly type: 'knocked-down' | 'got-up';
+  readonly entity: number;
+}
+
 /** Later releases may add types, so ignore those that you do not know. */
-export type WorldEvent = ArrivedEvent | FootfallEvent | JumpedEvent | LandedEvent;
+export type WorldEvent = ArrivedEvent | FootfallEvent | JumpedEvent | LandedEvent | KnockdownEvent;
 
 interface Dated {
   readonly tick: number;

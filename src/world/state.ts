@@ -7,6 +7,7 @@ import type { DebugView } from '../systems/debug/view.ts';
 import type { Instance } from '../wasm/instance.ts';
 import type { EventQueue } from './events.ts';
 import type { GoalUpkeep } from './goal-upkeep.ts';
+import type { Blow } from './hit.ts';
 import type { Kind } from './kinds.ts';
 import type { Pipeline } from './pipeline.ts';
 import type { Profiler } from './profiler.ts';
@@ -28,6 +29,8 @@ export interface Member {
   path: number;
   /** The `time` that the clip now fading in was asked to start at. */
   startedAt: number | undefined;
+  /** Set while it is knocked down; ends that at once. */
+  standUp?: () => void;
   /** Run when it despawns. */
   readonly cleanups: Set<() => void>;
 }
@@ -56,6 +59,8 @@ export interface WorldState extends Instance {
   readonly profiler: Profiler;
   /** Run when the world is disposed. */
   readonly cleanups: Set<() => void>;
+  /** Set while there are ragdolls; false if no ragdoll takes the blow. */
+  knockDown?: (member: Member, blow: Blow) => boolean;
   spawned: number;
   tick: number;
   time: number;

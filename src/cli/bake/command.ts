@@ -5,6 +5,7 @@ import { CHARACTER_OPTIONS, GROUND_OPTION, groundOf, openCharacter } from '../in
 import { choice, numberIn, readPoints, required, type Point } from '../options.ts';
 import { checkOutput, writeWhole } from '../output-file.ts';
 import { clearProgress } from '../report.ts';
+import { HIT_OPTION } from './hit.ts';
 import { recordWalk } from './walk.ts';
 
 /** Metres above a point from which to look for the level. */
@@ -43,6 +44,7 @@ export const bake = defineCommand({
       ['jacobian', 'two-bone', 'ccd', 'fabrik'],
       'The IK solver that carries the legs.',
     ),
+    hit: HIT_OPTION,
     ground: GROUND_OPTION,
     ...CHARACTER_OPTIONS,
   },
@@ -57,7 +59,7 @@ export const bake = defineCommand({
     checkPath(values.path, level, values.level);
     const character = await openCharacter(files, values);
     const ground = await groundOf(level, values.ground);
-    const recording = await recordWalk(character, { ...values, ground });
+    const recording = await recordWalk(character, { ...values, ground, scenery: level });
     const { encodeGlb } = await import('./glb.ts');
     writeWhole(values.out, await encodeGlb(character, recording));
     clearProgress();

@@ -1,7 +1,9 @@
+import type { Object3D } from 'three';
 import { boneMatrix, createWorld, disposeWorld, drainEvents, moveTo } from '../../index.ts';
 import { slotOf, spawn, update, type Character, type Ground, type IkSolver } from '../../index.ts';
 import type { Point } from '../options.ts';
 import { showProgress } from '../report.ts';
+import { stageHit, type TimedHit } from './hit.ts';
 
 export const MATRIX_STRIDE = 16;
 
@@ -22,6 +24,9 @@ export interface Walk {
   readonly fps: number;
   readonly feet: 'planted' | 'reactive' | 'off';
   readonly solver: IkSolver;
+  /** The level's meshes. */
+  readonly scenery: Object3D;
+  readonly hit: TimedHit | undefined;
 }
 
 export interface Recording {
@@ -50,12 +55,16 @@ export async function recordWalk(character: Character, walk: Walk): Promise<Reco
     feet,
     solver,
   });
+  const blow = walk.hit && (await stageHit(world, id, walk.hit, walk.scenery));
   const joints = character.rig.names.length;
   const frames: Float64Array[] = [];
   let hasArrived = false;
   const tick = (): void => {
+    blow?.before((frames.length - 1) / fps, 1 / fps);
     update(world, 1 / fps);
-    hasArrived ||= drainEvents(world).some(({ type }) => type === 'arrived');
+    const events = drainEvents(world);
+    blow?.after(events);
+    hasArrived ||= events.some(({ type }) => type === 'arrived');
     const frame = new Float64Array(joints * MATRIX_STRIDE);
     for (let joint = 0; joint < joints; joint++) {
       frame.set(boneMatrix(world, id, joint), joint * MATRIX_STRIDE);
@@ -67,8 +76,10 @@ export async function recordWalk(character: Character, walk: Walk): Promise<Reco
   const goal = path[path.length - 1];
   while (frames.length <= SECONDS_BEFORE * fps) tick();
   moveTo(world, id, goal, { speed, via: path.slice(1, -1) });
-  while (!hasArrived && frames.length < plannedFrames * MOST_SLOWDOWN + SPARE_SECONDS * fps) tick();
+  const mostFrames = plannedFrames * MOST_SLOWDOWN + (blow ? 2 : 1) * SPARE_SECONDS * fps;
+  while (!hasArrived && frames.length < mostFrames) tick();
   for (let frame = 0; frame < SECONDS_AFTER * fps; frame++) tick();
+  while (blow?.isUnderWay()) tick();
 
   const { x, y, z } = world.components.Transform;
   const end = [x, y, z].map((axis) => axis[slotOf(world, id)]);
@@ -79,6 +90,7 @@ export async function recordWalk(character: Character, walk: Walk): Promise<Reco
       `--path cannot be walked: a wall, a drop or a steep slope stops it at ${where}.`,
     );
   }
+  blow?.warnIfMissed((frames.length - 1) / fps);
   if (Math.abs(end[1] - goal[1]) > FLOOR_TOLERANCE) {
     console.error(`warning: The walk ended at ${where}, on another floor than ${goal.join()}.`);
   }

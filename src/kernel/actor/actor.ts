@@ -33,6 +33,10 @@ export class Actor {
   legSolver!: i32;
   goalSet!: usize;
   signals!: i32;
+  /** The address of its Flinch while that moves, or 0. */
+  flinch!: usize;
+  /** Knocked down: its order waits until it is up again. */
+  isDown!: bool;
   /** The tick of its last move, and the world's time at its last pose. */
   movedOn!: u32;
   posedAt!: f64;

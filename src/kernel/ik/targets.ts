@@ -137,3 +137,15 @@ export function solveGoalSet(set: GoalSet, actor: Actor, pose: usize, dt: f32): 
   turnHead(gaze, pose, dt, set.targetCount > 0);
   set.gazeIsOver = isAtEase(gaze);
 }
+
+/** For a body that has gone limp. Its goals are kept, and fade in again when it is next solved. */
+export function dropGoals(set: GoalSet): void {
+  for (let index = 0; index < set.targetCount; index++) {
+    const target = changetype<Target>(itemAt<usize>(set.targets, index));
+    target.goal.weight = 0;
+    target.linkage.warm = false;
+  }
+  if (!isSet(set.gaze)) return;
+  set.gaze.weight = 0;
+  set.gaze.trunkTurn = set.gaze.headTurn = vector(0, 0, 0);
+}

@@ -3,13 +3,14 @@ import { findGround, traceLegs } from '../feet/find-ground';
 import { solveLegs } from '../feet/place';
 import { logRaysTo } from '../feet/rays';
 import { smoothLegs } from '../feet/smooth';
-import { GoalSet, solveGoalSet } from '../ik/targets';
+import { applyFlinch } from '../hits/flinch';
+import { GoalSet, dropGoals, solveGoalSet } from '../ik/targets';
 import { itemAt, recordAt, setItem } from '../math/memory';
 import { least } from '../math/scalar';
 import { blendPoses } from '../pose/blend';
 import { PackedClip, sampleClip } from '../pose/clip';
 import { TRACKS } from '../pose/constants';
-import { mixOutside } from '../pose/outside';
+import { freedWeight, mixOutside } from '../pose/outside';
 import { writePalette } from '../pose/palette';
 import { Bench, actorAt, readTransform, scratch, stores } from './stores';
 
@@ -81,6 +82,7 @@ export function runBlending(list: usize, count: i32): void {
     }
     mixOutside(actor.outside, bench.pose, kind.skeleton.groupCount);
     traceLegs(actor, bench.legs, bench.pose);
+    if (actor.flinch) applyFlinch(actor, bench.legs, bench.pose, stores.time);
   }
 }
 
@@ -101,7 +103,8 @@ export function runIkSolve(list: usize, count: i32): void {
     scratch.solved += i32(bench.legs.hasGround);
     if (actor.goalSet === 0) continue;
     const goals = changetype<GoalSet>(actor.goalSet);
-    solveGoalSet(goals, actor, bench.pose, bench.elapsed);
+    if (freedWeight(actor.outside) === 1) dropGoals(goals);
+    else solveGoalSet(goals, actor, bench.pose, bench.elapsed);
     // Smoothing would drag legs that goals have placed.
     if (goals.movesLegs) bench.legs.hasGround = false;
   }

@@ -21,7 +21,8 @@ export function readIntent(actor: Actor, dt: f32): void {
   const intent = actor.intent;
   intent.distance = FAR;
   intent.exitSpeed = 0;
-  if (intent.order === ORDER_GO) followPath(actor, intent, dt);
+  if (actor.isDown) stand(actor, intent);
+  else if (intent.order === ORDER_GO) followPath(actor, intent, dt);
   else if (intent.order === ORDER_WANDER) wander(actor, intent, dt);
   else if (intent.order === ORDER_STEER) followStick(actor, intent);
   else stand(actor, intent);

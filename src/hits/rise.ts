@@ -1,0 +1,198 @@
+// Getting up: a blend from the fallen pose into a clip, which is fitted to the ground as it plays.
+import { quat, vec3, type ReadonlyQuat, type ReadonlyVec3 } from 'gl-matrix';
+import { restPoseOf } from '../ik/rest-pose.ts';
+import type { Character } from '../rig/character.ts';
+import { samplePose } from '../rig/evaluate.ts';
+import { JOINT_STRIDE, ROTATION } from '../rig/rig.ts';
+import { anatomyOf, type Limb } from './anatomy.ts';
+import { capsulesOf, type Capsule } from './capsules.ts';
+import { Posture, between, inverseOf, productOf, rotated } from './posture.ts';
+import type { RiseStart } from './rise-choice.ts';
+
+/** The ground under a point, all in character space. */
+export type Floor = (point: ReadonlyVec3) => { height: number; normal: ReadonlyVec3 };
+
+const UP: ReadonlyVec3 = [0, 1, 0];
+const FLAT: Floor = () => ({ height: 0, normal: UP });
+/** Seconds: the blend from the fallen pose, the clip's wait for it, and the hand-over at the end. */
+const BLEND = 0.65;
+const WAIT = 0.2;
+const HAND_OVER = 0.4;
+/** In hip heights a second: how fast the body, and a hand or a foot, follow a step in the ground. */
+const BODY_RATE = 0.9;
+const TIP_RATE = 2.5;
+/** Seconds in which a foot takes the tilt of the ground. */
+const TILT_LAG = 0.1;
+
+interface Tip {
+  readonly limb: Limb;
+  readonly capsules: readonly Capsule[];
+  readonly fallenGap: number;
+  readonly normal: vec3;
+  lift: number;
+}
+
+function ease(value: number, from: number, to: number): number {
+  const share = Math.min(Math.max((value - from) / (to - from), 0), 1);
+  return share * share * (3 - 2 * share);
+}
+
+function mix(from: number, to: number, share: number): number {
+  return from + (to - from) * share;
+}
+
+function approach(value: number, goal: number, step: number): number {
+  return value + Math.min(Math.max(goal - value, -step), step);
+}
+
+function partOfTurn(turn: ReadonlyQuat, share: number): quat {
+  return quat.slerp([0, 0, 0, 1], [0, 0, 0, 1], turn, share);
+}
+
+/** How far the lowest of some capsules is above the floor. */
+function gapUnder(posture: Posture, capsules: readonly Capsule[], floor: Floor): number {
+  let gap = Infinity;
+  for (const { joint, ends, radius } of capsules) {
+    for (const end of ends) {
+      const point = posture.carry(joint, end);
+      gap = Math.min(gap, point[1] - radius - floor(point).height);
+    }
+  }
+  return gap;
+}
+
+function blendTowards(pose: Float32Array, other: Float32Array, share: number): void {
+  for (let joint = 0; joint < pose.length; joint += JOINT_STRIDE) {
+    const at = joint + ROTATION;
+    const turn = quat.slerp([0, 0, 0, 1], pose.subarray(at), other.subarray(at), share);
+    for (let i = joint; i < joint + JOINT_STRIDE; i++) pose[i] = mix(pose[i], other[i], share);
+    pose.set(quat.normalize(turn, turn), at);
+  }
+}
+
+/** Bends a limb in its own plane so that its end rises, and keeps the end's rotation. */
+function raiseEnd(posture: Posture, { joints: [top, middle, end], hinge }: Limb, by: number): void {
+  const { positions, rotations } = posture;
+  const upper = between(positions[top], positions[middle]);
+  const lower = between(positions[middle], positions[end]);
+  const [a, b] = [vec3.length(upper), vec3.length(lower)];
+  if (Math.abs(by) < 1e-6 || a * b < 1e-9) return;
+  const goal = vec3.scaleAndAdd([0, 0, 0], between(positions[top], positions[end]), UP, by);
+  const bend = vec3.angle(upper, lower);
+  const cosine = (vec3.squaredLength(goal) - a * a - b * b) / (2 * a * b);
+  // Near full stretch a little reach is a lot of angle, so no limb is pulled quite straight.
+  const wanted = Math.max(Math.acos(Math.min(Math.max(cosine, -0.9), 1)), Math.min(bend, 0.25));
+  const axis = vec3.cross([0, 0, 0], upper, lower);
+  vec3.scaleAndAdd(axis, axis, rotated(hinge, posture.turnOf(top)), 0.1 * a * b);
+  const fold = quat.setAxisAngle([0, 0, 0, 1], vec3.normalize(axis, axis), wanted - bend);
+  const reach = vec3.add(upper, upper, rotated(lower, fold));
+  const swing = quat.rotationTo([0, 0, 0, 1], vec3.normalize(reach, reach), vec3.normalize(goal, goal));
+  posture.turn(top, swing);
+  posture.turn(middle, fold);
+  posture.orient(end, productOf(inverseOf(productOf(swing, fold)), rotations[end]));
+}
+
+export class Rise {
+  readonly posture: Posture;
+  private elapsed = 0;
+  private lift = 0;
+  private readonly start: RiseStart;
+  private readonly floor: Floor;
+  private readonly fallen: Float32Array;
+  private readonly fallenGap: number;
+  private readonly trunk: readonly Capsule[];
+  private readonly tips: readonly Tip[];
+  private readonly slope: quat;
+  private readonly hipHeight: number;
+
+  /** `fallen` is a local pose in the character space in which it will stand. */
+  constructor(character: Character, start: RiseStart, fallen: Float32Array, floor: Floor) {
+    const { rig } = character;
+    const { joints, limbs } = anatomyOf(character);
+    const all = capsulesOf(character);
+    this.start = start;
+    this.floor = floor;
+    this.fallen = fallen;
+    this.posture = new Posture(rig, joints, fallen);
+    this.hipHeight = restPoseOf(rig).positions[rig.pelvis][1];
+    this.trunk = all.filter(({ part }) => !/Arm|Hand|LowerLeg|Foot/.test(part ?? ''));
+    this.fallenGap = gapUnder(this.posture, this.trunk, floor);
+    this.tips = limbs.map((limb) => {
+      const own = (joint: number): Capsule[] => all.filter((each) => each.joint === joint);
+      const capsules = own(limb.joints[2]).length > 0 ? own(limb.joints[2]) : own(limb.joints[1]);
+      const fallenGap = gapUnder(this.posture, capsules, floor);
+      return { limb, capsules, fallenGap, normal: [0, 1, 0], lift: 0 };
+    });
+    this.slope = this.slopeAround(start.position, 0.6 * this.hipHeight);
+  }
+
+  /** The share of the pose that is still the rise's; it is over at 0. */
+  get weight(): number {
+    const end = WAIT + this.start.clip.duration - this.start.time;
+    return 1 - ease(this.elapsed, Math.max(end - HAND_OVER / 2, BLEND), Math.max(end, BLEND) + HAND_OVER / 2);
+  }
+
+  advance(dt: number): void {
+    this.elapsed += dt;
+    const { posture, start, elapsed } = this;
+    const { rig } = posture;
+    const blend = ease(elapsed, 0, BLEND);
+    posture.pose.set(samplePose(rig, start.clip, start.time + Math.max(elapsed - WAIT, 0)));
+    posture.trace();
+    // On any ground, each part keeps the gap that the clip gives it over a level floor.
+    const gaps = [{ capsules: this.trunk, fallenGap: this.fallenGap }, ...this.tips].map(
+      ({ capsules, fallenGap }) => mix(fallenGap, Math.max(gapUnder(posture, capsules, FLAT), 0), blend),
+    );
+
+    const pelvis = between(start.travel, posture.positions[rig.pelvis]);
+    const upright = ease(pelvis[1] / this.hipHeight, 0.45, 0.9);
+    const lean = partOfTurn(this.slope, 1 - upright);
+    posture.turn(rig.pelvis, lean);
+    posture.moveTo(rig.pelvis, rotated(pelvis, lean));
+    if (blend < 1) blendTowards(posture.pose, this.fallen, 1 - blend);
+    posture.trace();
+    this.liftBody(gaps[0], upright * blend, dt);
+    this.tiltFeet(lean, upright * blend, dt);
+    this.tips.forEach((tip, index) => this.liftTip(tip, gaps[index + 1], dt));
+  }
+
+  /** Lying, it rests on its lowest part; standing, on its lower foot. */
+  private liftBody(gap: number, upright: number, dt: number): void {
+    const { posture, floor } = this;
+    const { legs, pelvis } = posture.rig;
+    const lying = gap - gapUnder(posture, this.trunk, floor);
+    const standing = Math.min(...legs.map(({ ankle }) => floor(posture.positions[ankle]).height));
+    this.lift = approach(this.lift, mix(lying, standing, upright), BODY_RATE * this.hipHeight * dt);
+    posture.moveTo(pelvis, vec3.scaleAndAdd([0, 0, 0], posture.positions[pelvis], UP, this.lift));
+    posture.trace();
+  }
+
+  private tiltFeet(lean: ReadonlyQuat, upright: number, dt: number): void {
+    for (const { limb, normal } of this.tips) {
+      if (!limb.isLeg) continue;
+      const ankle = limb.joints[2];
+      const under = this.floor(this.posture.positions[ankle]).normal;
+      vec3.normalize(normal, vec3.lerp(normal, normal, under, 1 - Math.exp(-dt / TILT_LAG)));
+      const tilt = productOf(quat.rotationTo([0, 0, 0, 1], UP, normal), inverseOf(lean));
+      this.posture.turn(ankle, partOfTurn(tilt, upright));
+    }
+    this.posture.trace();
+  }
+
+  private liftTip(tip: Tip, gap: number, dt: number): void {
+    const actual = gapUnder(this.posture, tip.capsules, this.floor);
+    // One that is well off the ground has only to stay out of it.
+    const isDown = 1 - ease(gap / this.hipHeight, 0.1, 0.3);
+    const wanted = Math.max(isDown * (gap - actual), Math.min(gap, 0) - actual);
+    tip.lift = approach(tip.lift, wanted, TIP_RATE * this.hipHeight * dt);
+    raiseEnd(this.posture, tip.limb, tip.lift);
+  }
+
+  /** Over the body's length, so that stairs count as a slope. */
+  private slopeAround([x, , z]: ReadonlyVec3, span: number): quat {
+    const rise = (byX: number, byZ: number): number =>
+      this.floor([x + byX, span, z + byZ]).height - this.floor([x - byX, span, z - byZ]).height;
+    const normal = vec3.normalize([0, 0, 0], [-rise(span, 0), 2 * span, -rise(0, span)]);
+    return quat.rotationTo([0, 0, 0, 1], UP, normal);
+  }
+}

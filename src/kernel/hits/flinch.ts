@@ -1,0 +1,116 @@
+// A light hit: a few damped springs that bend the body and sway the hips over the feet.
+import { Actor } from '../actor/actor';
+import { Legs, limbOf } from '../feet/legs';
+import { recordAt } from '../math/memory';
+import { fromRotationVector, multiply, rotate, unrotate } from '../math/quaternion';
+import { TINY, cosine, most, sine } from '../math/scalar';
+import { add, addScaled, dot, length, level, scale, upward } from '../math/vector';
+import { wOf, xOf, yOf, zOf } from '../math/vector';
+import { Frame } from '../pose/frame';
+import { rotationOf, setRotation, setTranslation, translationOf } from '../pose/joints';
+import { SPRINGS, SPRING_HEAD, SPRING_HIPS, SPRING_LEFT_ARM } from './constants';
+import { SPRING_RIGHT_ARM, SPRING_TRUNK } from './constants';
+
+/** Radians or metres under which every spring counts as still. */
+const STILL: f32 = 2e-4;
+/** Metres that the hips dip for each that they sway, which keeps the feet within reach. */
+const DIP: f32 = 0.4;
+
+@unmanaged
+export class Spring {
+  offset!: v128;
+  rate!: v128;
+  /** Radians a second of its swing, and how fast that dies away, per second. */
+  frequency!: f32;
+  decay!: f32;
+  /** However many hits add up, it shows no more than this. */
+  limit!: f32;
+}
+
+@unmanaged
+export class FlinchJoint {
+  /** From character space to its parent's, at rest. */
+  toParent!: v128;
+  /** Its share of each of the four turns. */
+  shares!: v128;
+  joint!: i32;
+}
+
+@unmanaged
+export class Flinch {
+  /** The world's time at which the springs were as they are. */
+  time!: f64;
+  springs!: usize;
+  joints!: usize;
+  jointCount!: i32;
+}
+
+/** Exact for any gap, so the frame rate and being out of view change nothing. False once still. */
+export function advanceFlinch(address: usize, time: f64): bool {
+  const flinch = changetype<Flinch>(address);
+  const dt = <f32>(time - flinch.time);
+  flinch.time = time;
+  let isMoving = false;
+  for (let i = 0; i < SPRINGS; i++) {
+    const spring = recordAt<Spring>(flinch.springs, i);
+    const angle: f32 = spring.frequency * dt;
+    const fade = Mathf.exp(-spring.decay * dt);
+    const start = spring.offset;
+    const swing = scale(addScaled(spring.rate, start, spring.decay), 1 / spring.frequency);
+    const along: f32 = fade * cosine(angle);
+    const across: f32 = fade * sine(angle);
+    spring.offset = addScaled(scale(start, along), swing, across);
+    const turning = scale(addScaled(scale(swing, along), start, -across), spring.frequency);
+    spring.rate = addScaled(turning, spring.offset, -spring.decay);
+    if (length(spring.offset) + length(spring.rate) / spring.frequency > STILL) isMoving = true;
+  }
+  return isMoving;
+}
+
+function shown(flinch: Flinch, index: i32): v128 {
+  const spring = recordAt<Spring>(flinch.springs, index);
+  const excess: f32 = dot(spring.offset, spring.offset) / (spring.limit * spring.limit);
+  return scale(spring.offset, 1 / sqrt<f32>(1 + excess));
+}
+
+/** After the legs have been traced, so that the feet stay where the clips have them. */
+export function applyFlinch(actor: Actor, legs: Legs, pose: usize, time: f64): void {
+  const flinch = changetype<Flinch>(actor.flinch);
+  if (!advanceFlinch(actor.flinch, time)) actor.flinch = 0;
+  const trunk = shown(flinch, SPRING_TRUNK);
+  const head = shown(flinch, SPRING_HEAD);
+  const left = shown(flinch, SPRING_LEFT_ARM);
+  const right = shown(flinch, SPRING_RIGHT_ARM);
+  for (let i = 0; i < flinch.jointCount; i++) {
+    const each = recordAt<FlinchJoint>(flinch.joints, i);
+    const middle = addScaled(scale(trunk, xOf(each.shares)), head, yOf(each.shares));
+    const turn = addScaled(addScaled(middle, left, zOf(each.shares)), right, wOf(each.shares));
+    const bend = fromRotationVector(rotate(each.toParent, turn));
+    setRotation(pose, each.joint, multiply(bend, rotationOf(pose, each.joint)));
+  }
+  // With nothing to hold the feet, a sway would slide them.
+  if (legs.isActive) swayHips(actor, legs, pose, shown(flinch, SPRING_HIPS));
+}
+
+function swayHips(actor: Actor, legs: Legs, pose: usize, offset: v128): void {
+  const sway = level(offset);
+  const dip: f32 = DIP * length(sway) + most(-yOf(offset), 0);
+  const shift = scale(add(sway, upward(-dip)), actor.feet.activeMode);
+  const pelvis = legs.pelvis;
+  const joint = actor.kind.toPelvis.last;
+  const local = unrotate(pelvis.parentRotation, scale(shift, 1 / most(pelvis.parentScale, TINY)));
+  setTranslation(pose, joint, add(translationOf(pose, joint), local));
+  carry(pelvis, shift);
+  for (let side = 0; side < 2; side++) {
+    const limb = limbOf(legs, side);
+    carry(limb.hip, shift);
+    carry(limb.knee, shift);
+    carry(limb.ankle, shift);
+    carry(limb.toe, shift);
+  }
+}
+
+// inline
+function carry(frame: Frame, shift: v128): void {
+  frame.position = add(frame.position, shift);
+}

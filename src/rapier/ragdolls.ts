@@ -1,0 +1,55 @@
+import { checkPositive } from '../world/checks.ts';
+import { startKnockdowns } from '../world/knockdowns.ts';
+import { stateOf, type World } from '../world/state.ts';
+import { RapierDoll } from './doll.ts';
+import type { RagdollPhysics, RagdollRapier } from './ragdoll-types.ts';
+
+export interface RagdollOptions {
+  /** The most characters that are down at once; past it, a hit only staggers. The default is 16. */
+  readonly max?: number;
+  /** The newton-seconds from which a hit fells a character. The default is 120. */
+  readonly threshold?: number;
+  /** Rapier's collision groups. By default they are in the highest group, and meet all others. */
+  readonly groups?: number;
+}
+
+const MOST_RAGDOLLS = 1000;
+const APART_FROM_EACH_OTHER = 0x80007fff;
+
+/**
+ * Lets hard hits turn people into ragdolls in your Rapier world, which needs gravity and colliders
+ * for the level. Gives a function that stands everyone up and removes the ragdolls' bodies.
+ */
+export function enableRagdolls(
+  world: World,
+  rapier: RagdollRapier,
+  physics: RagdollPhysics,
+  options: RagdollOptions = {},
+): () => void {
+  const state = stateOf(world);
+  const { max = 16, threshold = 120, groups = APART_FROM_EACH_OTHER } = options;
+  if (!rapier?.JointData || !physics?.createImpulseJoint) {
+    throw new TypeError('enableRagdolls takes a world, the Rapier module, and then a Rapier World.');
+  }
+  if (!Number.isInteger(max) || max < 0 || max > MOST_RAGDOLLS) {
+    throw new RangeError(`max must be a whole number from 0 to ${MOST_RAGDOLLS}, but is ${max}.`);
+  }
+  checkPositive('threshold', threshold);
+  if (state.knockDown) throw new Error('This world has ragdolls already.');
+
+  const dolls: RapierDoll[] = [];
+  const take = (): RapierDoll | undefined => {
+    const doll = dolls.find(({ isTaken }) => !isTaken);
+    if (doll) doll.isTaken = true;
+    return doll;
+  };
+  const stop = startKnockdowns(world, { take }, threshold);
+  while (dolls.length < max) dolls.push(new RapierDoll(rapier, physics, groups));
+  const disable = (): void => {
+    if (!state.cleanups.delete(disable)) return;
+    stop();
+    for (const doll of dolls) doll.dispose();
+  };
+  state.cleanups.add(disable);
+  return disable;
+}

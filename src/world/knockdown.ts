@@ -1,0 +1,208 @@
+// One character's way from a hard hit, through a fall, back on to its feet.
+import { vec3 } from 'gl-matrix';
+import { placementOf } from '../components/placement.ts';
+import { anatomyOf } from '../hits/anatomy.ts';
+import type { Doll } from '../hits/doll.ts';
+import { Fall, bodiesOf, headingTurn, toWorld, type Snapshot } from '../hits/fall.ts';
+import { massOf } from '../hits/flinch.ts';
+import { Posture, between, inverseOf, productOf, rotated } from '../hits/posture.ts';
+import { chooseRise } from '../hits/rise-choice.ts';
+import { Rise, type Floor } from '../hits/rise.ts';
+import type { Vec3 } from '../math/types.ts';
+import { laneIndex } from '../pose/layout.ts';
+import { JOINT_STRIDE } from '../rig/rig.ts';
+import { LAYOUT, MISS } from '../wasm/generated.ts';
+import { place } from './commands.ts';
+import type { Blow } from './hit.ts';
+import { attachOutsidePose, type OutsidePose } from './outside-pose.ts';
+import type { Member, WorldState } from './state.ts';
+import { ensurePosed } from './update.ts';
+
+/** It is at rest when nothing has moved faster than this many metres a second for so many seconds. */
+const REST = { speed: 0.2, seconds: 0.45 };
+/** Seconds after which it gets up regardless: lying on something that moves, or anywhere at all. */
+const LONGEST_DOWN = 4;
+const LONGEST_FALL = 10;
+/** Seconds with no ground under it, after which it has fallen out of the world. */
+const LOST = 2;
+
+export class Knockdown {
+  private readonly state: WorldState;
+  private readonly member: Member;
+  private readonly doll: Doll;
+  /** The address of a vector, for the kernel's answers. */
+  private readonly answer: number;
+  private readonly blows: Blow[] = [];
+  private outside?: OutsidePose;
+  /** The pose when it was struck. The next tick's pose then shows how each part was moving. */
+  private struck?: Snapshot & { time: number };
+  private fall?: Fall;
+  private rise?: Rise;
+  private origin: Vec3 = [0, 0, 0];
+  /** Seconds for which it has been still, near the ground, without ground, and falling at all. */
+  private clocks = { still: 0, down: 0, lost: 0, all: 0 };
+
+  constructor(state: WorldState, member: Member, doll: Doll, answer: number) {
+    this.state = state;
+    this.member = member;
+    this.doll = doll;
+    this.answer = answer;
+  }
+
+  get isLimp(): boolean {
+    return this.fall !== undefined;
+  }
+
+  strike(blow: Blow): void {
+    this.blows.push(blow);
+    if (this.fall || this.struck || this.state.pipeline.isPosing) return;
+    this.struck = { ...this.snapshot(), time: this.state.time };
+  }
+
+  /** False once it is back on its feet. */
+  advance(dt: number): boolean {
+    const { rise, fall, struck, blows, outside } = this;
+    if (dt === 0) return true;
+    if (fall) this.follow(fall, dt);
+    else if (rise) {
+      rise.advance(dt);
+      outside?.write(rise.posture.pose);
+      outside?.setWeight(rise.weight);
+    }
+    if (!fall && blows.length > 0) {
+      if (!struck) this.struck = { ...this.snapshot(), time: this.state.time };
+      else if (struck.time < this.state.time) this.goLimp(struck, this.state.time - struck.time);
+    }
+    if (this.fall) for (const blow of blows.splice(0)) this.push(this.fall, blow);
+    return this.rise?.weight !== 0 || blows.length > 0;
+  }
+
+  end(): void {
+    this.doll.release();
+    this.outside?.release();
+    this.setActor({ isDown: false });
+  }
+
+  private setActor(fields: { isDown: boolean; flinch?: number }): void {
+    const { heap, stores } = this.state;
+    heap.write(LAYOUT.Actor, stores.blockOf(this.member.slot).actor, fields);
+  }
+
+  /** Posing one character leaves its final local pose on the first bench. */
+  private snapshot(): Snapshot {
+    const { state, member } = this;
+    const { heap, scratch, stores } = state;
+    const { character } = member.kind;
+    const { rest } = character.rig;
+    state.stale.add(member);
+    ensurePosed(state, member);
+    const bench = heap.read(LAYOUT.Scratch, scratch.address, 'benches');
+    const lanes = heap.read(LAYOUT.Bench, bench, 'pose') / 4;
+    const pose = state.stale.has(member)
+      ? rest
+      : rest.map((_, i) => heap.f32[lanes + laneIndex(Math.floor(i / JOINT_STRIDE), i % JOINT_STRIDE)]);
+    const posture = new Posture(character.rig, anatomyOf(character).joints, pose);
+    return { posture, placement: placementOf(stores, member.slot) };
+  }
+
+  private goLimp(before: Snapshot, dt: number): void {
+    const { state, member } = this;
+    const { character } = member.kind;
+    const anatomy = anatomyOf(character);
+    const now = this.snapshot();
+    const { x, y, z, scale } = now.placement;
+    const bodies = bodiesOf(anatomy, [before, now], dt, massOf(character.rig, scale));
+    this.setActor({ isDown: true, flinch: 0 });
+    this.doll.start(bodies);
+    this.fall = new Fall(anatomy, now, bodies);
+    this.struck = this.rise = undefined;
+    this.origin = [x, y, z];
+    this.outside ??= attachOutsidePose(state, member, 'off');
+    this.outside.write(now.posture.pose);
+    this.outside.setWeight(1);
+  }
+
+  private push(fall: Fall, { impulse, joint, point }: Blow): void {
+    const { character } = this.member.kind;
+    const { rig } = character;
+    const placement = placementOf(this.state.stores, this.member.slot);
+    const { positions } = new Posture(rig, [joint], fall.posture.pose);
+    const at = point ?? toWorld(placement, positions[joint]);
+    this.doll.push(fall.velocitiesFor(impulse, at, rig.height * placement.scale));
+    this.clocks = { still: 0, down: 0, lost: 0, all: 0 };
+  }
+
+  /** The ground's height and normal within `reach` under a point in the world. */
+  private probe([x, y, z]: vec3, reach: number): { y: number; normal: vec3 } | undefined {
+    const { heap, kernel, stores } = this.state;
+    const { actor } = stores.blockOf(this.member.slot);
+    kernel.standAt(heap.read(LAYOUT.Actor, actor, 'footGround'), x, y, z);
+    kernel.probeFromOrigin(this.answer, reach);
+    const at = this.answer / 4;
+    const { f32 } = heap;
+    if (f32[at + 3] <= MISS) return undefined;
+    return { y: y + f32[at + 3], normal: [f32[at], f32[at + 1], f32[at + 2]] };
+  }
+
+  /** The root goes with the pelvis, so that culling, picking and cameras find the body. */
+  private follow(fall: Fall, dt: number): void {
+    const { state, member, doll, clocks } = this;
+    const { Transform } = state.stores;
+    const height = member.kind.character.rig.height * Transform.scale[member.slot];
+    doll.read(fall);
+    const [x, y, z] = fall.positions[0];
+    const floor = this.probe([x, y + 0.1 * height, z], 1000 * height)?.y;
+    const isDown = floor !== undefined && y - floor < 0.5 * height;
+    clocks.all += dt;
+    clocks.down += isDown ? dt : 0;
+    clocks.lost = floor === undefined ? clocks.lost + dt : 0;
+    clocks.still = doll.speed() < REST.speed ? clocks.still + dt : 0;
+
+    const isOver = clocks.still > REST.seconds || (isDown && clocks.down > LONGEST_DOWN);
+    if (isOver || clocks.lost > LOST || clocks.all > LONGEST_FALL) {
+      if (floor !== undefined) return this.getUp(fall, [x, floor, z]);
+      fall.positions[0] = vec3.add([0, 0, 0], this.origin, [0, 0.1 * height, 0]);
+      return this.getUp(fall, this.origin);
+    }
+    place(state, member, [x, floor ?? y, z], Transform.heading[member.slot]);
+    if (!isDown) Transform.y[member.slot] = y - 0.5 * height;
+    fall.follow(placementOf(state.stores, member.slot));
+    this.outside?.write(fall.posture.pose);
+  }
+
+  private getUp(fall: Fall, underPelvis: Vec3): void {
+    const { state, member } = this;
+    const { character } = member.kind;
+    const { posture } = fall;
+    const fallen = placementOf(state.stores, member.slot);
+    const height = character.rig.height * fallen.scale;
+    fall.follow(fallen);
+    posture.trace();
+    const turn = productOf(headingTurn(fallen), posture.turnOf(character.rig.pelvis));
+    const start = chooseRise(character, turn);
+
+    // It stands where the clip takes it, unless there is no ground there.
+    const [byX, , byZ] = rotated(start.position, headingTurn(start));
+    const [x, y, z] = between([byX * fallen.scale, 0, byZ * fallen.scale], underPelvis);
+    const step = Math.hypot(byX, byZ) * fallen.scale + 0.15 * height;
+    const floor = this.probe([x, y + step, z], 2 * step);
+    place(state, member, floor ? [x, floor.y, z] : underPelvis, start.heading);
+    fall.follow(placementOf(state.stores, member.slot));
+    this.doll.stop();
+    this.fall = undefined;
+    this.rise = new Rise(character, start, posture.pose, this.floorOf(character.rig.height));
+    this.outside?.write(posture.pose);
+  }
+
+  /** Past an edge, it gets up as if the floor went on. */
+  private floorOf(height: number): Floor {
+    return ([x, y, z]) => {
+      const placement = placementOf(this.state.stores, this.member.slot);
+      const top = Math.min(y, 0.15 * height) + 0.25 * height;
+      const ground = this.probe(toWorld(placement, [x, top, z]), (top + 0.4 * height) * placement.scale);
+      if (!ground) return { height: Math.min(y, 0), normal: [0, 1, 0] };
+      const normal = rotated(ground.normal, inverseOf(headingTurn(placement)));
+      return { height: (ground.y - placement.y) / placement.scale, normal: normal[1] > 0.6 ? normal : [0, 1, 0] };
+    };
+  }
+}
