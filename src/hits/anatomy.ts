@@ -48,10 +48,26 @@ export interface Anatomy {
 
 // In degrees, for the left side. They are narrower than IK's, as nobody strains while falling.
 const RANGES = {
-  trunk: [[-25, 60], [-35, 35], [-30, 30]],
-  head: [[-35, 40], [-55, 55], [-25, 25]],
-  shoulder: [[-95, 45], [-70, 40], [-40, 65]],
-  hip: [[-105, 20], [-30, 40], [-12, 40]],
+  trunk: [
+    [-25, 60],
+    [-35, 35],
+    [-30, 30],
+  ],
+  head: [
+    [-35, 40],
+    [-55, 55],
+    [-25, 25],
+  ],
+  shoulder: [
+    [-95, 45],
+    [-70, 40],
+    [-40, 65],
+  ],
+  hip: [
+    [-105, 20],
+    [-30, 40],
+    [-12, 40],
+  ],
 } as const;
 /** Where the upper bones point at their zero, which is near the middle of their reach. */
 const ZERO_ARM: ReadonlyVec3 = [Math.SQRT1_2, -Math.SQRT1_2, 0];
@@ -110,7 +126,10 @@ function dissect(character: Character): Anatomy {
   const masses = massesOf(rig);
   const shares = articulations.map((_, index) => {
     const own = masses.filter(({ joint }) => partOf(joint) === index);
-    return Math.max(LEAST_SHARE, own.reduce((sum, { mass }) => sum + mass, 0));
+    return Math.max(
+      LEAST_SHARE,
+      own.reduce((sum, { mass }) => sum + mass, 0),
+    );
   });
   const total = shares.reduce((sum, share) => sum + share);
   const capsules = capsulesOf(character);

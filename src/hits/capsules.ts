@@ -28,7 +28,9 @@ const MINOR_PARTS = /Shoulder|Toes/;
 
 function partsOf(rig: Rig): Map<number, HumanoidBone> {
   const entries = Object.entries(rig.humanoid) as [HumanoidBone, number][];
-  return new Map(entries.flatMap(([part, joint]) => (MINOR_PARTS.test(part) ? [] : [[joint, part]])));
+  return new Map(
+    entries.flatMap(([part, joint]) => (MINOR_PARTS.test(part) ? [] : [[joint, part]])),
+  );
 }
 
 /** The vertices at rest, by the joint whose capsule holds them. */

@@ -93,11 +93,14 @@ export function bodiesOf(
     // Whatever a clip does off the hinge, such as turning a forearm, stays in the bone.
     if (hinge) quat.setAxisAngle(turn, hinge, angleAbout(turn, hinge));
     const rotation = productOf(above.rotation, turn);
-    const inFrame = (point: ReadonlyVec3): vec3 => rotated(between(position, point), inverseOf(rotation));
+    const inFrame = (point: ReadonlyVec3): vec3 =>
+      rotated(between(position, point), inverseOf(rotation));
 
     const { capsules, centre } = shapeOf(now, part);
     const travel = between(shapeOf(before, part).centre, centre);
-    const reaches = capsules.flatMap(({ ends, radius }) => ends.map((end) => vec3.distance(end, centre) + radius));
+    const reaches = capsules.flatMap(({ ends, radius }) =>
+      ends.map((end) => vec3.distance(end, centre) + radius),
+    );
     const reach = Math.max(0.1 * now.posture.rig.height * now.placement.scale, ...reaches);
     const mass = part.share * totalMass;
     bodies.push({
@@ -160,7 +163,11 @@ export class Fall implements DollState {
    */
   velocitiesFor(impulse: ReadonlyVec3, point: ReadonlyVec3, height: number): vec3[] {
     const weights = this.bodies.map(({ centre }, index) => {
-      const middle = vec3.add([0, 0, 0], this.positions[index], rotated(centre, this.rotations[index]));
+      const middle = vec3.add(
+        [0, 0, 0],
+        this.positions[index],
+        rotated(centre, this.rotations[index]),
+      );
       return 1 / (1 + (vec3.distance(middle, point) / (BLOW_SPREAD * height)) ** 2);
     });
     const struckMass = this.bodies.reduce((sum, { mass }, index) => sum + mass * weights[index], 0);

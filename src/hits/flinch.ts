@@ -60,7 +60,11 @@ function turnedJoints(rig: Rig): number[][] {
 /** Gives the address of a Flinch that is at rest. */
 export function uploadFlinch(memory: Allocations, rig: Rig): number {
   const { rotations } = restPoseOf(rig);
-  const entry = (joint: number, spring: number, share: number): Fields<typeof LAYOUT.FlinchJoint> => ({
+  const entry = (
+    joint: number,
+    spring: number,
+    share: number,
+  ): Fields<typeof LAYOUT.FlinchJoint> => ({
     joint,
     toParent: quat.conjugate(quat.create(), rotations[rig.parents[joint]] ?? quat.create()),
     shares: [0, 1, 2, 3].map((lane) => (lane === spring ? share : 0)),

@@ -47,7 +47,8 @@ function poseFor(character: Character, idle: Float32Array, angles: number[]): Fl
   const { rig } = character;
   const { limbs, joints } = anatomyOf(character);
   const posture = new Posture(rig, joints, idle);
-  const ankleZ = (): number => rig.legs.reduce((sum, { ankle }) => sum + posture.positions[ankle][2] / 2, 0);
+  const ankleZ = (): number =>
+    rig.legs.reduce((sum, { ankle }) => sum + posture.positions[ankle][2] / 2, 0);
   const home = ankleZ();
   const pitch = (joint: number, degrees: number): void =>
     posture.turn(joint, quat.setAxisAngle(quat.create(), SIDEWAYS, (degrees * Math.PI) / 180));
@@ -76,10 +77,16 @@ export function plainRises(character: Character): Clip[] {
     const poses = [...times].map((time) => poseFor(character, idle, keyAt(keys, time / SECONDS)));
     const trackOf = (joint: number, path: Track['path']): Track => {
       const start = joint * JOINT_STRIDE + PATH_OFFSET[path];
-      const values = poses.flatMap((pose) => [...pose.subarray(start, start + (path === 'rotation' ? 4 : 3))]);
+      const values = poses.flatMap((pose) => [
+        ...pose.subarray(start, start + (path === 'rotation' ? 4 : 3)),
+      ]);
       return { joint, path, interpolation: 'LINEAR', times, values: Float32Array.from(values) };
     };
     const tracks = rig.names.map((_, joint) => trackOf(joint, 'rotation'));
-    return { name: 'rise', duration: SECONDS, tracks: [...tracks, trackOf(rig.pelvis, 'translation')] };
+    return {
+      name: 'rise',
+      duration: SECONDS,
+      tracks: [...tracks, trackOf(rig.pelvis, 'translation')],
+    };
   });
 }

@@ -55,7 +55,12 @@ export class Posture {
       const parent = this.rig.parents[joint];
       const [turn, scale] = parent < 0 ? [IDENTITY, 1] : [rotations[parent], scales[parent]];
       vec3.transformQuat(positions[joint], translation, turn);
-      vec3.scaleAndAdd(positions[joint], parent < 0 ? ORIGIN : positions[parent], positions[joint], scale);
+      vec3.scaleAndAdd(
+        positions[joint],
+        parent < 0 ? ORIGIN : positions[parent],
+        positions[joint],
+        scale,
+      );
       quat.multiply(rotations[joint], turn, rotation);
       scales[joint] = scale * this.pose[joint * JOINT_STRIDE + SCALE + 1];
     }

@@ -26,7 +26,8 @@ export interface RiseStart {
 
 function startOf(character: Character, clip: Clip, time: number): RiseStart {
   const { rig } = character;
-  const at = (seconds: number): Posture => new Posture(rig, [rig.pelvis], samplePose(rig, clip, seconds));
+  const at = (seconds: number): Posture =>
+    new Posture(rig, [rig.pelvis], samplePose(rig, clip, seconds));
   const [posture, home] = [at(time), new Posture(rig, [rig.pelvis], rig.rest)];
   const [x, , z] = between(home.positions[rig.pelvis], at(clip.duration).positions[rig.pelvis]);
   const position = between([x, 0, z], posture.positions[rig.pelvis]);
@@ -46,13 +47,18 @@ function findStarts(character: Character): RiseStart[] {
     const faces = (clip: Clip): boolean => facing * heightOf(clip, 0, [0, 0, 1]) > 0;
     return own.find(faces) ?? plainRises(character)[index];
   });
-  return clips.flatMap((clip) => STARTS.map((share) => startOf(character, clip, share * clip.duration)));
+  return clips.flatMap((clip) =>
+    STARTS.map((share) => startOf(character, clip, share * clip.duration)),
+  );
 }
 
 const startsByCharacter = new WeakMap<Character, RiseStart[]>();
 
 /** `turn` is the pelvis's in the world, since the rest pose. */
-export function chooseRise(character: Character, turn: ReadonlyQuat): RiseStart & { heading: number } {
+export function chooseRise(
+  character: Character,
+  turn: ReadonlyQuat,
+): RiseStart & { heading: number } {
   const starts = startsByCharacter.get(character) ?? findStarts(character);
   startsByCharacter.set(character, starts);
   const fits = starts.map((start) => {

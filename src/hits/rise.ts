@@ -86,7 +86,11 @@ function raiseEnd(posture: Posture, { joints: [top, middle, end], hinge }: Limb,
   vec3.scaleAndAdd(axis, axis, rotated(hinge, posture.turnOf(top)), 0.1 * a * b);
   const fold = quat.setAxisAngle([0, 0, 0, 1], vec3.normalize(axis, axis), wanted - bend);
   const reach = vec3.add(upper, upper, rotated(lower, fold));
-  const swing = quat.rotationTo([0, 0, 0, 1], vec3.normalize(reach, reach), vec3.normalize(goal, goal));
+  const swing = quat.rotationTo(
+    [0, 0, 0, 1],
+    vec3.normalize(reach, reach),
+    vec3.normalize(goal, goal),
+  );
   posture.turn(top, swing);
   posture.turn(middle, fold);
   posture.orient(end, productOf(inverseOf(productOf(swing, fold)), rotations[end]));
@@ -129,7 +133,10 @@ export class Rise {
   /** The share of the pose that is still the rise's; it is over at 0. */
   get weight(): number {
     const end = WAIT + this.start.clip.duration - this.start.time;
-    return 1 - ease(this.elapsed, Math.max(end - HAND_OVER / 2, BLEND), Math.max(end, BLEND) + HAND_OVER / 2);
+    return (
+      1 -
+      ease(this.elapsed, Math.max(end - HAND_OVER / 2, BLEND), Math.max(end, BLEND) + HAND_OVER / 2)
+    );
   }
 
   advance(dt: number): void {
@@ -141,7 +148,8 @@ export class Rise {
     posture.trace();
     // On any ground, each part keeps the gap that the clip gives it over a level floor.
     const gaps = [{ capsules: this.trunk, fallenGap: this.fallenGap }, ...this.tips].map(
-      ({ capsules, fallenGap }) => mix(fallenGap, Math.max(gapUnder(posture, capsules, FLAT), 0), blend),
+      ({ capsules, fallenGap }) =>
+        mix(fallenGap, Math.max(gapUnder(posture, capsules, FLAT), 0), blend),
     );
 
     const pelvis = between(start.travel, posture.positions[rig.pelvis]);

@@ -61,7 +61,9 @@ export class RapierDoll implements Doll {
       this.shape(index, plan);
       return body;
     });
-    this.joints = bodies.flatMap((plan, index) => (plan.parent < 0 ? [] : [this.join(index, plan)]));
+    this.joints = bodies.flatMap((plan, index) =>
+      plan.parent < 0 ? [] : [this.join(index, plan)],
+    );
   }
 
   read({ positions, rotations }: DollState): void {
@@ -109,7 +111,10 @@ export class RapierDoll implements Doll {
   private shape(index: number, { capsules }: Body): void {
     const { body, colliders } = this.parts[index];
     while (colliders.length < capsules.length) {
-      const collider = this.physics.createCollider(this.rapier.ColliderDesc.capsule(0.1, 0.1), body);
+      const collider = this.physics.createCollider(
+        this.rapier.ColliderDesc.capsule(0.1, 0.1),
+        body,
+      );
       collider.setDensity(0);
       collider.setFriction(FRICTION);
       collider.setCollisionGroups(this.groups);
@@ -138,7 +143,13 @@ export class RapierDoll implements Doll {
     const { raw } = physics.impulseJoints;
     ranges.forEach(([low, high], axis) => {
       raw.jointSetLimits(joint.handle, FIRST_ANGLE + axis, low, high);
-      raw.jointConfigureMotorPosition(joint.handle, FIRST_ANGLE + axis, 0, TONE.stiffness, TONE.damping);
+      raw.jointConfigureMotorPosition(
+        joint.handle,
+        FIRST_ANGLE + axis,
+        0,
+        TONE.stiffness,
+        TONE.damping,
+      );
     });
     return joint;
   }

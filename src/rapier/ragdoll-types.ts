@@ -13,7 +13,13 @@ export interface DollBody {
   setAngvel(to: Xyz, wakes: boolean): void;
   setAngularDamping(factor: number): void;
   setSoftCcdPrediction(distance: number): void;
-  setAdditionalMassProperties(mass: number, centre: Xyz, inertia: Xyz, frame: Xyzw, wakes: boolean): void;
+  setAdditionalMassProperties(
+    mass: number,
+    centre: Xyz,
+    inertia: Xyz,
+    frame: Xyzw,
+    wakes: boolean,
+  ): void;
 }
 
 export interface DollCollider extends RapierCollider {
@@ -37,7 +43,13 @@ export interface RagdollPhysics {
   readonly impulseJoints: {
     readonly raw: {
       jointSetLimits(handle: number, axis: number, low: number, high: number): void;
-      jointConfigureMotorPosition(handle: number, axis: number, angle: number, stiffness: number, damping: number): void;
+      jointConfigureMotorPosition(
+        handle: number,
+        axis: number,
+        angle: number,
+        stiffness: number,
+        damping: number,
+      ): void;
     };
   };
   createRigidBody(description: object): DollBody;

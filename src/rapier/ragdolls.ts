@@ -29,7 +29,9 @@ export function enableRagdolls(
   const state = stateOf(world);
   const { max = 16, threshold = 120, groups = APART_FROM_EACH_OTHER } = options;
   if (!rapier?.JointData || !physics?.createImpulseJoint) {
-    throw new TypeError('enableRagdolls takes a world, the Rapier module, and then a Rapier World.');
+    throw new TypeError(
+      'enableRagdolls takes a world, the Rapier module, and then a Rapier World.',
+    );
   }
   if (!Number.isInteger(max) || max < 0 || max > MOST_RAGDOLLS) {
     throw new RangeError(`max must be a whole number from 0 to ${MOST_RAGDOLLS}, but is ${max}.`);

@@ -100,7 +100,9 @@ export class Knockdown {
     const lanes = heap.read(LAYOUT.Bench, bench, 'pose') / 4;
     const pose = state.stale.has(member)
       ? rest
-      : rest.map((_, i) => heap.f32[lanes + laneIndex(Math.floor(i / JOINT_STRIDE), i % JOINT_STRIDE)]);
+      : rest.map(
+          (_, i) => heap.f32[lanes + laneIndex(Math.floor(i / JOINT_STRIDE), i % JOINT_STRIDE)],
+        );
     const posture = new Posture(character.rig, anatomyOf(character).joints, pose);
     return { posture, placement: placementOf(stores, member.slot) };
   }
@@ -199,10 +201,16 @@ export class Knockdown {
     return ([x, y, z]) => {
       const placement = placementOf(this.state.stores, this.member.slot);
       const top = Math.min(y, 0.15 * height) + 0.25 * height;
-      const ground = this.probe(toWorld(placement, [x, top, z]), (top + 0.4 * height) * placement.scale);
+      const ground = this.probe(
+        toWorld(placement, [x, top, z]),
+        (top + 0.4 * height) * placement.scale,
+      );
       if (!ground) return { height: Math.min(y, 0), normal: [0, 1, 0] };
       const normal = rotated(ground.normal, inverseOf(headingTurn(placement)));
-      return { height: (ground.y - placement.y) / placement.scale, normal: normal[1] > 0.6 ? normal : [0, 1, 0] };
+      return {
+        height: (ground.y - placement.y) / placement.scale,
+        normal: normal[1] > 0.6 ? normal : [0, 1, 0],
+      };
     };
   }
 }

@@ -96,7 +96,10 @@ function poseEnds({ joint, meshEnds }: Capsule, floats: Float32Array, palette: n
     const point = meshEnds[end];
     for (let row = 0, at = palette + joint * AFFINE_FLOATS; row < 3; row++, at += 4) {
       posedEnds[end][row] =
-        floats[at] * point[0] + floats[at + 1] * point[1] + floats[at + 2] * point[2] + floats[at + 3];
+        floats[at] * point[0] +
+        floats[at + 1] * point[1] +
+        floats[at + 2] * point[2] +
+        floats[at + 3];
     }
   }
   return posedEnds;

@@ -67,7 +67,9 @@ export async function stageHit(
     isUnderWay: () => isStruck && sinceUp < AFTERMATH,
     warnIfMissed(duration) {
       if (isStruck) return;
-      console.error(`warning: --hit at ${seconds} s comes after the walk, which ends at ${duration.toFixed(2)} s.`);
+      console.error(
+        `warning: --hit at ${seconds} s comes after the walk, which ends at ${duration.toFixed(2)} s.`,
+      );
     },
   };
 }
