@@ -16,6 +16,7 @@ export type { FeetMode, MoveOptions, Steering, WanderOptions } from './world/com
 export { readCounts, type Counts } from './world/counts.ts';
 export { createWorld, disposeWorld, type WorldOptions } from './world/create-world.ts';
 export { readDebug, setDebug } from './world/debug.ts';
+export { drive, type Driving } from './world/drive.ts';
 export { drainEvents, type WorldEvent } from './world/events.ts';
 export { lookAt, reach, readGoal, stopReaching } from './world/goals.ts';
 export type { FadeOptions, GoalReport, IkSolver, JointLimit, ReachOptions } from './ik/types.ts';

@@ -11,6 +11,7 @@ import { readModels, type LoadProgress } from './files/read-model.ts';
 import { openSource, type ModelSource } from './files/source.ts';
 import { addClips, carryClips, nameClips } from './gather-clips.ts';
 import { blaming, withoutExtension, type Model } from './model.ts';
+import { rememberNodes } from './source-nodes.ts';
 import { parseAxis, parseUnits } from './space.ts';
 
 /** Further clips for a character, and corrections to what the importer works out. */
@@ -66,9 +67,11 @@ async function assemble(
       addClips(clips, carryClips(named, source, figure), withoutExtension(file.name));
     });
   }
-  return blaming(model.name, () =>
+  const character = await blaming(model.name, () =>
     buildCharacter({ name, figure, clips, firstSupplied }, options, warnings),
   );
+  rememberNodes(character.rig, model.scene, figure.jointOf);
+  return character;
 }
 
 /**

@@ -12,6 +12,7 @@ import {
 } from '../wasm/generated.ts';
 import type { Fields } from '../wasm/heap.ts';
 import { cyclic } from './analyse-gait.ts';
+import { reversedStep } from './reversed-step.ts';
 import { createFootTracer, type FootSample, type FootTracer } from './trace-feet.ts';
 
 type StepFields = Fields<typeof LAYOUT.StepShape>;
@@ -70,7 +71,7 @@ export function uploadGaits(memory: Allocations, character: Character): Uploaded
     const speed = speedOf(index, role);
     const span = spanOf(index);
     if (!gait || !tracer) {
-      const steps = memory.createEach(LAYOUT.StepShape, standing);
+      const steps = memory.createEach(LAYOUT.StepShape, [...standing, ...standing]);
       return memory.create(LAYOUT.GaitShape, { ...span, speed, longestStride: 1e6, steps });
     }
     const steps = [0, 1].map((side) => movingStep(memory, character, tracer, gait, side, role));
@@ -82,7 +83,10 @@ export function uploadGaits(memory: Allocations, character: Character): Uploaded
       strike: left,
       limp: cyclic(right - left) - 0.5,
       longestStride: Math.max(1.03 * speed * span.period, (LONGEST_STANCE * legLength) / duty),
-      steps: memory.createEach(LAYOUT.StepShape, steps),
+      steps: memory.createEach(LAYOUT.StepShape, [
+        ...steps,
+        ...steps.map((step) => reversedStep(memory, step)),
+      ]),
     });
   };
 

@@ -1,9 +1,11 @@
 import { surfaceOf } from '../ground/ground.ts';
 import type { Vec3 } from '../math/types.ts';
 import { LAYOUT, SIGNAL_ARRIVED } from '../wasm/generated.ts';
+import { FLIGHT_JUMPED, FLIGHT_LANDED, SIGNAL_FLIGHT } from '../wasm/generated.ts';
 import type { Heap } from '../wasm/heap.ts';
+import { isSignalled, showFlight } from './flight.ts';
 import { platformSurface } from './platforms.ts';
-import { stateOf, type World, type WorldState } from './state.ts';
+import { memberOf, stateOf, type World, type WorldState } from './state.ts';
 
 /** What waits for a host that drains late or never: footfalls a character, and other events. */
 const FOOTFALLS_EACH = 4;
@@ -30,7 +32,7 @@ export interface FootfallEvent {
   readonly speed: number;
 }
 
-/** A character with a mover has left the ground by `jump`. */
+/** A character has left the ground by `jump`, or a driven one by rising. */
 export interface JumpedEvent {
   readonly type: 'jumped';
   readonly entity: number;
@@ -86,7 +88,16 @@ export function collectEvents(state: WorldState): void {
     const at = heap.read(LAYOUT.EventQueue, events.address, 'others') / 4 + 2 * i;
     const entity = stores.entities[heap.i32[at]] ?? 0;
     if (heap.i32[at + 1] & SIGNAL_ARRIVED) raise(state, { type: 'arrived', entity });
+    if (heap.i32[at + 1] >= SIGNAL_FLIGHT) noteFlight(state, entity, heap.i32[at + 1]);
   }
+}
+
+function noteFlight(state: WorldState, entity: number, signals: number): void {
+  const { motion } = state.stores.blockOf(memberOf(state, entity).slot);
+  const speed = state.heap.read(LAYOUT.Motion, motion, 'landingSpeed');
+  if (isSignalled(signals, FLIGHT_JUMPED)) raise(state, { type: 'jumped', entity });
+  if (isSignalled(signals, FLIGHT_LANDED)) raise(state, { type: 'landed', entity, speed });
+  showFlight(state, entity, signals);
 }
 
 /** Takes every event since the last call, the oldest first. */

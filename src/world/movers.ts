@@ -1,10 +1,9 @@
 import { findFlightClips, type FlightClips } from '../movement/flight-clips.ts';
 import type { Mover } from '../movement/mover.ts';
-import { FLIGHT_FALLING, FLIGHT_JUMPED, FLIGHT_LANDED, FLIGHT_OVER } from '../wasm/generated.ts';
-import { LAYOUT, TRACKS } from '../wasm/generated.ts';
+import { FLIGHT_OVER, LAYOUT } from '../wasm/generated.ts';
 import { checkPositive, checkVector } from './checks.ts';
-import { raise } from './events.ts';
-import { clipNamed, play, type PlayOptions } from './play.ts';
+import { endFlight, setFlightClips } from './flight.ts';
+import { clipNamed } from './play.ts';
 import { memberOf, stateOf, type World, type WorldState } from './state.ts';
 
 /** Seconds for which a jump that was asked for in the air waits for the ground. */
@@ -23,7 +22,6 @@ interface Moved {
   readonly mover: Mover;
   /** Of the kernel's Mover record. */
   readonly address: number;
-  readonly clips: FlightClips;
   readonly gravity: number;
   readonly detach: () => void;
 }
@@ -46,7 +44,7 @@ export function setMover(
   const { character } = member.kind;
   const { slopeLimit = (46 * Math.PI) / 180, gravity = 15 } = options;
   const clips = { ...findFlightClips(character), ...options.clips };
-  const registry = registries.get(state) ?? createRegistry(world, state);
+  const registry = registries.get(state) ?? createRegistry(state);
   checkPositive('slopeLimit', slopeLimit);
   if (slopeLimit >= Math.PI / 2) {
     throw new RangeError(`slopeLimit must be in radians and under PI / 2, but is ${slopeLimit}.`);
@@ -61,7 +59,7 @@ export function setMover(
   }
 
   const previous = registry.get(entity);
-  if (previous) endFlight(world, entity, previous);
+  if (previous) endFlight(world, entity);
   previous?.detach();
   if (!mover) return;
   const { actor } = stores.blockOf(member.slot);
@@ -80,7 +78,8 @@ export function setMover(
   member.cleanups.add(detach);
   member.needsMainThread = true;
   state.roster.isStale = true;
-  registry.set(entity, { mover, address, clips, gravity, detach });
+  setFlightClips(world, member, clips);
+  registry.set(entity, { mover, address, gravity, detach });
   heap.write(LAYOUT.Actor, actor, { mover: address });
 }
 
@@ -95,7 +94,7 @@ export function jump(world: World, entity: number, height = 1): void {
   state.heap.write(LAYOUT.Mover, moved.address, { jumpSpeed, jumpWish: JUMP_PATIENCE });
 }
 
-function createRegistry(world: World, state: WorldState): Map<number, Moved> {
+function createRegistry(state: WorldState): Map<number, Moved> {
   const registry = new Map<number, Moved>();
   const { heap, host } = state;
   registries.set(state, registry);
@@ -109,29 +108,5 @@ function createRegistry(world: World, state: WorldState): Map<number, Moved> {
     checkVector("A mover's answer", motion);
     heap.write(LAYOUT.Mover, address, { motion });
   };
-  host.noteFlight = (entity, change, speed) => {
-    const moved = registry.get(entity) as Moved;
-    const show = (clip: string | null | undefined, how: PlayOptions): void => {
-      if (clip) play(world, entity, clip, how);
-    };
-    if (change === FLIGHT_JUMPED) {
-      raise(state, { type: 'jumped', entity });
-      show(moved.clips.jump, { loop: false, fade: 0.08, time: 0 });
-    } else if (change === FLIGHT_FALLING) show(moved.clips.fall, { fade: 0.25 });
-    else if (change === FLIGHT_LANDED) {
-      raise(state, { type: 'landed', entity, speed });
-      show(moved.clips.land, { loop: false, fade: 0.08 });
-    } else endFlight(world, entity, moved);
-  };
   return registry;
-}
-
-/** Goes back to idle, walk and run, unless the host has since played something else. */
-function endFlight(world: World, entity: number, { clips }: Moved): void {
-  const state = stateOf(world);
-  const { slot, kind } = memberOf(state, entity);
-  const track = state.heap.read(LAYOUT.Playback, state.stores.blockOf(slot).playback, 'target');
-  if (track < 0) return;
-  const { name } = kind.character.clips[state.stores.Playback.clip[slot * TRACKS + track]];
-  if (Object.values(clips).includes(name)) play(world, entity, null);
 }

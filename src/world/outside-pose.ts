@@ -8,6 +8,9 @@ import type { Member, WorldState } from './state.ts';
 /** What planted feet give way to as the weight rises. */
 export type OutsideFeet = 'reactive' | 'off';
 
+/** What the feet are doing in an outside pose. The fields are the kernel's OutsidePose's. */
+export type Beat = Readonly<Record<'known' | 'moving' | 'running' | 'phase' | 'cadence', number>>;
+
 export interface OutsidePose {
   /** Every joint, laid out like `rig.rest`. Rotations must have unit length. */
   write(pose: ArrayLike<number>): void;
@@ -15,6 +18,7 @@ export interface OutsidePose {
   writeJoint(joint: number, part: number, values: ArrayLike<number>): void;
   /** From 0, where it starts, to 1. */
   setWeight(weight: number): void;
+  setBeat(beat: Beat): void;
   /** Frees it, as despawning does. Afterwards every call does nothing. */
   release(): void;
 }
@@ -70,6 +74,9 @@ export function attachOutsidePose(
     },
     setWeight(weight) {
       if (isHeld) heap.f32[(record + LAYOUT.OutsidePose.fields.weight.offset) / 4] = weight;
+    },
+    setBeat(beat) {
+      if (isHeld) heap.write(LAYOUT.OutsidePose, record, beat);
     },
     release,
   };

@@ -1,4 +1,5 @@
 // Every function here is inlined.
+import { Drive } from '../driven/records';
 import { recordAt } from '../math/memory';
 import { least, most } from '../math/scalar';
 import { vector } from '../math/vector';
@@ -28,6 +29,8 @@ export class Actor {
   footGround!: usize;
   /** Unset for one of the crowd. */
   mover!: Mover;
+  /** Unset unless the host has ever driven it. */
+  drive!: Drive;
   feetMode!: i32;
   /** A `SOLVER_` constant, and the address of its GoalSet, or 0. */
   legSolver!: i32;

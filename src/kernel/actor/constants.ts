@@ -3,6 +3,8 @@ export const ORDER_STAND = 0;
 export const ORDER_GO = 1;
 export const ORDER_WANDER = 2;
 export const ORDER_STEER = 3;
+/** The host moves it. */
+export const ORDER_DRIVEN = 8;
 
 // Bits in an actor's `signals`, cleared once they have become events.
 export const SIGNAL_LEFT_FOOTFALL = 1;
@@ -17,3 +19,5 @@ export const FLIGHT_JUMPED = 0;
 export const FLIGHT_FALLING = 1;
 export const FLIGHT_LANDED = 2;
 export const FLIGHT_OVER = 3;
+/** The first of four signals, one for each stage. */
+export const SIGNAL_FLIGHT = 65536;

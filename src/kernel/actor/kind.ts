@@ -54,7 +54,7 @@ export class GaitShape {
   longestStride!: f32;
   /** The mean height of the hips. */
   hipHeight!: f32;
-  /** Two StepShapes, left then right. */
+  /** StepShapes, left then right; a walk or a run has them again in reverse. */
   steps!: usize;
 }
 

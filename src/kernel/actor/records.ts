@@ -51,6 +51,7 @@ export class Motion {
   surface!: i32;
   /** Seconds for which the feet let go and take hold quickly, around a flight. */
   quickFeet!: f32;
+  landingSpeed!: f32;
   isPlaced!: bool;
   isGrounded!: bool;
   /** Along the heading. */
@@ -89,6 +90,8 @@ export class Step {
   duty!: f32;
   /** How many times it has lifted. */
   count!: i32;
+  /** The stride's, as it was when this foot last lifted. */
+  isReversed!: bool;
 }
 
 /** The one phase that all gaits share. Written by `locomotion`. */
@@ -109,6 +112,8 @@ export class Stride {
   moving!: f32;
   running!: f32;
   isStepping!: bool;
+  /** It goes backwards, with the clips in reverse. */
+  isReversed!: bool;
   /** The stance has been tidied since the last stop. */
   isSettled!: bool;
 }

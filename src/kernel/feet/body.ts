@@ -6,6 +6,7 @@ import { clamp, least, mix, most } from '../math/scalar';
 import { add, dot, facing, level, scale, subtract, turnTo } from '../math/vector';
 import { addScaled, vector, withY, yOf } from '../math/vector';
 import { homeOf, idleStep, meanHipHeight, mixGaits, runStep, walkStep } from '../movement/gait-mix';
+import { wayOf } from '../movement/gait-mix';
 import { phaseOf } from '../movement/stride';
 import { PLANNED_REACH, TRAILING_PHASE } from './constants';
 
@@ -91,7 +92,7 @@ export function landingHeight(actor: Actor, side: i32, at: Landing): f32 {
   );
   // The trailing leg is longest just before it lifts, by when the body has moved on.
   const seconds: f32 = TRAILING_PHASE / actor.stride.cadence;
-  at.root = addScaled(at.root, at.forward, at.speed * seconds);
+  at.root = addScaled(at.root, wayOf(actor, at.forward), at.speed * seconds);
   const helped: f32 = HEEL_LIFT * actor.size * at.moving - climbRate(actor, side) * seconds;
   const trailing: f32 = highestOver(actor, at, 1 - side, hip, ankle) + helped;
   return least(height, least(leading, trailing));

@@ -1,13 +1,14 @@
 // Shares the feet between the two methods, and runs whichever has a share.
 import { Actor, footOf, legOf } from '../actor/actor';
 import { limbShapeOf, soleOf } from '../actor/kind';
+import { faceWithLegs } from '../driven/twist';
 import { standAt } from '../ground/index';
 import { traceLimb } from '../ik/limb';
 import { isSet } from '../math/memory';
 import { approach, least } from '../math/scalar';
 import { distance, dot, length, subtract, vector, xOf, yOf, zOf } from '../math/vector';
 import { traceFromRoot } from '../pose/frame';
-import { freedWeight, outsideWeight } from '../pose/outside';
+import { freedWeight, unknownWeight } from '../pose/outside';
 import { FEET_OFF, FEET_PLANTED } from './constants';
 import { findFootbase } from './footbase';
 import { Legs, footbaseOf, limbOf } from './legs';
@@ -61,7 +62,9 @@ export function findGround(actor: Actor, legs: Legs, planner: Planner, dt: f32):
       for (let side = 0; side < 2; side++) adoptFoot(actor, side, footbaseOf(legs, side), planner);
       adoptBody(actor, planner);
     }
+    faceWithLegs(actor, 1);
     if (dt > 0) planFeet(actor, planner, dt);
+    faceWithLegs(actor, -1);
   }
 
   if (feet.reactive === 0) feet.hasGround = false;
@@ -82,7 +85,7 @@ function shareMethods(actor: Actor, dt: f32): void {
   if (isOn) feet.plantedMode = approach(feet.plantedMode, plants ? 1 : 0, dt / MODE_FADE);
   // Only the locomotion clips are known to be gaits.
   feet.planted = feet.activeMode * feet.plantedMode * actor.playback.locomotion;
-  feet.planted *= 1 - outsideWeight(actor.outside);
+  feet.planted *= 1 - unknownWeight(actor.outside);
   feet.reactive = feet.activeMode * (1 - freedWeight(actor.outside)) - feet.planted;
 }
 

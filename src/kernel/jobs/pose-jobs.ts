@@ -1,11 +1,12 @@
 // The systems that run over one chunk: `count` slots, starting at `list`.
+import { twistPose } from '../driven/twist';
 import { findGround, traceLegs } from '../feet/find-ground';
 import { solveLegs } from '../feet/place';
 import { logRaysTo } from '../feet/rays';
 import { smoothLegs } from '../feet/smooth';
 import { applyFlinch } from '../hits/flinch';
 import { GoalSet, dropGoals, solveGoalSet } from '../ik/targets';
-import { itemAt, recordAt, setItem } from '../math/memory';
+import { isSet, itemAt, recordAt, setItem } from '../math/memory';
 import { least } from '../math/scalar';
 import { blendPoses } from '../pose/blend';
 import { PackedClip, sampleClip } from '../pose/clip';
@@ -81,6 +82,7 @@ export function runBlending(list: usize, count: i32): void {
       sample += kind.poseBytes;
     }
     mixOutside(actor.outside, bench.pose, kind.skeleton.groupCount);
+    if (isSet(actor.drive)) twistPose(actor, bench.pose);
     traceLegs(actor, bench.legs, bench.pose);
     if (actor.flinch) applyFlinch(actor, bench.legs, bench.pose, stores.time);
   }

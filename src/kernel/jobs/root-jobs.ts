@@ -1,5 +1,8 @@
 // The systems that run over everyone. A list holds one i32 slot for each character.
-import { itemAt } from '../math/memory';
+import { ORDER_DRIVEN } from '../actor/constants';
+import { followHost } from '../driven/follow';
+import { faceWithLegs, turnLegs } from '../driven/twist';
+import { isSet, itemAt } from '../math/memory';
 import { facing } from '../math/vector';
 import { readIntent } from '../movement/intent';
 import { moveRoot } from '../movement/move';
@@ -34,10 +37,14 @@ export function runLocomotion(list: usize, count: i32): void {
     if (actor.movedOn === stores.tick) continue;
     actor.movedOn = stores.tick;
     readTransform(actor, slot);
-    moveRoot(actor, stores.neighbours, dt);
+    if (actor.intent.order === ORDER_DRIVEN) followHost(actor, dt);
+    else moveRoot(actor, stores.neighbours, dt);
     writeTransform(actor, slot);
     advancePlayback(actor.playback, actor.kind.clips, dt);
+    if (isSet(actor.drive)) turnLegs(actor, dt);
+    faceWithLegs(actor, 1);
     advanceStride(actor, dt);
+    faceWithLegs(actor, -1);
   }
 }
 

@@ -1,7 +1,8 @@
 // Where the root is going to be, by running its own law forward in a few long steps.
 import { Actor } from '../actor/actor';
+import { ORDER_DRIVEN } from '../actor/constants';
 import { least, most, wrapAngle } from '../math/scalar';
-import { addScaled, facing, zero } from '../math/vector';
+import { addScaled, facing, turnTo, zero } from '../math/vector';
 import { brakingSpeed, nextSpeed, turnRateFor } from './steering';
 
 const LONGEST_STEP: f32 = 0.2;
@@ -11,17 +12,29 @@ export let forecastOffset: v128 = f32x4(0, 0, 0, 0);
 export let forecastHeading: f32 = 0;
 export let forecastSpeed: f32 = 0;
 let travelled: f32 = 0;
+let elapsed: f32 = 0;
 
 export function startForecast(actor: Actor): void {
   forecastOffset = zero();
   forecastHeading = actor.heading;
   forecastSpeed = actor.motion.speed;
-  travelled = 0;
+  travelled = elapsed = 0;
+}
+
+/** The host's plans are unknown, so a driven root is taken to keep to its curve. */
+function carryOn(actor: Actor, seconds: f32): void {
+  const drive = actor.drive;
+  const isFirst = elapsed === 0;
+  const velocity = turnTo(actor.motion.velocity, facing(drive.bend * (elapsed + seconds / 2)));
+  forecastOffset = addScaled(forecastOffset, velocity, seconds);
+  forecastHeading += drive.bend * seconds + (isFirst ? drive.turn : 0);
+  elapsed += seconds;
 }
 
 export function extendForecast(actor: Actor, seconds: f32): void {
   const motion = actor.motion;
   const intent = actor.intent;
+  if (intent.order === ORDER_DRIVEN) return carryOn(actor, seconds);
   // Whatever moves it besides its own legs, such as a wall or a shove, is taken to go on.
   const drift = addScaled(motion.velocity, actor.forward, -motion.speed);
   forecastOffset = addScaled(forecastOffset, drift, seconds * (motion.isCrowded ? 0.4 : 1));

@@ -1,6 +1,6 @@
 // How idle, walk and run share a character at a given speed.
 // Every function here is inlined.
-import { Actor } from '../actor/actor';
+import { Actor, stepOf } from '../actor/actor';
 import { GaitShape, StepShape, stepShapeOf } from '../actor/kind';
 import { least, mix, most, ramp, smoothRamp } from '../math/scalar';
 import { lerp } from '../math/vector';
@@ -51,16 +51,21 @@ export function meanHipHeight(actor: Actor, moving: f32, running: f32): f32 {
   return mix(kind.idle.hipHeight, mix(kind.walk.hipHeight, kind.run.hipHeight, running), moving);
 }
 
+/** The way that it walks when its legs face `forward`. */
+export function wayOf(actor: Actor, forward: v128): v128 {
+  return actor.stride.isReversed ? f32x4.neg(forward) : forward;
+}
+
 export function idleStep(actor: Actor, side: i32): StepShape {
   return stepShapeOf(actor.kind.idle, side);
 }
 
 export function walkStep(actor: Actor, side: i32): StepShape {
-  return stepShapeOf(actor.kind.walk, side);
+  return stepShapeOf(actor.kind.walk, side + 2 * i32(stepOf(actor, side).isReversed));
 }
 
 export function runStep(actor: Actor, side: i32): StepShape {
-  return stepShapeOf(actor.kind.run, side);
+  return stepShapeOf(actor.kind.run, side + 2 * i32(stepOf(actor, side).isReversed));
 }
 
 export function mixGaits(idle: v128, walk: v128, run: v128, moving: f32, running: f32): v128 {

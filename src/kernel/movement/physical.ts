@@ -1,23 +1,18 @@
 // A character with a mover: it walks where the mover lets it, and jumps, falls and lands.
 import { Actor, tallestStepOf } from '../actor/actor';
-import { FLIGHT_FALLING, FLIGHT_JUMPED, FLIGHT_LANDED, FLIGHT_OVER } from '../actor/constants';
 import { MISS } from '../ground/constants';
 import { probedSurface } from '../ground/index';
 import { least, most } from '../math/scalar';
 import { add, addScaled, length, level, normalize, reject, scale, upward } from '../math/vector';
-import { vector, wOf, withW, withY, yOf, zero } from '../math/vector';
-import { noteFlight } from './host';
+import { wOf, withW, withY, yOf, zero } from '../math/vector';
+import { fall, land, leap, recover, takeOff, timeFeet } from './flight';
 import { shiftBodily } from './riding';
 import { groundAt, isSteep, legRoomOf, supportAt, sweep, wayOffLedge } from './support';
 import { moveTo, riseOver } from './terrain';
 
 const LONGEST_SLICE: f32 = 0.034;
-/** Seconds: past an edge in which it can still jump, and in the air before that counts as a fall. */
+/** Seconds past an edge in which it can still jump. */
 const GRACE: f32 = 0.12;
-const BRIEF_FLIGHT: f32 = 0.15;
-/** Seconds: of a standing landing, and for which the feet take hold quickly. */
-const RECOVERY: f32 = 0.4;
-const QUICK_FEET: f32 = 0.2;
 /** Metres a second: the fastest fall and slide, and the push off a ledge that it has caught on. */
 const TERMINAL_SPEED: f32 = 50;
 const SLIDING_SPEED: f32 = 5;
@@ -32,15 +27,14 @@ export function moveWithMover(actor: Actor, wished: v128, carried: v128, dt: f32
   if (motion.isGrounded) {
     mover.drift = scale(carried, 1 / dt);
     mover.rise = mover.airTime = 0;
-    recover(actor, dt);
+    recover(actor, mover, dt);
   }
   if (mover.jumpWish > 0 && mover.airTime < GRACE && mover.rise <= 0) {
-    takeOff(actor, mover.jumpSpeed);
+    leap(actor, mover, mover.jumpSpeed);
     mover.jumpWish = 0;
-    announce(actor, FLIGHT_JUMPED);
   }
   mover.jumpWish = most(mover.jumpWish - dt, 0);
-  motion.quickFeet = motion.isGrounded ? most(motion.quickFeet - dt, 0) : QUICK_FEET;
+  timeFeet(actor, dt);
 
   const slices = <i32>(dt / LONGEST_SLICE) + 1;
   const slice: f32 = dt / <f32>slices;
@@ -50,32 +44,6 @@ export function moveWithMover(actor: Actor, wished: v128, carried: v128, dt: f32
     moved = add(moved, motion.isGrounded ? walk(actor, step, slice) : fly(actor, step, slice));
   }
   return scale(moved, 1 / dt);
-}
-
-function announce(actor: Actor, flight: i32): void {
-  actor.mover.flight = flight;
-  noteFlight(actor.entity, flight, abs<f32>(actor.mover.rise));
-}
-
-/** Ends a landing, or a flight that a teleport has cut short. */
-function recover(actor: Actor, dt: f32): void {
-  const mover = actor.mover;
-  mover.recovery -= dt;
-  if (mover.flight === FLIGHT_OVER || (mover.recovery > 0 && actor.intent.speed === 0)) return;
-  announce(actor, FLIGHT_OVER);
-}
-
-function takeOff(actor: Actor, speed: f32): void {
-  const mover = actor.mover;
-  const motion = actor.motion;
-  mover.rise = speed + most(yOf(mover.drift), 0);
-  mover.drift = level(mover.drift);
-  mover.recovery = 0;
-  motion.isGrounded = false;
-  motion.quickFeet = QUICK_FEET;
-  motion.surface = -1;
-  motion.floorNormal = vector(0, 1, 0);
-  motion.grade = motion.stepGrade = motion.steepness = motion.stairs = 0;
 }
 
 function walk(actor: Actor, wished: v128, dt: f32): v128 {
@@ -92,7 +60,7 @@ function walk(actor: Actor, wished: v128, dt: f32): v128 {
     const slope = groundAt(step, 0, top + climb);
     if (!isSteep(actor, slope) || riseOver(slope, step) <= 0) {
       shiftBodily(actor, step);
-      takeOff(actor, 0);
+      takeOff(actor, actor.mover, 0);
       return step;
     }
     // Along the foot of the slope, leaning off it so that rounding does not lead up it.
@@ -130,8 +98,7 @@ function fly(actor: Actor, wished: v128, dt: f32): v128 {
     step = add(step, shed);
   }
   shiftBodily(actor, step);
-  const isFalling = mover.rise < 0 && mover.airTime > BRIEF_FLIGHT;
-  if (isFalling && mover.flight !== FLIGHT_FALLING) announce(actor, FLIGHT_FALLING);
+  fall(actor, mover);
   return own;
 }
 
@@ -158,10 +125,7 @@ function touchDown(actor: Actor, step: v128, floor: v128): void {
   if (mover.rise > 0) return;
   const overshoot: f32 = least(wOf(floor), 0) - yOf(step);
   mover.rise = -sqrt<f32>(most(mover.rise * mover.rise - 2 * mover.gravity * overshoot, 0));
-  motion.isGrounded = true;
   motion.floorNormal = withW(floor, 0);
   motion.surface = probedSurface();
-  if (mover.flight >= FLIGHT_LANDED) return;
-  mover.recovery = RECOVERY;
-  announce(actor, FLIGHT_LANDED);
+  land(actor, mover);
 }

@@ -19,8 +19,9 @@ import {
 } from '../math/scalar';
 import { add, addScaled, dot, length, level, scale, subtract, turnTo } from '../math/vector';
 import { vector, wOf, withW, withY, yOf } from '../math/vector';
+import { hasBeat, isBeating, keepBeat, sideOnBeat } from './beat';
 import { homeOf, movingAt, naturalStride, runStep, runningAt } from './gait-mix';
-import { strideAt, walkStep } from './gait-mix';
+import { strideAt, walkStep, wayOf } from './gait-mix';
 
 /** Metres a second under which it counts as standing. */
 const STILL: f32 = 0.03;
@@ -36,12 +37,23 @@ export function advanceStride(actor: Actor, dt: f32): void {
   const stride = actor.stride;
   const motion = actor.motion;
   const speed = length(motion.velocity);
-  const isMoving = speed > STILL * actor.size || (motion.aimSpeed > 0 && motion.turnRate !== 0);
+  const isMoving =
+    speed > STILL * actor.size ||
+    (motion.aimSpeed > 0 && motion.turnRate !== 0) ||
+    isBeating(actor);
 
-  const forwards = ramp(dot(motion.velocity, actor.forward), -0.3 * speed, 0.7 * speed + 1e-6);
+  const forwards = ramp(
+    dot(motion.velocity, wayOf(actor, actor.forward)),
+    -0.3 * speed,
+    0.7 * speed + 1e-6,
+  );
   const moving: f32 = movingAt(actor, speed) * forwards * (1 - 0.2 * motion.stairs);
   stride.moving = approach(stride.moving, moving, WEIGHT_RATE * dt);
   stride.running = approach(stride.running, runningAt(actor, speed), WEIGHT_RATE * dt);
+  if (hasBeat(actor)) {
+    stride.moving = actor.outside.moving;
+    stride.running = actor.outside.running;
+  }
   if (isMoving) stride.isSettled = false;
   if (!stride.isStepping) startStepping(actor, isMoving);
 
@@ -72,6 +84,7 @@ function setCadence(actor: Actor, speed: f32, dt: f32): void {
   const isFresh = stride.naturalCadence === 0;
   stride.naturalCadence = isFresh ? wished : mix(stride.naturalCadence, wished, easing(dt, 0.08));
   stride.cadence = stride.naturalCadence * (actor.feet.hasPlan ? actor.feet.hurry : 1);
+  if (isBeating(actor)) keepBeat(actor, dt);
   stride.stretch = speed / (stride.cadence * naturalStride(actor, stride.running));
   // A walk's bob comes of its stride, and a run's of its time in the air.
   const airtime: f32 = 1 / (stride.cadence * actor.kind.run.period);
@@ -102,11 +115,12 @@ function startStepping(actor: Actor, isMoving: bool): void {
   const right = footOf(actor, 1);
   let side = stride.posePhase < 0.5 ? 0 : 1;
   if (actor.feet.hasPlan) {
-    const leftLeads = dot(subtract(left.base, right.base), actor.forward);
+    const leftLeads = dot(subtract(left.base, right.base), wayOf(actor, actor.forward));
     if (!isMoving) side = left.strain > right.strain ? 0 : 1;
     else if (abs<f32>(actor.motion.turnRate) > 0.5) side = actor.motion.turnRate > 0 ? 0 : 1;
     else if (abs<f32>(leftLeads) > 0.05 * actor.size) side = leftLeads > 0 ? 1 : 0;
   }
+  if (isBeating(actor)) side = sideOnBeat(actor);
   stride.isStepping = true;
   stride.naturalCadence = 0;
   stride.phase = fraction(walkStep(actor, side).duty + <f32>side / 2);
@@ -190,8 +204,9 @@ export function driveClips(actor: Actor, dt: f32): void {
   const idle = kind.idle;
   const idleCycles: f32 = (itemAt<f32>(playback.times, 0) + dt - idle.start) / idle.period;
   setItem<f32>(playback.times, 0, idle.start + idle.period * fraction(idleCycles));
-  setItem<f32>(playback.times, 1, timeIn(kind.walk, stride.posePhase));
-  setItem<f32>(playback.times, 2, timeIn(kind.run, stride.posePhase));
+  const phase = stride.isReversed ? stepOf(actor, 0).duty - stride.posePhase : stride.posePhase;
+  setItem<f32>(playback.times, 1, timeIn(kind.walk, phase));
+  setItem<f32>(playback.times, 2, timeIn(kind.run, phase));
   const moving: f32 = playback.locomotion * stride.moving;
   setItem<f32>(playback.weights, 0, playback.locomotion - moving);
   setItem<f32>(playback.weights, 1, moving * (1 - stride.running));

@@ -10,11 +10,23 @@ export class OutsidePose {
   weight!: f32;
   /** Planted feet give way by the weight: to nothing if this is set, or else to reactive feet. */
   freesFeet!: bool;
+  /** The share of it that is the idle or a measured gait, in which feet stay planted. */
+  known!: f32;
+  /** Of that share, as in a Stride. */
+  moving!: f32;
+  running!: f32;
+  phase!: f32;
+  cadence!: f32;
 }
 
 // inline
 export function outsideWeight(outside: OutsidePose): f32 {
   return isSet(outside) ? outside.weight : 0;
+}
+
+// inline
+export function unknownWeight(outside: OutsidePose): f32 {
+  return isSet(outside) ? outside.weight * (1 - outside.known) : 0;
 }
 
 /** The share of the legs that no method of placing feet may touch. */

@@ -1,0 +1,41 @@
+// Remembers which of a model's nodes each joint came from, so that a copy of the model can be posed.
+import type { Object3D } from 'three';
+import type { Rig } from '../rig/rig.ts';
+import { listNodes, spelledName } from './convert/nodes.ts';
+
+/** From a node's path to its joint. A joint's own node comes before any copies of it. */
+const sources = new WeakMap<Rig, ReadonlyMap<string, number>>();
+
+/** Names may repeat or be missing, so each is counted among its siblings. */
+function pathsUnder(root: Object3D): Map<Object3D, string> {
+  const paths = new Map([[root, '']]);
+  for (const node of listNodes(root)) {
+    const counts = new Map<string, number>();
+    for (const child of node.children) {
+      const name = spelledName(child);
+      counts.set(name, (counts.get(name) ?? 0) + 1);
+      paths.set(child, `${paths.get(node)}/${name}#${counts.get(name)}`);
+    }
+  }
+  return paths;
+}
+
+export function rememberNodes(
+  rig: Rig,
+  root: Object3D,
+  jointOf: ReadonlyMap<Object3D, number>,
+): void {
+  const paths = pathsUnder(root);
+  sources.set(rig, new Map(Array.from(jointOf, ([node, joint]) => [paths.get(node) ?? '', joint])));
+}
+
+/** The joint of each node that has one, in the model that the rig came from or in a copy of it. */
+export function findNodes(rig: Rig, root: Object3D): Map<Object3D, number> {
+  const nodes = new Map(Array.from(pathsUnder(root), ([node, path]) => [path, node]));
+  const found = new Map<Object3D, number>();
+  for (const [path, joint] of sources.get(rig) ?? []) {
+    const node = nodes.get(path);
+    if (node) found.set(node, joint);
+  }
+  return found;
+}

@@ -1,0 +1,147 @@
+// A root that the host moves. It is only watched, to fill in the same Motion as `moveRoot` does.
+import { Actor, legOf, offsetTo, tallestStepOf } from '../actor/actor';
+import { MISS } from '../ground/constants';
+import { probe, probedSurface, standAt } from '../ground/index';
+import { arctangent, clamp, easing, mix, most, wrapAngle } from '../math/scalar';
+import { addScaled, clampLength, facing, length, level, scale, subtract } from '../math/vector';
+import { upward, vector, wOf, withW, xOf, yOf, zOf, zero } from '../math/vector';
+import { fall, land, leap, recover, takeOff, timeFeet } from '../movement/flight';
+import { ride } from '../movement/riding';
+import { survey } from '../movement/terrain';
+import { lagOf, resetTracker, track } from './tracker';
+
+/** In leg lengths: a step that is a teleport, and how far the floor may be from the host's root. */
+const TELEPORT: f32 = 2;
+const FLOOR_WINDOW: f32 = 0.6;
+/** Metres a second: faster than anything runs, and a rise that is a jump. */
+const TOP_SPEED: f32 = 20;
+const JUMPING: f32 = 1;
+/** Seconds for which a controller may lose a floor that is near, as it does going down stairs. */
+const STUMBLE: f32 = 0.25;
+/** For an adult, in metres: the furthest that the body is shown from the root. */
+const MOST_OFFSET: f32 = 0.25;
+/** Radians a second, and seconds. */
+const MOST_BEND: f32 = 2.5;
+const BEND_LAG: f32 = 0.1;
+
+export function followHost(actor: Actor, dt: f32): void {
+  const drive = actor.drive;
+  const motion = actor.motion;
+  const step = stepOverSupport(actor, dt);
+  if (
+    !drive.isTracking ||
+    !motion.isPlaced ||
+    length(step) > TELEPORT * legOf(actor) + TOP_SPEED * dt
+  ) {
+    startTracking(actor);
+  } else if (dt > 0) {
+    measure(actor, level(step), dt);
+    followFlight(actor, yOf(step), findFloor(actor), dt);
+  } else return;
+  drive.x = actor.x;
+  drive.y = actor.y;
+  drive.z = actor.z;
+  drive.heading = actor.heading;
+  if (motion.isGrounded && motion.speed > 0) survey(actor);
+}
+
+/** How far the host has moved it, less what a platform has. */
+function stepOverSupport(actor: Actor, dt: f32): v128 {
+  const drive = actor.drive;
+  const x = actor.x;
+  const y = actor.y;
+  const z = actor.z;
+  const heading = actor.heading;
+  actor.x = drive.x;
+  actor.y = drive.y;
+  actor.z = drive.z;
+  actor.heading = drive.heading;
+  if (drive.isTracking) ride(actor);
+  drive.x = actor.x;
+  drive.y = actor.y;
+  drive.z = actor.z;
+  // Its legs keep their heading, and follow in their own time.
+  if (dt > 0) drive.twist -= wrapAngle(heading - actor.heading);
+  const step = offsetTo(actor, x, y, z);
+  actor.x = x;
+  actor.y = y;
+  actor.z = z;
+  actor.heading = heading;
+  actor.forward = facing(heading);
+  return step;
+}
+
+function startTracking(actor: Actor): void {
+  const drive = actor.drive;
+  const motion = actor.motion;
+  resetTracker(drive.tracker);
+  drive.offset = motion.velocity = zero();
+  drive.twist = drive.twistRate = drive.bend = motion.speed = motion.aimSpeed = 0;
+  drive.isTracking = motion.isPlaced = true;
+  motion.isCrowded = false;
+  motion.isGrounded = drive.isGrounded;
+  findFloor(actor);
+}
+
+function measure(actor: Actor, step: v128, dt: f32): void {
+  const drive = actor.drive;
+  const motion = actor.motion;
+  const tracker = drive.tracker;
+  const velocity = track(tracker, step, actor.size, dt);
+  const speed = length(velocity);
+  const course = speed > 0 ? arctangent(xOf(velocity), zOf(velocity)) : motion.aimHeading;
+  // A sharper change is a corner, which is over as soon as it is seen.
+  const rate: f32 =
+    motion.speed > 0.3 * actor.size ? wrapAngle(course - motion.aimHeading) / dt : 0;
+  const bend: f32 = abs<f32>(rate) > 2 * MOST_BEND ? 0 : clamp(rate, -MOST_BEND, MOST_BEND);
+  drive.bend = mix(drive.bend, bend + 1e-9, easing(dt, BEND_LAG + 2 * lagOf(tracker)));
+  motion.velocity = velocity;
+  motion.aimHeading = course;
+  motion.speed = motion.aimSpeed = actor.intent.speed = speed;
+  motion.sinceSurvey += speed * dt;
+
+  const behind = subtract(addScaled(drive.offset, tracker.velocity, dt), step);
+  const kept: f32 = 1 - easing(dt, most(20 * tracker.noise, 1e-3));
+  const offset = clampLength(
+    scale(behind, kept * (tracker.noise > 1e-4 ? 1 : 0)),
+    MOST_OFFSET * actor.size,
+  );
+  drive.offset = length(offset) < 1e-6 ? zero() : offset;
+}
+
+/** Takes the host's word for the floor where the ground has none near. Gives the height over it. */
+function findFloor(actor: Actor): f32 {
+  const motion = actor.motion;
+  const window = most(FLOOR_WINDOW * legOf(actor), tallestStepOf(actor));
+  standAt(actor.ground, actor.x, actor.y, actor.z);
+  const hit = probe(upward(window), 2 * window);
+  const isFound = wOf(hit) !== MISS && yOf(hit) > 0.5;
+  motion.hover = isFound ? -wOf(hit) : 0;
+  motion.floor = actor.y - <f64>motion.hover;
+  motion.floorNormal = isFound ? withW(hit, 0) : vector(0, 1, 0);
+  motion.surface = isFound ? probedSurface() : -1;
+  standAt(actor.ground, actor.x, motion.floor, actor.z);
+  return isFound ? motion.hover : 2 * window;
+}
+
+function followFlight(actor: Actor, climb: f32, height: f32, dt: f32): void {
+  const drive = actor.drive;
+  const mover = drive.mover;
+  const motion = actor.motion;
+  if (drive.isGrounded) {
+    if (!motion.isGrounded) land(actor, mover);
+    else recover(actor, mover, dt);
+    mover.airTime = 0;
+  } else {
+    if (climb !== 0) mover.rise = climb / dt;
+    mover.airTime += dt;
+    if (!motion.isGrounded) {
+      // Whatever the feet still hold goes along with the body.
+      actor.feet.anchorY += <f64>climb;
+      fall(actor, mover);
+    } else if (mover.rise > JUMPING && height > 0) leap(actor, mover, mover.rise);
+    else if (mover.airTime > STUMBLE || height > tallestStepOf(actor))
+      takeOff(actor, mover, mover.rise);
+  }
+  timeFeet(actor, dt);
+}

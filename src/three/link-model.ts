@@ -1,0 +1,106 @@
+import { Matrix4, Vector3, type AnimationMixer, type Object3D } from 'three';
+import { placementOf } from '../components/placement.ts';
+import { jointFromPalette } from '../pose/bone-matrix.ts';
+import { attachOutsidePose } from '../world/outside-pose.ts';
+import { memberOf, stateOf, type World } from '../world/state.ts';
+import { ensurePosed } from '../world/update.ts';
+import { addSystem } from '../world/user-systems.ts';
+import { createBeatReader } from './mixer-beat.ts';
+import { ModelPose } from './model-pose.ts';
+
+const UNPLACED = { x: 0, y: 0, z: 0, heading: 0, scale: 1 };
+
+/** Settings for `linkModel`. */
+export interface LinkOptions {
+  /** Your own mixer, which keeps animating the model. Update it before the world. */
+  readonly mixer?: AnimationMixer;
+}
+
+interface Link {
+  read(): void;
+  write(): void;
+}
+
+/** Each world's links, and the way to remove the two systems that serve them. */
+const served = new WeakMap<World, { links: Set<Link>; removers: (() => void)[] }>();
+const linkedModels = new WeakSet<Object3D>();
+const [placement, size] = [new Matrix4(), new Vector3()];
+
+function serve(world: World, link: Link): () => void {
+  const links = served.get(world)?.links ?? new Set();
+  const addStep = (step: 'read' | 'write', after: string): (() => void) =>
+    addSystem(world, {
+      name: `model-${step}`,
+      after,
+      run: () => links.forEach((each) => each[step]()),
+    });
+  const removers = served.get(world)?.removers ?? [
+    addStep('read', 'input'),
+    addStep('write', 'skinning-upload'),
+  ];
+  served.set(world, { links: links.add(link), removers });
+  return () => {
+    links.delete(link);
+    if (links.size > 0) return;
+    for (const remove of removers) remove();
+    served.delete(world);
+  };
+}
+
+/**
+ * Makes every `update` place and pose an ordinary three.js model as this character: the object that
+ * the character was loaded from, a clone of it, or the scene of the same file. With a `mixer`, the
+ * pose is the mixer's, fitted to the ground. It gives a function that lets the model go again, as
+ * `despawn` and `disposeWorld` do.
+ */
+export function linkModel(
+  world: World,
+  entity: number,
+  model: Object3D,
+  options: LinkOptions = {},
+): () => void {
+  const state = stateOf(world);
+  const member = memberOf(state, entity);
+  const { character } = member.kind;
+  const { mixer } = options;
+  if (!model?.isObject3D) throw new TypeError('The model must be an Object3D, such as gltf.scene.');
+  if (mixer && !('clipAction' in mixer)) throw new TypeError('mixer must be an AnimationMixer.');
+  if (linkedModels.has(model)) {
+    throw new Error(
+      'That model is already linked. Give each character its own, from SkeletonUtils.clone.',
+    );
+  }
+  const nodes = new ModelPose(character, model);
+  const readBeat = mixer && createBeatReader(character, mixer);
+  const outside = mixer && attachOutsidePose(state, member, 'reactive');
+  outside?.setWeight(1);
+
+  const fill = (out: Matrix4, joint: number): void => {
+    const { matrices, offset } = state.stores.Palette;
+    jointFromPalette(out.elements, character.rig, joint, matrices, offset[member.slot], UNPLACED);
+  };
+  const link: Link = {
+    read() {
+      if (!outside || !readBeat) return;
+      outside.write(nodes.read());
+      outside.setBeat(readBeat());
+    },
+    write() {
+      ensurePosed(state, member);
+      const { x, y, z, heading, scale } = placementOf(state.stores, member.slot);
+      placement.makeRotationY(heading).scale(size.setScalar(scale)).setPosition(x, y, z);
+      nodes.write(fill, placement, outside !== undefined);
+    },
+  };
+  const stopServing = serve(world, link);
+  const unlink = (): void => {
+    if (!member.cleanups.delete(unlink)) return;
+    stopServing();
+    outside?.release();
+    nodes.restore(outside !== undefined);
+    linkedModels.delete(model);
+  };
+  member.cleanups.add(unlink);
+  linkedModels.add(model);
+  return unlink;
+}

@@ -1,0 +1,49 @@
+// A stand-in for a game that moves a character itself.
+import { createWorld, drive, spawn } from 'surefoot';
+import { figuresOf, recorder } from '../feet/measure.ts';
+import { seededRandom } from '../support/random.ts';
+
+/**
+ * Stands, goes along a course at a steady `speed`, and stands again. It faces `aside` radians off
+ * its way, takes `ramp` seconds to start and stop, tells of its position `rate` times a second, and
+ * is out by up to `noise` metres.
+ */
+export async function driveAlong(character, course, options = {}) {
+  const { speed = 1.2, aside = 0, ramp = 0.25, rate, noise = 0, dt = 1 / 60, prepare } = options;
+  const { ground, clearance, pointAt, path } = course;
+  const metres = Math.hypot(path[1][0] - path[0][0], path[1][2] - path[0][2]);
+  const way = Math.atan2(path[1][0] - path[0][0], path[1][2] - path[0][2]);
+  const heading = way - aside;
+  const world = await createWorld({ capacity: 1, ground });
+  const entity = spawn(world, character, {
+    position: path[0],
+    heading,
+    phase: 0,
+    ...options.spawn,
+  });
+  const { frames, tick } = recorder(world, entity, character, clearance);
+  const eachTick = prepare?.(world, entity);
+  const random = seededRandom(1);
+  const [start, stop] = [1, 1 + metres / speed];
+  const since = (seconds) =>
+    seconds < ramp ? Math.max(seconds, 0) ** 2 / (2 * ramp || 1) : seconds - ramp / 2;
+  const goneAt = (time) => speed * (since(time - start) - since(time - stop));
+
+  for (let time = 0; time < stop + 1.5;) {
+    const step = typeof dt === 'function' ? dt() : dt;
+    time += step;
+    const told = rate ? Math.floor(time * rate) / rate : time;
+    const position = pointAt(goneAt(told)).map((value) => value + random(-noise, noise));
+    drive(world, entity, { position, heading: heading + random(-noise, noise) });
+    eachTick?.(step, (goneAt(time) - goneAt(time - step)) / step);
+    tick(step);
+  }
+  const steady = frames.filter(({ time }) => time > start + 1 && time < stop);
+  return {
+    ...figuresOf(frames, character),
+    steady: figuresOf(steady, character),
+    frames,
+    world,
+    entity,
+  };
+}
