@@ -76,8 +76,7 @@ export function plotSteps(unsorted: readonly Step[]): HTMLElement {
       lineJoin: 'round',
     });
     context.beginPath();
-    // The first point is repeated, so that a single one shows as a dot.
-    for (const point of [...points.slice(0, 1), ...points]) context.lineTo(...point);
+    for (const point of points) context.lineTo(...point);
     context.stroke();
   };
   const rule = (colour: string, milliseconds: number): void =>
@@ -107,6 +106,9 @@ export function plotSteps(unsorted: readonly Step[]): HTMLElement {
       return value === undefined ? [] : [[x.at(step.simulated), y.at(value)] as const];
     });
     stroke(line.colour, line.width, points);
+    context.fillStyle = line.colour;
+    const dot = line.width + 4;
+    for (const [left, top] of points) context.fillRect(left - dot / 2, top - dot / 2, dot, dot);
   }
   const key = element(
     'div',

@@ -6,8 +6,8 @@ export const FRAME_BUDGET = 1000 / 60;
 /** Allows for a 59.94 Hz screen and a stray dropped frame. */
 const SLACK = 1.05;
 const LADDER = [10, 30, 100, 300, 1000, 2000, 4000, 7000, 10_000, 20_000, 35_000, 50_000];
-/** The climb goes a little past the budget, so that the plot shows the trend. */
-const HOPELESS = 2 * FRAME_BUDGET;
+/** The climb goes this many times past the budget, or a slower first step, to show the trend. */
+const OVERSHOOT = 2;
 /** The search ends once the answer is known to within this ratio. */
 const PRECISION = 1.12;
 
@@ -32,9 +32,8 @@ export function largestAt60(steps: readonly Step[]): number {
 /** Up the ladder, and then by halves between the last size that held and the first that did not. */
 export function nextCount(steps: readonly Step[], most: number): number | undefined {
   const highest = Math.max(0, ...steps.map(({ count }) => count));
-  const stuck = steps.some(
-    ({ frame, count, simulated }) => frame.mean > HOPELESS || simulated < count,
-  );
+  const hopeless = OVERSHOOT * Math.max(FRAME_BUDGET, steps[0]?.frame.mean ?? 0);
+  const stuck = steps.some(({ frame, count, simulated }) => frame.mean > hopeless || simulated < count);
   if (!stuck && highest < most)
     return Math.min(LADDER.find((rung) => rung > highest) ?? most, most);
   const low = Math.max(0, ...steps.filter(holds).map(({ count }) => count));

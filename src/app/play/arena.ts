@@ -37,7 +37,7 @@ export function isTextured({ meshes }: Character): boolean {
 export function layGrounds(scene: Scene, buildLevel: () => Object3D): Grounds {
   const brought = scene.content.level;
   // A copy, so that the scene that is still running keeps its level.
-  const level = brought?.clone() ?? withGrid(buildLevel());
+  const level = brought?.clone() ?? withGrid(buildLevel(), scene.shell.stage.smooth);
   scene.root.add(level);
   scene.onEnd(() => disposeMeshes(level));
   const terrain = new Terrain(level);

@@ -51,6 +51,7 @@ function report(
       character: content.character.name,
       level: content.level?.name ?? 'hills',
       shadows: stage.sun.castShadow,
+      smooth: stage.smooth,
       width,
       height,
     },

@@ -7,11 +7,12 @@ import { createClock, type Clock } from './clock.ts';
 import { byId } from './dom.ts';
 import { showFigures, showHints, showTabs } from './hud.ts';
 import { Keyboard } from './keyboard.ts';
-import { showError, showProgress } from './notices.ts';
+import { isLoading, showError, showProgress } from './notices.ts';
 import { Scene, type Content, type Shell } from './scene.ts';
 import { readUrl, writeUrl } from './settings.ts';
 
 const READ_OUT_MILLISECONDS = 250;
+const SLOW_FRAME_MILLISECONDS = 150;
 const NARROW = '(width < 900px)';
 
 /** Runs one scene at a time, and the loop that updates and draws it. */
@@ -28,6 +29,7 @@ export class App implements Shell {
   private readonly clock: Clock = createClock(this.gui.addFolder('Time').close(), this.keyboard);
   private readonly profiler = new ProfilerCard();
   private opening: Promise<unknown> = Promise.resolve();
+  private holding = false;
   private lastFrame = 0;
   private lastReadOut = 0;
   private framesSinceReadOut = 0;
@@ -88,7 +90,9 @@ export class App implements Shell {
     const start = performance.now();
     const interval = start - (this.lastFrame || start);
     this.lastFrame = start;
-    if (!this.scene) return;
+    // Each step of loading waits for a frame, so slow frames are held back until it is done.
+    this.holding = (this.holding || interval > SLOW_FRAME_MILLISECONDS) && isLoading();
+    if (!this.scene || this.holding) return;
     try {
       this.run(this.scene.nested ?? this.scene, interval, start);
     } catch (error) {

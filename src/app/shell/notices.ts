@@ -1,7 +1,7 @@
 import { button, byId, element } from './dom.ts';
 
 const NOTE_MILLISECONDS = 6000;
-const MOST_NOTICES = 5;
+const MOST_NOTICES = 8;
 
 export interface Progress {
   /** `share` runs from 0 to 1. */
@@ -14,7 +14,7 @@ function post(text: string, kind: string, control: (notice: HTMLElement) => Node
   notice.append(control(notice));
   const list = byId('notices');
   list.append(notice);
-  if (list.childElementCount > MOST_NOTICES) list.firstElementChild!.remove();
+  if (list.childElementCount > MOST_NOTICES) list.querySelector('.note, .error')?.remove();
   return notice;
 }
 
@@ -30,6 +30,10 @@ export function showError(error: unknown): void {
   const text = error instanceof Error ? error.message : String(error);
   const shown = [...document.querySelectorAll('.notice.error p')];
   if (!shown.some((other) => other.textContent === text)) post(text, 'error', dismisser);
+}
+
+export function isLoading(): boolean {
+  return byId('notices').querySelector('progress') !== null;
 }
 
 export function showProgress(text: string): Progress {

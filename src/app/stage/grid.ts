@@ -30,7 +30,6 @@ function createGridTexture(): Texture {
   const texture = new CanvasTexture(canvas);
   texture.wrapS = texture.wrapT = RepeatWrapping;
   texture.colorSpace = SRGBColorSpace;
-  texture.anisotropy = 8;
   return texture;
 }
 
@@ -47,8 +46,9 @@ function projectMetres(geometry: BufferGeometry): void {
 }
 
 /** Rules a built-in level with a one-metre grid, against which a sliding foot shows. */
-export function withGrid<Level extends Object3D>(level: Level): Level {
+export function withGrid<Level extends Object3D>(level: Level, smooth = true): Level {
   const map = createGridTexture();
+  map.anisotropy = smooth ? 8 : 1;
   level.traverse((object) => {
     if (!(object instanceof Mesh)) return;
     projectMetres(object.geometry as BufferGeometry);

@@ -45,17 +45,28 @@ function timeWebGl(gl: WebGL2RenderingContext): Backend['timed'] {
   };
 }
 
-function createWebGl(): Backend {
-  const renderer = new WebGLRenderer({ antialias: true, powerPreference: 'high-performance' });
-  const gl = renderer.getContext() as WebGL2RenderingContext;
+function cardOf(gl: WebGL2RenderingContext): string {
   const unmasked = gl.getExtension('WEBGL_debug_renderer_info')?.UNMASKED_RENDERER_WEBGL;
-  const card = gl.getParameter(unmasked ?? gl.RENDERER) as string;
-  return { renderer, description: `WebGL 2, ${card}`, timed: timeWebGl(gl) };
+  return gl.getParameter(unmasked ?? gl.RENDERER) as string;
 }
 
-async function createWebGpu(): Promise<Backend> {
+/** Whether the browser draws without a GPU, where smooth edges cost most of a frame. */
+export function drawsInSoftware(): boolean {
+  const gl = document.createElement('canvas').getContext('webgl2');
+  const software = gl !== null && /swiftshader|llvmpipe|basic render/i.test(cardOf(gl));
+  gl?.getExtension('WEBGL_lose_context')?.loseContext();
+  return software;
+}
+
+function createWebGl(antialias: boolean): Backend {
+  const renderer = new WebGLRenderer({ antialias, powerPreference: 'high-performance' });
+  const gl = renderer.getContext() as WebGL2RenderingContext;
+  return { renderer, description: `WebGL 2, ${cardOf(gl)}`, timed: timeWebGl(gl) };
+}
+
+async function createWebGpu(antialias: boolean): Promise<Backend> {
   const { GPUTimer, WebGPURenderer } = await import('three/webgpu');
-  const renderer = await new WebGPURenderer({ antialias: true }).init();
+  const renderer = await new WebGPURenderer({ antialias }).init();
   const { device } = renderer.backend as { device?: { adapterInfo?: Record<string, string> } };
   const card = `${device?.adapterInfo?.vendor ?? ''} ${device?.adapterInfo?.architecture ?? ''}`;
   const timer = new GPUTimer(renderer);
@@ -75,6 +86,6 @@ async function createWebGpu(): Promise<Backend> {
   };
 }
 
-export async function createBackend(kind: (typeof RENDERERS)[number]): Promise<Backend> {
-  return kind === 'webgpu' ? createWebGpu() : createWebGl();
+export async function createBackend(kind: (typeof RENDERERS)[number], antialias: boolean): Promise<Backend> {
+  return kind === 'webgpu' ? createWebGpu(antialias) : createWebGl(antialias);
 }

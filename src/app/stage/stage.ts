@@ -13,15 +13,18 @@ const SUN_DISTANCE = 150;
 export class Stage {
   readonly backend: Backend;
   readonly renderer: Renderer;
+  /** Whether to spend time on edges, oblique textures and dense screens. */
+  readonly smooth: boolean;
   readonly scene = new Scene();
   readonly camera = new PerspectiveCamera(FIELD_OF_VIEW, 1, 0.1, 1000);
   readonly sun = new DirectionalLight(0xfff1dc, 2.2);
   /** Milliseconds, where the browser gives them. */
   gpuTime?: number;
 
-  constructor(backend: Backend) {
+  constructor(backend: Backend, smooth: boolean) {
     const { scene, sun } = this;
     this.backend = backend;
+    this.smooth = smooth;
     this.renderer = backend.renderer;
     this.renderer.shadowMap.enabled = true;
     scene.background = createSky();
@@ -60,7 +63,7 @@ export class Stage {
   }
 
   private fitWindow(): void {
-    this.renderer.setPixelRatio(Math.min(devicePixelRatio, MOST_PIXEL_RATIO));
+    this.renderer.setPixelRatio(Math.min(devicePixelRatio, this.smooth ? MOST_PIXEL_RATIO : 1));
     this.renderer.setSize(innerWidth, innerHeight, false);
     this.camera.aspect = innerWidth / innerHeight;
     this.camera.updateProjectionMatrix();

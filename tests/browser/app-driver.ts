@@ -1,0 +1,56 @@
+// Ways to drive the app from a test.
+
+/** Software WebGL is slow, so the window is tiny and there are no shadows. It sets `window.app`. */
+export async function openApp(site, query) {
+  const page = await site.open(`${query || '?'}&shadows=0`, { width: 240, height: 160 });
+  await page.locator('body[data-scene]').waitFor({ state: 'attached' });
+  await page.evaluate(
+    `import('/src/app/main.ts').then((main) => main.app).then((app) => void (window.app = app))`,
+  );
+  return page;
+}
+
+const PLAYER = 'app.scene.play.positionOf(app.scene.play.player)';
+
+export const playerPosition = (page) => page.evaluate(`${PLAYER}.toArray()`);
+
+export async function frames(page, count) {
+  await page.evaluate(async (count) => {
+    for (let frame = 0; frame < count; frame++) await new Promise(requestAnimationFrame);
+  }, count);
+}
+
+/** Holds a key until a condition on the player's x, y and z is met, and gives that position. */
+export async function walkUntil(page, key, condition) {
+  await page.keyboard.down(key);
+  const reached = await page.waitForFunction(
+    `(({ x, y, z }) => (${condition}) && [x, y, z])(${PLAYER})`,
+  );
+  await page.keyboard.up(key);
+  return reached.jsonValue();
+}
+
+/** The number that the page next shows under a label. */
+export async function figure(page, label) {
+  await page.evaluate(() => document.getElementById('figures').replaceChildren());
+  const text = await page.locator(`#figures dt:text-is("${label}") + dd`).textContent();
+  return parseFloat(text.replaceAll(',', ''));
+}
+
+export async function drop(page, files) {
+  const encoded = await Promise.all(
+    files.map(async (file) => [
+      file.name,
+      Buffer.from(await file.arrayBuffer()).toString('base64'),
+    ]),
+  );
+  await page.evaluate((encoded) => {
+    const dataTransfer = new DataTransfer();
+    for (const [name, text] of encoded) {
+      dataTransfer.items.add(
+        new File([Uint8Array.from(atob(text), (byte) => byte.charCodeAt(0))], name),
+      );
+    }
+    dispatchEvent(new DragEvent('drop', { dataTransfer }));
+  }, encoded);
+}
