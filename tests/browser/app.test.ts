@@ -94,7 +94,7 @@ describe.skipIf(noBrowser)('the app', () => {
   });
 
   it('runs a crowd, counts it, and exports its profile and a trace', async () => {
-    page = await openApp(site, '?scene=crowd&count=40&profiler=1&lod=0');
+    page = await openApp(site, '?scene=crowd&count=40&profiler=1&lod=0&threads=1');
     await frames(page, 5);
     expect(await figure(page, 'Simulated')).toBe(40);
     expect(await figure(page, 'IK-solved')).toBe(40);
@@ -148,7 +148,7 @@ describe.skipIf(noBrowser)('the app', () => {
   });
 
   it.each(['surefoot', 'three.js'])('benchmarks %s, and exports the result', async (engine) => {
-    page = await openApp(site, `?scene=benchmark&most=12&seconds=0.1&engine=${engine}`);
+    page = await openApp(site, `?scene=benchmark&most=10&seconds=0.1&engine=${engine}`);
     await page.locator('.verdict[data-done]').waitFor({ state: 'attached' });
     const { settings, hardware, steps } = await exported('Export result');
     expect(settings).toMatchObject({ engine, character: 'mannequin', shadows: false });

@@ -14,7 +14,7 @@ export async function openSite(entry, flags = []) {
     logLevel: 'error',
     // Test files run side by side, and must not rebuild each other's dependencies.
     cacheDir: `.build/vite-${entry.replace(/\W+/g, '-')}`,
-    optimizeDeps: { entries: [entry] },
+    optimizeDeps: { entries: [entry], force: true },
     server: { host: '127.0.0.1', port: 0, watch: null, hmr: false },
   });
   await server.listen();

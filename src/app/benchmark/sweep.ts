@@ -1,5 +1,5 @@
 // Which crowd sizes to try, and in what order.
-import type { Counts } from '../shell/scene.ts';
+import type { Counts } from 'surefoot';
 import type { Summary } from '../profiler/timing.ts';
 
 export const FRAME_BUDGET = 1000 / 60;
@@ -33,7 +33,9 @@ export function largestAt60(steps: readonly Step[]): number {
 export function nextCount(steps: readonly Step[], most: number): number | undefined {
   const highest = Math.max(0, ...steps.map(({ count }) => count));
   const hopeless = OVERSHOOT * Math.max(FRAME_BUDGET, steps[0]?.frame.mean ?? 0);
-  const stuck = steps.some(({ frame, count, simulated }) => frame.mean > hopeless || simulated < count);
+  const stuck = steps.some(
+    ({ frame, count, simulated }) => frame.mean > hopeless || simulated < count,
+  );
   if (!stuck && highest < most)
     return Math.min(LADDER.find((rung) => rung > highest) ?? most, most);
   const low = Math.max(0, ...steps.filter(holds).map(({ count }) => count));

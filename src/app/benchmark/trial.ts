@@ -1,7 +1,7 @@
 // One crowd of one size, set up inside the benchmark scene and measured.
 import { buildHills, readProfile, startProfiling } from 'surefoot';
 import { Box3, Vector3 } from 'three';
-import { createArena, layGrounds, type Grounds } from '../play/arena.ts';
+import { createArena, layGrounds, type Grounds, type SpeedOptions } from '../play/arena.ts';
 import { findPlaces, populate, sideFor } from '../play/populate.ts';
 import { summarise } from '../profiler/timing.ts';
 import type { FrameTimes, Scene } from '../shell/scene.ts';
@@ -17,9 +17,8 @@ const LEAST_FRAMES = 3;
 /** The share of a step's time that is spent warming up beforehand. */
 const WARM_UP = 0.4;
 
-export interface TrialSettings {
+export interface TrialSettings extends SpeedOptions {
   readonly engine: (typeof ENGINES)[number];
-  readonly lod: boolean;
   /** For which each size is measured. */
   readonly seconds: number;
 }
@@ -41,13 +40,13 @@ function lookAcross({ scene, start }: Grounds, places: readonly Vector3[]): void
 export async function setUpTrial(
   scene: Scene,
   count: number,
-  { engine, lod }: TrialSettings,
+  { engine, lod, threads }: TrialSettings,
 ): Promise<void> {
   const grounds = layGrounds(scene, () => buildHills(sideFor(count)));
   const places = [grounds.start, ...findPlaces(grounds, count - 1)];
   lookAcross(grounds, places);
   if (engine === 'three.js') (await import('./stock-crowd.ts')).populateWithStock(grounds, places);
-  else populate(await createArena(grounds, { capacity: count, lod }), places);
+  else populate(await createArena(grounds, { capacity: count, lod, threads }), places);
 }
 
 /** Never settles if the scene ends first. */

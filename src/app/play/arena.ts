@@ -1,7 +1,15 @@
-import { createWorld, groundFromMesh, readCounts, type Character, type World } from 'surefoot';
+import {
+  createWorld,
+  groundFromMesh,
+  readCounts,
+  setView,
+  type Character,
+  type World,
+} from 'surefoot';
 import { CrowdMesh } from 'surefoot/three';
-import type { Object3D, Vector3 } from 'three';
+import { MathUtils, type Object3D, type Vector3 } from 'three';
 import type { Scene } from '../shell/scene.ts';
+import { addSetting } from '../shell/settings.ts';
 import { disposeMeshes, withGrid } from '../stage/grid.ts';
 import { Terrain } from './terrain.ts';
 
@@ -22,10 +30,30 @@ export interface Arena extends Grounds {
   readonly crowd: CrowdMesh;
 }
 
-export interface ArenaOptions {
-  readonly capacity: number;
+export interface SpeedOptions {
   /** Whether distant characters are posed and drawn more cheaply. */
   readonly lod: boolean;
+  readonly threads?: number;
+}
+
+export interface ArenaOptions extends SpeedOptions {
+  readonly capacity: number;
+}
+
+/** Changing either builds the scene afresh. */
+export function addSpeedSettings({ gui, shell }: Scene): SpeedOptions {
+  const onChange = (): void => shell.restart();
+  // One core is left to the browser and the graphics driver.
+  const initial = MathUtils.clamp(navigator.hardwareConcurrency - 1, 1, 4);
+  const lod = addSetting(gui, { key: 'lod', label: 'Level of detail', initial: true, onChange });
+  const threads = addSetting(gui, {
+    key: 'threads',
+    label: 'Threads',
+    initial,
+    range: [1, 16, 1],
+    onChange,
+  });
+  return { lod: lod.value, threads: threads.value };
 }
 
 /** A strong tint would spoil such a character's own colours. */
@@ -52,12 +80,20 @@ export function layGrounds(scene: Scene, buildLevel: () => Object3D): Grounds {
 
 export async function createArena(
   grounds: Grounds,
-  { capacity, lod }: ArenaOptions,
+  { capacity, lod, threads }: ArenaOptions,
 ): Promise<Arena> {
   const { scene, level } = grounds;
-  const world = await createWorld({ capacity, ground: groundFromMesh(level) });
+  const world = await createWorld({ capacity, threads, ground: groundFromMesh(level) });
   scene.world = world;
-  const { renderer } = scene.shell.stage;
+  const { renderer, camera } = scene.shell.stage;
+  if (lod) {
+    setView(world, {
+      camera,
+      get height() {
+        return renderer.domElement.height || 1;
+      },
+    });
+  }
   const pixelError = lod ? undefined : 0;
   const crowd = scene.show(new CrowdMesh(world, scene.content.character, { renderer, pixelError }));
   await crowd.ready;

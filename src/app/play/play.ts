@@ -8,7 +8,8 @@ import { CameraRig, type CameraPlacement } from './camera-rig.ts';
 import { addControls } from './controls.ts';
 import { PhysicsClock } from './physics-clock.ts';
 
-const PLAYER_TINT = [1, 0.52, 0.2] as const;
+/** Picks the player out of a crowd. */
+const PLAYER_TINT = [1.3, 0.45, 0.1] as const;
 /** The camera looks at this share of the player's height. */
 const FOCUS_HEIGHT = 0.6;
 /** Metres below the level at which the player is put back. */
@@ -36,10 +37,9 @@ export function startPlay(
   const { scene, world, terrain, start } = arena;
   const { character } = scene.content;
   const { height } = character.rig;
-  const textured = isTextured(character);
   const player = spawn(world, character, {
     position: start.toArray(),
-    tint: textured ? undefined : PLAYER_TINT,
+    tint: others.length > 0 && !isTextured(character) ? PLAYER_TINT : undefined,
     ground: groundFromRapier(RAPIER, terrain.physics, { live: true }),
   });
   const mover = moverFromRapier(RAPIER, terrain.physics);

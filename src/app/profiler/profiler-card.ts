@@ -74,17 +74,19 @@ export class ProfilerCard {
 
   showTable(): void {
     if (!this.world || !this.card.open) return;
-    const { systems, total, drawing, gpu } = this.report();
+    const { systems, total, threads, whyFewerThreads, drawing, gpu } = this.report();
     this.timings.replaceChildren(
       table(
         ['ms', ...COLUMNS],
         [
           ...systems.map((system, i) => timingRow(legend(systemColour(i), system.name), system)),
           timingRow('Whole tick', total, 'total'),
+          ...(threads.length > 1 ? threads.map((thread) => timingRow(thread.name, thread)) : []),
           timingRow('Drawing, CPU', drawing, 'total'),
           timingRow('Drawing, GPU', gpu),
         ],
       ),
+      element('p', { className: 'muted' }, whyFewerThreads ?? ''),
     );
   }
 

@@ -22,7 +22,7 @@ export class StackedGraph {
     if (this.ticks.push(milliseconds) > TICKS) this.ticks.shift();
     const totals = this.ticks.map((parts) => parts.reduce((sum, part) => sum + part, 0));
     // One slow tick should not flatten all the others.
-    const top = roundUp(totals.sort((a, b) => a - b)[Math.floor(0.95 * totals.length)]);
+    const top = roundUp(1.2 * totals.sort((a, b) => a - b)[Math.floor(0.75 * (totals.length - 1))]);
     const context = this.canvas.getContext('2d')!;
     context.clearRect(0, 0, this.canvas.width, HEIGHT);
     const floors = this.ticks.map(() => HEIGHT);

@@ -1,6 +1,7 @@
 import { plotSteps } from '../benchmark/plot.ts';
 import { largestAt60, nextCount, type Step } from '../benchmark/sweep.ts';
 import { ENGINES, measureTrial, setUpTrial, type TrialSettings } from '../benchmark/trial.ts';
+import { addSpeedSettings } from '../play/arena.ts';
 import { button, downloadJson, element, formatCount, row, table } from '../shell/dom.ts';
 import { showError } from '../shell/notices.ts';
 import type { Scene } from '../shell/scene.ts';
@@ -10,7 +11,8 @@ interface Settings extends TrialSettings {
   readonly most: number;
 }
 
-function addSettings({ gui, shell }: Scene): Settings {
+function addSettings(scene: Scene): Settings {
+  const { gui, shell } = scene;
   const onChange = (): void => shell.restart();
   return {
     engine: addSetting(gui, {
@@ -20,7 +22,7 @@ function addSettings({ gui, shell }: Scene): Settings {
       choices: ENGINES,
       onChange,
     }).value,
-    lod: addSetting(gui, { key: 'lod', label: 'Level of detail', initial: true, onChange }).value,
+    ...addSpeedSettings(scene),
     most: addSetting(gui, {
       key: 'most',
       label: 'Largest to try',

@@ -1,5 +1,5 @@
 import { buildHills } from 'surefoot';
-import { createArena, layGrounds } from '../play/arena.ts';
+import { addSpeedSettings, createArena, layGrounds } from '../play/arena.ts';
 import { COMMON_FEATURES } from '../play/features.ts';
 import { startPlay } from '../play/play.ts';
 import { findPlaces, populate, sideFor } from '../play/populate.ts';
@@ -23,9 +23,9 @@ export async function setUpCrowd(scene: Scene): Promise<void> {
   });
   // Larger crowds go by the URL, which leaves the slider fine enough to use.
   count.controller.max(Math.max(SLIDER_END, count.value));
-  const detail = addSetting(gui, { key: 'lod', label: 'Level of detail', initial: true, onChange });
+  const speed = addSpeedSettings(scene);
   const grounds = layGrounds(scene, () => buildHills(sideFor(count.value)));
-  const arena = await createArena(grounds, { capacity: count.value, lod: detail.value });
+  const arena = await createArena(grounds, { capacity: count.value, ...speed });
   const places = findPlaces(arena, count.value - 1);
   if (places.length < count.value - 1) {
     showNote(`This level has room for ${formatCount(places.length + 1)} characters.`);

@@ -8,6 +8,10 @@ export class Keyboard {
     addEventListener('keydown', (event) => this.press(event), true);
     addEventListener('keyup', ({ code }) => this.held.delete(code), true);
     addEventListener('blur', () => this.held.clear());
+    // A list that kept the focus would change its choice as the player walks.
+    addEventListener('change', ({ target }) => {
+      if (target instanceof HTMLSelectElement) target.blur();
+    });
   }
 
   isHeld(...codes: string[]): boolean {
@@ -26,14 +30,8 @@ export class Keyboard {
   private press(event: KeyboardEvent): void {
     const { target, code } = event;
     const typing =
-      target instanceof Element && target.matches('input:not([type=checkbox]), dialog *');
+      target instanceof Element && target.matches('input:not([type=checkbox]), select, dialog *');
     if (typing || event.ctrlKey || event.metaKey || event.altKey) return;
-    // A list that still has the focus would change its choice as the player walks.
-    if (target instanceof HTMLSelectElement && code.startsWith('Key')) {
-      target.blur();
-      event.preventDefault();
-    }
-    if (target instanceof HTMLSelectElement && code.startsWith('Arrow')) return;
     this.held.add(code);
     if (!event.repeat) this.presses.dispatchEvent(new Event(code));
   }

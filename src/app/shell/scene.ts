@@ -1,5 +1,5 @@
 import type { GUI } from 'lil-gui';
-import { disposeWorld, type Character, type World, type WorldEvent } from 'surefoot';
+import { disposeWorld, type Character, type Counts, type World, type WorldEvent } from 'surefoot';
 import { Group, type Object3D } from 'three';
 import type { Play } from '../play/play.ts';
 import type { Stage } from '../stage/stage.ts';
@@ -23,13 +23,6 @@ export interface FrameTimes {
   /** Of a recent frame, where the browser gives it. */
   readonly gpu?: number;
   readonly paused: boolean;
-}
-
-export interface Counts {
-  readonly simulated: number;
-  readonly drawn: number;
-  /** Those whose feet went through IK in the last tick. */
-  readonly solved: number;
 }
 
 /** What outlives any one scene. */

@@ -86,6 +86,9 @@ async function createWebGpu(antialias: boolean): Promise<Backend> {
   };
 }
 
-export async function createBackend(kind: (typeof RENDERERS)[number], antialias: boolean): Promise<Backend> {
+export async function createBackend(
+  kind: (typeof RENDERERS)[number],
+  antialias: boolean,
+): Promise<Backend> {
   return kind === 'webgpu' ? createWebGpu(antialias) : createWebGl(antialias);
 }
