@@ -115,6 +115,21 @@ describe('a platform', () => {
     expect(events.some(({ type }) => type === 'arrived')).toBe(true);
   });
 
+  it.each([0, -0.06])('brings both feet to the body when a lift leaves from x = %d', async (x) => {
+    const world = await createWorld({ capacity: 1 });
+    const motion = (time) => [[-0.03, 0.02 + 0.7 * time, 0], 0];
+    const lift = addPlatform(world, groundFromMesh(box([2, 3, 2], [1, -1.5, 0])), ...motion(0));
+    const id = spawn(world, mannequin, { position: [x, 0, 0] });
+    for (let tick = 0; tick < 150; tick++) {
+      movePlatform(world, lift, ...motion(tick / 60));
+      update(world, 1 / 60);
+    }
+    const { y } = positionOf(world, id);
+    expect(y > 1).toBe(x === 0);
+    for (const bone of ['leftToes', 'rightToes']) expect(boneAt(world, id, bone).y - y).toBeCloseTo(0.03, 1);
+    expect(boneAt(world, id, 'hips').y - y).toBeGreaterThan(0.9);
+  });
+
   it('has walls, and passes its speed on to a jump', async () => {
     const player = await playerOn([floor()], { position: [0, 0, 0] });
     const deck = deckIn(player.world, (time) => [[2 * time, 0.1, 0], 0], [

@@ -5,6 +5,9 @@ import { isSet } from '../math/memory';
 import { wrapAngle } from '../math/scalar';
 import { add, facing, lerp, subtract, turnTo, xOf, yOf, zOf, zero } from '../math/vector';
 
+/** For an adult, in metres above or below the root's floor. */
+const PARTED: f32 = 0.06;
+
 /** Before the character's own move. Gives how far the root was taken. */
 // inline
 export function ride(actor: Actor): v128 {
@@ -60,6 +63,10 @@ function carryFeet(actor: Actor, withRoot: v128): void {
     foot.print = add(foot.print, subtract(carriage(from, foot.print), withRoot));
     foot.target = add(foot.target, subtract(carriage(to, foot.target), withRoot));
     foot.wished = add(foot.wished, subtract(carriage(to, foot.wished), withRoot));
+    // A lift that takes the body and not the foot, or the foot and not the body, makes it step.
+    const rise: f32 = yOf(foot.base) - <f32>(actor.motion.floor - feet.anchorY);
+    const isParting = rise * (yOf(withBase) - yOf(withRoot)) > 0;
+    if (isParting && abs<f32>(rise) > PARTED * actor.size) foot.strain = 2;
     if (!isOnPlatform(to)) continue;
     const platform = platformUnder(to);
     if (!platform.ground) feet.hasPlan = false;

@@ -52,8 +52,9 @@ export function placeOnFloor(actor: Actor): void {
 /** Ground within `rise` of the point's height, or a miss. */
 // inline
 function footing(point: v128, rise: f32): v128 {
-  const hit = probe(withY(point, yOf(point) + rise), 2 * rise);
-  return yOf(hit) < STEEPEST ? withW(hit, MISS) : hit;
+  // From as high as walls start, or a block too high to step on and too low to be a wall is missed.
+  const hit = probe(withY(point, yOf(point) + 1.5 * rise), 2.5 * rise);
+  return yOf(hit) < STEEPEST || wOf(hit) > yOf(point) + rise ? withW(hit, MISS) : hit;
 }
 
 /** Feels the way ahead, a hop at a time, as far as it would take to stop. */
