@@ -123,10 +123,12 @@ describe('a platform', () => {
     for (let tick = 0; tick < 150; tick++) {
       movePlatform(world, lift, ...motion(tick / 60));
       update(world, 1 / 60);
+      expect(boneAt(world, id, 'hips').y - positionOf(world, id).y).toBeGreaterThan(0.65);
     }
     const { y } = positionOf(world, id);
     expect(y > 1).toBe(x === 0);
-    for (const bone of ['leftToes', 'rightToes']) expect(boneAt(world, id, bone).y - y).toBeCloseTo(0.03, 1);
+    for (const bone of ['leftToes', 'rightToes'])
+      expect(boneAt(world, id, bone).y - y).toBeCloseTo(0.03, 1);
     expect(boneAt(world, id, 'hips').y - y).toBeGreaterThan(0.9);
   });
 

@@ -11,9 +11,13 @@ function expectStanding(world, id, y) {
 }
 
 describe.each(BUILDS)('characters on %s', (_, RAPIER) => {
-  it.each([true, false])("all find a heightfield on its vertices (live: %s)", async (live) => {
+  it.each([true, false])('all find a heightfield on its vertices (live: %s)', async (live) => {
     const physics = physicsOf(RAPIER);
-    const field = RAPIER.ColliderDesc.heightfield(20, 20, new Float32Array(441), { x: 100, y: 1, z: 100 });
+    const field = RAPIER.ColliderDesc.heightfield(20, 20, new Float32Array(441), {
+      x: 100,
+      y: 1,
+      z: 100,
+    });
     physics.createCollider(field.setTranslation(0, -2, 0));
     physics.step();
     const world = await createWorld({ ground: groundFromRapier(RAPIER, physics, { live }) });
@@ -35,13 +39,16 @@ describe.each(BUILDS)('characters on %s', (_, RAPIER) => {
   });
 });
 
-it.each([0.3, 0.4, 0.5, 0.6])('one of the crowd never walks inside a block %d m high', async (height) => {
-  const level = [floor(), box([20, height, 4], [0, height / 2, 4])];
-  const world = await createWorld({ capacity: 1, ground: groundFromMesh(level) });
-  const id = spawn(world, mannequin);
-  moveTo(world, id, [0, 0, 3]);
-  for (let tick = 0; tick < 300; tick++) update(world, 1 / 60);
-  const { y, z } = positionOf(world, id);
-  expect(z > 2).toBe(height < 0.35);
-  expect(y).toBeCloseTo(z > 2 ? height : 0, 2);
-});
+it.each([0.3, 0.4, 0.5, 0.6])(
+  'one of the crowd never walks inside a block %d m high',
+  async (height) => {
+    const level = [floor(), box([20, height, 4], [0, height / 2, 4])];
+    const world = await createWorld({ capacity: 1, ground: groundFromMesh(level) });
+    const id = spawn(world, mannequin);
+    moveTo(world, id, [0, 0, 3]);
+    for (let tick = 0; tick < 300; tick++) update(world, 1 / 60);
+    const { y, z } = positionOf(world, id);
+    expect(z > 2).toBe(height < 0.35);
+    expect(y).toBeCloseTo(z > 2 ? height : 0, 2);
+  },
+);

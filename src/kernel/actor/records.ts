@@ -133,6 +133,8 @@ export class Foot {
   heading!: f32;
   targetHeading!: f32;
   printSurface!: i32;
+  /** A lift is parting `print` from the body, so the next foothold must be elsewhere. */
+  isLeftBehind!: bool;
   targetSurface!: i32;
   /** Height over `base`. */
   lift!: f32;

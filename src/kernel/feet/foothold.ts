@@ -41,6 +41,8 @@ export class FootholdSearch {
   /** The other foot's height, and the rise from it that is comfortable. */
   otherHeight!: f32;
   comfortableRise!: f32;
+  /** A surface not to step on, or -1. */
+  shunned!: i32;
 
   point!: v128;
   normal!: v128;
@@ -107,6 +109,7 @@ function tryPlace(search: FootholdSearch, point: v128, cost: f32): void {
   const centre = cast(withY(point, yOf(point) + search.window), 2 * search.window);
   if (wOf(centre) === MISS || yOf(centre) < 0.6) return;
   const surface = probedSurface();
+  if (surface === search.shunned) return;
   const rise: f32 = abs<f32>(wOf(centre) - search.otherHeight) - search.comfortableRise;
   const offLevel: f32 = abs<f32>(wOf(centre) - yOf(point)) - 0.6 * search.window;
   faults = cost + 1.5 * most(rise, 0) + 2 * most(offLevel, 0);

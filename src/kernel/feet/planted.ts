@@ -128,6 +128,7 @@ function suitRoll(actor: Actor, foot: Foot, step: f32): void {
 function settle(foot: Foot): void {
   foot.base = foot.print = foot.target;
   foot.printSurface = foot.targetSurface;
+  foot.isLeftBehind = false;
   foot.normal = foot.targetNormal;
   foot.heading = foot.targetHeading;
   foot.swing = -1;
@@ -258,6 +259,7 @@ function chooseFoothold(
   search.width = sole.width * actor.scale;
   search.size = most(actor.size, least(search.length / 0.3, 1));
   search.window = 0.85 * tallestStepOf(actor);
+  search.shunned = foot.isLeftBehind ? foot.printSurface : -1;
   findFoothold(search);
   foot.wished = wished;
   foot.target = search.point;

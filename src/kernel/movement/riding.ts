@@ -6,7 +6,7 @@ import { wrapAngle } from '../math/scalar';
 import { add, facing, lerp, subtract, turnTo, xOf, yOf, zOf, zero } from '../math/vector';
 
 /** For an adult, in metres above or below the root's floor. */
-const PARTED: f32 = 0.06;
+const PARTED: f32 = 0.04;
 
 /** Before the character's own move. Gives how far the root was taken. */
 // inline
@@ -60,13 +60,15 @@ function carryFeet(actor: Actor, withRoot: v128): void {
     const share: f32 = foot.swing < 0 ? 1 : foot.covered;
     const withBase = lerp(carriage(from, foot.base), carriage(to, foot.base), share);
     foot.base = add(foot.base, subtract(withBase, withRoot));
-    foot.print = add(foot.print, subtract(carriage(from, foot.print), withRoot));
+    const withPrint = carriage(from, foot.print);
+    foot.print = add(foot.print, subtract(withPrint, withRoot));
     foot.target = add(foot.target, subtract(carriage(to, foot.target), withRoot));
     foot.wished = add(foot.wished, subtract(carriage(to, foot.wished), withRoot));
     // A lift that takes the body and not the foot, or the foot and not the body, makes it step.
-    const rise: f32 = yOf(foot.base) - <f32>(actor.motion.floor - feet.anchorY);
-    const isParting = rise * (yOf(withBase) - yOf(withRoot)) > 0;
-    if (isParting && abs<f32>(rise) > PARTED * actor.size) foot.strain = 2;
+    const rise: f32 = yOf(foot.print) - <f32>(actor.motion.floor - feet.anchorY);
+    const isParting = rise * (yOf(withPrint) - yOf(withRoot)) > 0;
+    foot.isLeftBehind = isParting && abs<f32>(rise) > PARTED * actor.size;
+    if (foot.isLeftBehind && foot.swing < 0) foot.strain = 2;
     if (!isOnPlatform(to)) continue;
     const platform = platformUnder(to);
     if (!platform.ground) feet.hasPlan = false;
