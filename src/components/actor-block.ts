@@ -2,6 +2,7 @@
 import { LAYOUT } from '../wasm/generated.ts';
 
 const PARTS = {
+  detail: LAYOUT.Detail.size,
   intent: LAYOUT.Intent.size,
   motion: LAYOUT.Motion.size,
   playback: LAYOUT.Playback.size,

@@ -6,7 +6,7 @@ export function heapBase(): usize {
 export { advancePlatforms, probedSurface, standAt, usePlatforms } from './ground/index';
 export { probeFromOrigin, slideFromOrigin } from './ground/queries';
 export { solvePose, useIkWorkspace } from './ik/index';
-export { chooseDue } from './jobs/detail-jobs';
+export { chooseDue, noteCut, useFullDetail } from './jobs/detail-jobs';
 export { collectEvents } from './jobs/events';
 export { swingPoint } from './jobs/inspect';
 export { openChunk, runBlending, runIkSolve, runRaycast, runSampling } from './jobs/pose-jobs';
@@ -17,5 +17,4 @@ export { attach } from './jobs/stores';
 export { publishGlobals, runPiece } from './jobs/worker-jobs';
 export { paletteScratchBytes } from './pose/palette';
 export { CHUNK } from './jobs/constants';
-export { MOST_VOLUMES } from './detail/constants';
 export { advanceFlinch } from './hits/flinch';

@@ -63,7 +63,7 @@ export async function createWorld(options: WorldOptions = {}): Promise<World> {
     roster: createRoster(heap, stores),
     scratch: createScratch(instance),
     crew: new Crew(threads),
-    viewing: createViewing(heap, stores.address),
+    viewing: createViewing(heap, stores),
     pipeline: createPipeline(instance),
     events: createEventQueue(heap, capacity),
     goalUpkeep: createGoalUpkeep(),

@@ -1,4 +1,4 @@
-import { CHUNK, LAYOUT, PIECE } from '../wasm/generated.ts';
+import { CHUNK, LAYOUT, PIECE, PIXEL_ERROR } from '../wasm/generated.ts';
 import { checkNotNegative } from './checks.ts';
 import { clearCounts } from './counts.ts';
 import { refreshWatched } from './debug.ts';
@@ -120,13 +120,38 @@ function poseChunk(
   }
 }
 
-/** Brings one character's palette up to date, if the last tick left it behind. */
+/** Makes one character's palette exact, if it is not, and keeps it so while the calls go on. */
 export function ensurePosed(state: WorldState, member: Member): void {
-  const { pipeline, heap, stores, stale } = state;
-  const isBehind = stale.has(member) || stores.Palette.changed[member.slot] !== state.tick;
-  const stages = isBehind && !pipeline.isPosing ? poseStages(state) : [];
+  const { heap, stores, viewing, stale } = state;
+  const { slot } = member;
+  heap.f32[viewing.requests + slot] = Infinity;
+  const isExact = heap.f32[viewing.errors + slot] === 0 && !stale.has(member);
+  if (!isExact || stores.Palette.changed[slot] !== state.tick) poseNow(state, slot);
+}
+
+/**
+ * For whoever draws, by any camera or light: makes a palette good enough to be seen at this size.
+ * Later ticks then keep it so, for as long as the calls go on.
+ */
+export function ensureDrawable(state: WorldState, slot: number, pixelsPerMetre: number): void {
+  const { errors, requests } = state.viewing;
+  const { f32 } = state.heap;
+  if (pixelsPerMetre > f32[requests + slot]) f32[requests + slot] = pixelsPerMetre;
+  if (f32[errors + slot] * pixelsPerMetre > PIXEL_ERROR) poseNow(state, slot);
+}
+
+/** Poses those that were spawned, teleported or cut to another clip since the last tick. */
+export function poseStale(state: WorldState): void {
+  for (const { slot } of state.stale) poseNow(state, slot);
+}
+
+function poseNow(state: WorldState, slot: number): void {
+  const { pipeline, heap, kernel, stores, members, stale } = state;
+  const stages = pipeline.isPosing ? [] : poseStages(state);
   if (stages.length === 0) return;
-  heap.i32[pipeline.single / 4] = member.slot;
+  heap.i32[pipeline.single / 4] = slot;
+  kernel.useFullDetail(slot);
   poseChunk(state, stages, pipeline.single, 1, 0, false);
-  stale.delete(member);
+  const member = members.get(stores.entities[slot] ?? 0);
+  if (member) stale.delete(member);
 }

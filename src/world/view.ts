@@ -1,7 +1,9 @@
 import { mat4, vec3 } from 'gl-matrix';
+import type { Stores } from '../components/stores.ts';
 import { LAYOUT, MOST_VOLUMES } from '../wasm/generated.ts';
 import type { Heap } from '../wasm/heap.ts';
 import { checkPositive } from './checks.ts';
+import { refreshKindDetail } from './kind-detail.ts';
 import { stateOf, type World, type WorldState } from './state.ts';
 
 /** A three.js camera, or anything with these two column-major matrices, that looks along its -Z. */
@@ -24,6 +26,9 @@ export interface Viewing {
   /** Of the kernel's View. */
   readonly address: number;
   readonly volumes: number;
+  /** Where two arrays start in the heap's floats; the kernel's Stores says what they hold. */
+  readonly errors: number;
+  readonly requests: number;
 }
 
 const NO_CAMERAS: readonly Camera[] = [];
@@ -34,11 +39,12 @@ const clip = new Float64Array(16);
 const projection = new Float64Array(16);
 const forward = vec3.create();
 
-export function createViewing(heap: Heap, stores: number): Viewing {
+export function createViewing(heap: Heap, stores: Stores): Viewing {
   const volumes = heap.allocate(MOST_VOLUMES * LAYOUT.Volume.size);
   const address = heap.create(LAYOUT.View, { volumes });
-  heap.write(LAYOUT.Stores, stores, { view: address });
-  return { view: null, address, volumes };
+  const [errors, requests] = [0, 1].map(() => heap.allocate(4 * stores.capacity));
+  heap.write(LAYOUT.Stores, stores.address, { view: address, errors, requests });
+  return { view: null, address, volumes, errors: errors / 4, requests: requests / 4 };
 }
 
 /**
@@ -49,6 +55,7 @@ export function setView(world: World, view: View | null): void {
   const state = stateOf(world);
   if (view !== null) checkView(view);
   state.viewing.view = view;
+  if (view) for (const kind of state.kinds.values()) refreshKindDetail(kind);
 }
 
 function checkView(view: View): void {
@@ -70,10 +77,14 @@ function checkView(view: View): void {
 }
 
 /** Tells the kernel where the cameras are now. A view that makes no sense counts as none. */
-export function uploadView({ heap, viewing }: WorldState, mayDropJoints: boolean): void {
+export function uploadView(state: WorldState, mayDropJoints: boolean): void {
+  const { heap, kernel, viewing } = state;
   const { view, address, volumes } = viewing;
   heap.i32[(address + LAYOUT.View.fields.volumeCount.offset) / 4] = 0;
   if (!view) return;
+  for (const kind of state.kinds.values()) refreshKindDetail(kind);
+  for (const { slot } of state.stale) kernel.noteCut(slot);
+  for (const slot of state.debug.watched.keys()) heap.f32[viewing.requests + slot] = Infinity;
   const { camera, height, shadows = NO_CAMERAS } = view;
   const [lens, place] = [camera.projectionMatrix.elements, camera.matrixWorld.elements];
   const unit = vec3.length(vec3.set(forward, place[8], place[9], place[10]));

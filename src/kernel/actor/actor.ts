@@ -1,5 +1,6 @@
 // Every function here is inlined.
 import { Drive } from '../driven/records';
+import { Detail } from '../detail/records';
 import { recordAt } from '../math/memory';
 import { least, most } from '../math/scalar';
 import { vector } from '../math/vector';
@@ -44,6 +45,7 @@ export class Actor {
   movedOn!: u32;
   posedAt!: f64;
 
+  detail!: Detail;
   intent!: Intent;
   motion!: Motion;
   playback!: Playback;

@@ -1,3 +1,4 @@
+import { KindDetail } from '../detail/records';
 import { LimbShape } from '../ik/limb';
 import { recordAt } from '../math/memory';
 import { JointRun } from '../pose/frame';
@@ -63,6 +64,8 @@ export class GaitShape {
 export class Kind {
   skeleton!: Skeleton;
   poseBytes!: i32;
+  /** Unset until the world has a view. */
+  detail!: KindDetail;
   /** The address of each PackedClip, or 0 until it is first played. */
   clips!: usize;
   /** Standing is a gait that goes nowhere. */

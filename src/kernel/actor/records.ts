@@ -191,6 +191,8 @@ export class Feet {
   /** Cleared to make a method start afresh. */
   hasPlan!: bool;
   hasGround!: bool;
+  /** Set by level of detail: the plan is made with fewer looks at the ground. */
+  isCoarse!: bool;
   /** The height of the clips' floor under each method. */
   body!: f32;
   bodyRate!: f32;

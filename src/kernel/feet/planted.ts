@@ -20,6 +20,7 @@ import { Corridor, advanceSwing, beginSwing, planSwing } from './swing';
 
 /** Seconds between looks at where a swinging foot is going to land. */
 const REVIEW: f32 = 0.07;
+const COARSE_REVIEW: f32 = 0.25;
 /** The share of the way after which the foothold is kept, whatever happens. */
 const COMMITTED: f32 = 0.72;
 /** For an adult, in metres: a change of plan worth making on open ground, and among edges. */
@@ -178,7 +179,7 @@ function review(actor: Actor, side: i32, planner: Planner, isNew: bool): void {
   const stride = actor.stride;
   const landing = planner.landing;
   const root = actor.feet.root;
-  foot.untilReview = REVIEW;
+  foot.untilReview = actor.feet.isCoarse ? COARSE_REVIEW : REVIEW;
 
   const untilStrike: f32 = (1 - phaseOf(actor, side)) / stride.naturalCadence;
   startForecast(actor);

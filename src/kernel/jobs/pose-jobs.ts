@@ -1,5 +1,7 @@
 // The systems that run over one chunk: `count` slots, starting at `list`.
 import { twistPose } from '../driven/twist';
+import { solveLegsAhead } from '../detail/ahead';
+import { timeAhead } from '../detail/pace';
 import { findGround, traceLegs } from '../feet/find-ground';
 import { solveLegs } from '../feet/place';
 import { logRaysTo } from '../feet/rays';
@@ -31,6 +33,7 @@ export function openChunk(list: usize, count: i32): void {
     const actor = actorAt(slot);
     const bench = benchAt(i);
     readTransform(actor, slot);
+    if (actor.detail.isLean) actor.kind = actor.kind.detail.lean;
     const elapsed = <f32>(stores.time - actor.posedAt);
     if (elapsed > STALE) actor.feet.hasPlan = actor.feet.hasGround = false;
     bench.elapsed = least(elapsed, STALE);
@@ -46,7 +49,11 @@ export function openChunk(list: usize, count: i32): void {
 
 /** Runs last. A chunk that never gets here, as when a worker dies, can be run again. */
 export function closeChunk(list: usize, count: i32): void {
-  for (let i = 0; i < count; i++) actorAt(itemAt<i32>(list, i)).posedAt = stores.time;
+  for (let i = 0; i < count; i++) {
+    const actor = actorAt(itemAt<i32>(list, i));
+    actor.posedAt = stores.time;
+    if (actor.detail.isLean) actor.kind = actor.kind.detail.full;
+  }
 }
 
 export function runSampling(list: usize, count: i32): void {
@@ -58,7 +65,8 @@ export function runSampling(list: usize, count: i32): void {
     for (let track = 0; track < TRACKS; track++) {
       if (itemAt<f32>(playback.weights, track) <= 0) continue;
       const index = itemAt<i32>(playback.clips, track);
-      const time = itemAt<f32>(playback.times, track);
+      const lead: f32 = index < 0 ? 0 : actor.detail.lead;
+      const time = lead > 0 ? timeAhead(actor, track, lead) : itemAt<f32>(playback.times, track);
       if (index < 0) memory.copy(pose, kind.skeleton.rest, kind.poseBytes);
       else sampleClip(itemAt<PackedClip>(kind.clips, index), time, pose, kind.poseBytes);
       pose += kind.poseBytes;
@@ -101,7 +109,9 @@ export function runIkSolve(list: usize, count: i32): void {
   for (let i = 0; i < count; i++) {
     const bench = benchAt(i);
     const actor = actorAt(itemAt<i32>(list, i));
-    solveLegs(actor, bench.legs, bench.pose, bench.elapsed);
+    const lead: f32 = actor.feet.planted === 1 ? actor.detail.lead : 0;
+    if (lead > 0) solveLegsAhead(actor, bench.legs, bench.pose, bench.elapsed, lead);
+    else solveLegs(actor, bench.legs, bench.pose, bench.elapsed);
     scratch.solved += i32(bench.legs.hasGround);
     if (actor.goalSet === 0) continue;
     const goals = changetype<GoalSet>(actor.goalSet);

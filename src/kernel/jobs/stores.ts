@@ -31,6 +31,9 @@ export class Stores {
   /** The list of everyone, of which a job is given a part. */
   roster!: usize;
   view!: View;
+  /** f32 each: the metres by which the palette may be off, and the pixels to the metre asked for. */
+  errors!: usize;
+  requests!: usize;
   /** The main thread's platforms, for the workers. */
   platforms!: usize;
   platformCount!: i32;

@@ -1,0 +1,130 @@
+// A character with fewer joints. Those that hardly move in idle, walk and run, such as fingers,
+// are fixed to the joint above, so the palette keeps its every slot.
+import { mat4, quat, vec3 } from 'gl-matrix';
+import type { Character } from '../rig/character.ts';
+import { lineage, modelMatrices, samplePose } from '../rig/evaluate.ts';
+import { JOINT_STRIDE, MATRIX_STRIDE, ROTATION, type Rig } from '../rig/rig.ts';
+import { placeOutline, type Outline } from './survey-motion.ts';
+
+/** How far fixing joints may move a vertex, as a share of the character's height. */
+const TOLERANCE = 0.03;
+const SAMPLES_PER_CLIP = 12;
+
+export interface LeanCharacter {
+  /** Its slots are the original's, so its first slots are not its joints. It has no meshes. */
+  readonly character: Character;
+  /** Metres by which a vertex may be off. */
+  readonly error: number;
+}
+
+/** `clips` are those that it will play. Undefined if every joint is needed. */
+export function leanCharacter(
+  full: Character,
+  outline: Outline,
+  clips: readonly number[],
+): LeanCharacter | undefined {
+  const { rig } = full;
+  const poses = clips.flatMap((index) => {
+    const clip = full.clips[index];
+    return Array.from({ length: SAMPLES_PER_CLIP }, (_, i) =>
+      clip ? samplePose(rig, clip, (clip.duration * i) / SAMPLES_PER_CLIP) : rig.rest,
+    );
+  });
+  const typical = modelMatrices(rig, meanPose(poses));
+  const { carriers, error } = chooseCarriers(rig, outline, typical, poses);
+  const kept = [...new Set(carriers)].sort((a, b) => a - b);
+  if (kept.length === carriers.length) return undefined;
+
+  const placeOf = (joint: number): number => kept.indexOf(joint);
+  const inverseBinds = rig.inverseBinds.slice();
+  rig.slotJoints.forEach((joint, slot) => {
+    if (carriers[joint] === joint) return;
+    const bind = inverseBinds.subarray(slot * MATRIX_STRIDE);
+    mat4.multiply(bind, between(typical[carriers[joint]], typical[joint]), bind);
+  });
+  const lean: Rig = {
+    names: kept.map((joint) => rig.names[joint]),
+    parents: Int32Array.from(kept, (joint) => placeOf(rig.parents[joint])),
+    rest: rig.rest.filter((_, i) => kept.includes(Math.floor(i / JOINT_STRIDE))),
+    slotJoints: rig.slotJoints.map((joint) => placeOf(carriers[joint])),
+    inverseBinds,
+    legs: rig.legs.map(({ hip, knee, ankle, toe }) => ({
+      hip: placeOf(hip),
+      knee: placeOf(knee),
+      ankle: placeOf(ankle),
+      toe: placeOf(toe),
+    })),
+    pelvis: placeOf(rig.pelvis),
+    humanoid: {},
+    height: rig.height,
+  };
+  const leanClips = full.clips.map((clip, index) => ({
+    ...clip,
+    tracks: (clips.includes(index) ? clip.tracks : [])
+      .map((track) => ({ ...track, joint: placeOf(track.joint) }))
+      .filter(({ joint }) => joint >= 0),
+  }));
+  return { character: { ...full, rig: lean, clips: leanClips, meshes: [] }, error };
+}
+
+/** `to`, in the space of `from`. */
+function between(from: mat4, to: mat4): mat4 {
+  const inverse = mat4.invert(mat4.create(), from) ?? mat4.create();
+  return mat4.multiply(inverse, inverse, to);
+}
+
+function meanPose(poses: readonly Float32Array[]): Float32Array {
+  const mean = new Float32Array(poses[0].length);
+  for (let at = 0; at < mean.length; at += JOINT_STRIDE) {
+    const turnIn = (pose: Float32Array): quat => pose.subarray(at + ROTATION, at + ROTATION + 4);
+    for (const pose of poses) {
+      const sign = quat.dot(turnIn(pose), turnIn(poses[0])) < 0 ? -1 : 1;
+      for (let i = 0; i < JOINT_STRIDE; i++) {
+        const isTurn = i >= ROTATION && i < ROTATION + 4;
+        mean[at + i] += ((isTurn ? sign : 1) * pose[at + i]) / poses.length;
+      }
+    }
+    quat.normalize(turnIn(mean), turnIn(mean));
+  }
+  return mean;
+}
+
+/** For each joint, the one that moves it: itself, or the one above the branch that it is fixed in. */
+function chooseCarriers(
+  rig: Rig,
+  outline: Outline,
+  typical: readonly mat4[],
+  poses: readonly Float32Array[],
+): { carriers: number[]; error: number } {
+  const models = poses.map((pose) => modelMatrices(rig, pose));
+  const placed = models.map((model) => placeOutline(outline, model));
+  const joints = rig.names.map((_, joint) => joint);
+  const lineages = joints.map((joint) => lineage(rig, joint));
+  const legs = new Set(rig.legs.flatMap(({ ankle, toe }) => lineages[toe < 0 ? ankle : toe]));
+  const moved = vec3.create();
+  const errorOf = (joint: number, carrier: number): number => {
+    const fixed = between(typical[carrier], typical[joint]);
+    let worst = 0;
+    outline[joint].forEach((point, i) => {
+      const local = vec3.transformMat4(vec3.create(), point, fixed);
+      models.forEach((model, pose) => {
+        vec3.transformMat4(moved, local, model[carrier]);
+        worst = Math.max(worst, vec3.distance(moved, placed[pose][joint][i]));
+      });
+    });
+    return worst;
+  };
+
+  const carriers = [...joints];
+  let error = 0;
+  for (const top of joints) {
+    const carrier = rig.parents[top];
+    if (carrier < 0 || carriers[top] !== top || legs.has(top)) continue;
+    const branch = joints.filter((joint) => lineages[joint].includes(top));
+    const worst = Math.max(...branch.map((joint) => errorOf(joint, carrier)));
+    if (!(worst <= TOLERANCE * rig.height)) continue;
+    for (const joint of branch) carriers[joint] = carrier;
+    error = Math.max(error, worst);
+  }
+  return { carriers, error };
+}

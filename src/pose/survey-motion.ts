@@ -1,0 +1,94 @@
+// How far a character reaches and how fast its parts move, which level of detail goes by.
+import { mat4, vec3 } from 'gl-matrix';
+import { WEIGHTS_PER_VERTEX, type Character } from '../rig/character.ts';
+import type { Clip, Track } from '../rig/clip.ts';
+import { lineage, modelMatrices, samplePose, widthOf } from '../rig/evaluate.ts';
+import { loopOf } from '../rig/loop.ts';
+import { MATRIX_STRIDE, type Rig } from '../rig/rig.ts';
+
+/** A vertex belongs to a joint that carries at least this much of it, as its heaviest always does. */
+const TELLING_WEIGHT = 0.2;
+const SAMPLES_PER_SECOND = 30;
+/** A longer clip would take too long to survey, and is posed on every tick. */
+const MOST_SAMPLES = 600;
+const UNBOUNDED = 1e6;
+/** Exporters leave steps of rounding error in tracks that are meant to be still. */
+const NOISE = 1e-3;
+
+/** For each joint, in its own space: its origin, and the outermost vertices that it carries. */
+export type Outline = readonly (readonly vec3[])[];
+
+export interface ClipSurvey {
+  /** Metres a second in character space: of the fastest point, and the fastest above the legs. */
+  readonly speed: number;
+  readonly upperSpeed: number;
+  /** Metres from half-way up the character at rest to the furthest point. */
+  readonly reach: number;
+}
+
+export function outlineOf({ rig, meshes }: Character): Outline {
+  const extremes = rig.names.map((): vec3[] => []);
+  const point = vec3.create();
+  const binds = Array.from(rig.slotJoints, (_, slot) =>
+    rig.inverseBinds.subarray(slot * MATRIX_STRIDE),
+  );
+  for (const { positions, slots, weights } of meshes) {
+    weights.forEach((weight, i) => {
+      if (weight < TELLING_WEIGHT) return;
+      const at = 3 * Math.floor(i / WEIGHTS_PER_VERTEX);
+      vec3.set(point, positions[at], positions[at + 1], positions[at + 2]);
+      vec3.transformMat4(point, point, binds[slots[i]]);
+      const known = extremes[rig.slotJoints[slots[i]]];
+      for (let end = 0; end < 6; end++) {
+        const beyond = (point[end >> 1] - known[end]?.[end >> 1]) * (end % 2 ? -1 : 1);
+        if (!(beyond <= 0)) known[end] = vec3.clone(point);
+      }
+    });
+  }
+  return extremes.map((points) => (points.length > 0 ? [vec3.create(), ...points] : []));
+}
+
+/** The outline in character space. */
+export function placeOutline(outline: Outline, model: readonly mat4[]): vec3[][] {
+  return outline.map((points, joint) =>
+    points.map((point) => vec3.transformMat4(vec3.create(), point, model[joint])),
+  );
+}
+
+function jumps(track: Track): boolean {
+  const { interpolation, values } = track;
+  const width = widthOf(track);
+  return (
+    interpolation === 'STEP' && values.some((lane, i) => Math.abs(lane - values[i % width]) > NOISE)
+  );
+}
+
+/** Without a clip, of the rest pose. */
+export function surveyClip(rig: Rig, outline: Outline, clip?: Clip): ClipSurvey {
+  const { start, end } = clip ? loopOf(clip) : { start: 0, end: 0 };
+  const wanted = Math.ceil((end - start) * SAMPLES_PER_SECOND);
+  const steps = Math.min(wanted, MOST_SAMPLES);
+  const interval = (end - start) / Math.max(steps, 1);
+  const isInLeg = rig.names.map((_, joint) =>
+    rig.legs.some(({ knee }) => lineage(rig, joint).includes(knee)),
+  );
+  const middle = [0, rig.height / 2, 0];
+  let [speed, upperSpeed, reach] = [0, 0, 0];
+  let last: vec3[][] | undefined;
+  for (let step = 0; step <= steps; step++) {
+    const pose = clip ? samplePose(rig, clip, start + step * interval) : rig.rest;
+    const placed = placeOutline(outline, modelMatrices(rig, pose));
+    placed.forEach((points, joint) =>
+      points.forEach((point, i) => {
+        const rate = last ? vec3.distance(point, last[joint][i]) / interval : 0;
+        speed = Math.max(speed, rate);
+        if (!isInLeg[joint]) upperSpeed = Math.max(upperSpeed, rate);
+        reach = Math.max(reach, vec3.distance(point, middle));
+      }),
+    );
+    last = placed;
+  }
+  return wanted > steps || clip?.tracks.some(jumps)
+    ? { speed: UNBOUNDED, upperSpeed: UNBOUNDED, reach }
+    : { speed, upperSpeed, reach };
+}

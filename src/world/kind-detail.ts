@@ -1,0 +1,89 @@
+// What level of detail needs to know about a kind. A world without a view never works it out.
+import { uploadLegs } from '../feet/upload-legs.ts';
+import { groupsFor } from '../pose/layout.ts';
+import { leanCharacter, type LeanCharacter } from '../pose/lean-character.ts';
+import { outlineOf, surveyClip, type ClipSurvey, type Outline } from '../pose/survey-motion.ts';
+import { uploadClip } from '../pose/upload-clip.ts';
+import { uploadSkeleton } from '../pose/upload-skeleton.ts';
+import type { Character } from '../rig/character.ts';
+import { GROUP_BYTES, LAYOUT } from '../wasm/generated.ts';
+import type { Kind } from './kinds.ts';
+
+/** Feet on stairs, and goals, go further than any clip does. */
+const REACH_MARGIN = 1.3;
+
+interface Study {
+  readonly outline: Outline;
+  readonly lean: LeanCharacter | undefined;
+  readonly rest: ClipSurvey;
+  readonly clips: (ClipSurvey | undefined)[];
+}
+
+/** The slow part, which any number of worlds can share. */
+const studies = new WeakMap<Character, Study>();
+
+function studyOf({ character, gaits }: Kind): Study {
+  let study = studies.get(character);
+  if (!study) {
+    const outline = outlineOf(character);
+    const lean = leanCharacter(character, outline, gaits.clips);
+    study = { outline, lean, rest: surveyClip(character.rig, outline), clips: [] };
+    studies.set(character, study);
+  }
+  return study;
+}
+
+/** Cheap when there is nothing new: it surveys the clips that have been played since the last call. */
+export function refreshKindDetail(kind: Kind): void {
+  const { character, address, memory } = kind;
+  const { heap } = memory;
+  const study = studyOf(kind);
+  const detail = heap.read(LAYOUT.Kind, address, 'detail') || uploadDetail(kind, study);
+  const packed = heap.read(LAYOUT.Kind, address, 'clips') / 4;
+  const paces = heap.read(LAYOUT.KindDetail, detail, 'paces');
+  for (let index = 0; index < character.clips.length; index++) {
+    const pace = paces + index * LAYOUT.Pace.size;
+    if (!heap.i32[packed + index] || heap.read(LAYOUT.Pace, pace, 'isKnown')) continue;
+    const survey = (study.clips[index] ??= surveyClip(
+      character.rig,
+      study.outline,
+      character.clips[index],
+    ));
+    const { speed, upperSpeed, reach } = survey;
+    heap.write(LAYOUT.Pace, pace, { speed, upperSpeed, isKnown: true });
+    const radius = Math.max(REACH_MARGIN * reach, heap.read(LAYOUT.KindDetail, detail, 'radius'));
+    heap.write(LAYOUT.KindDetail, detail, { radius });
+  }
+}
+
+function uploadDetail(kind: Kind, { lean, rest }: Study): number {
+  const { character, address, memory } = kind;
+  const detail = memory.create(LAYOUT.KindDetail, {
+    full: address,
+    paces: memory.allocate(character.clips.length * LAYOUT.Pace.size),
+    radius: REACH_MARGIN * Math.max(rest.reach, character.rig.height / 2),
+  });
+  memory.heap.write(LAYOUT.Kind, address, { detail });
+  if (lean) {
+    const fields = { lean: uploadLean(kind, lean.character), leanError: lean.error };
+    memory.heap.write(LAYOUT.KindDetail, detail, fields);
+  }
+  return detail;
+}
+
+/** A copy of the Kind, with whatever names a joint replaced. */
+function uploadLean({ address, memory, gaits }: Kind, character: Character): number {
+  const { heap } = memory;
+  const { rig, clips, locomotion } = character;
+  const packed = Int32Array.from(clips, (clip, index) =>
+    gaits.clips.includes(index) ? uploadClip(memory, rig, clip) : 0,
+  );
+  const lean = memory.copy(heap.u8.slice(address, address + LAYOUT.Kind.size));
+  heap.write(LAYOUT.Kind, lean, {
+    ...(locomotion.soles.length === 2 && uploadLegs(memory, character)),
+    skeleton: uploadSkeleton(memory, rig),
+    poseBytes: groupsFor(rig.parents.length) * GROUP_BYTES,
+    clips: memory.copy(packed),
+  });
+  return lean;
+}
