@@ -191,8 +191,9 @@ export class Feet {
   /** Cleared to make a method start afresh. */
   hasPlan!: bool;
   hasGround!: bool;
-  /** Set by level of detail: the plan is made with fewer looks at the ground. */
+  /** Set by level of detail: the plan is reviewed less often, and ticks have gone by unseen. */
   isCoarse!: bool;
+  wasHeld!: bool;
   /** The height of the clips' floor under each method. */
   body!: f32;
   bodyRate!: f32;

@@ -1,60 +1,104 @@
 // A pose that is to be held is made for the middle of its time, which halves its error.
-import { Actor, footOf, stepOf } from '../actor/actor';
+import { Actor, footOf } from '../actor/actor';
+import { Foot } from '../actor/records';
 import { Legs } from '../feet/legs';
 import { solveLegs } from '../feet/place';
 import { baseAt, heightAt } from '../feet/swing';
 import { least, most } from '../math/scalar';
-import { addScaled, facing, withY, yOf } from '../math/vector';
+import { add, addScaled, distance, facing, length, scale, subtract } from '../math/vector';
+import { upward, wOf, withW, withY, zero } from '../math/vector';
 import { phaseOf } from '../movement/stride';
+import { wholeTicks } from './choose';
+import { turningSpeed } from './pace';
 
-/** Moves a foot along its plan. */
 // inline
-function leadFoot(actor: Actor, side: i32, lead: f32): void {
-  const foot = footOf(actor, side);
-  const stride = actor.stride;
-  if (!stride.isStepping) return;
-  const phase = phaseOf(actor, side);
-  if (foot.swing < 0) {
-    // It has no plan until it lifts, but it will keep pace with the body at first.
-    const untilLift = most(stepOf(actor, side).duty - phase, 0) / stride.cadence;
-    foot.base = addScaled(foot.base, actor.motion.velocity, 0.6 * most(lead - untilLift, 0));
-    return;
-  }
-  const share = least((lead * stride.cadence) / (1 - phase), 1);
-  const swing: f32 = foot.swing + (1 - foot.swing) * share;
-  foot.base = baseAt(actor, side, swing);
-  foot.lift = heightAt(actor, side, swing);
+function swingAhead(actor: Actor, side: i32, lead: f32): f32 {
+  const swing = footOf(actor, side).swing;
+  const share = least((lead * actor.stride.cadence) / (1 - phaseOf(actor, side)), 1);
+  return swing + (1 - swing) * share;
 }
 
-/** As `solveLegs`, for `lead` seconds from now. The plan itself stays in the present. */
-export function solveLegsAhead(actor: Actor, legs: Legs, pose: usize, dt: f32, lead: f32): void {
+/** Where a foot's plan has it in `lead` seconds: its base, and its lift in the fourth lane. */
+function footAhead(actor: Actor, side: i32, lead: f32): v128 {
+  const foot = footOf(actor, side);
+  if (foot.swing < 0) return withW(foot.base, foot.lift);
+  const swing = swingAhead(actor, side, lead);
+  return withW(baseAt(actor, side, swing), heightAt(actor, side, swing));
+}
+
+// inline
+function lifted(foot: v128): v128 {
+  return withW(add(foot, upward(wOf(foot))), 0);
+}
+
+// inline
+function velocityOf(actor: Actor): v128 {
+  return withY(actor.motion.velocity, actor.motion.grade * actor.motion.speed);
+}
+
+/** The furthest that a foot gets from `middle`, against the body, in the `lead` before or after. */
+// inline
+function travel(actor: Actor, side: i32, middle: v128, lead: f32): f32 {
+  const foot = footOf(actor, side);
+  const carried = scale(velocityOf(actor), lead);
+  if (foot.swing < 0) return length(carried);
+  const before = subtract(lifted(middle), lifted(withW(foot.base, foot.lift)));
+  const after = subtract(lifted(footAhead(actor, side, 2 * lead)), lifted(middle));
+  return most(distance(before, carried), distance(after, carried));
+}
+
+/** As `solveLegs`, for the middle of the hold, which it cuts short if the plan is too fast for it. */
+export function solveLegsAhead(actor: Actor, legs: Legs, pose: usize, dt: f32, tick: f32): void {
+  const detail = actor.detail;
+  const turning = turningSpeed(actor, actor.motion.turnRate);
+  let lead = detail.lead;
+  let left = zero();
+  let right = zero();
+  while (lead > 0) {
+    left = footAhead(actor, 0, lead);
+    right = footAhead(actor, 1, lead);
+    const furthest = most(travel(actor, 0, left, lead), travel(actor, 1, right, lead));
+    detail.footSpeed = furthest / lead + turning;
+    const room: f32 = detail.allowed - detail.legSpeed * detail.lead;
+    if (detail.footSpeed * lead <= room) break;
+    detail.hold = wholeTicks(least((2 * room) / detail.footSpeed, 2 * lead - tick / 2), tick);
+    lead = detail.hold / 2;
+  }
+  detail.footLead = lead;
+  if (lead > 0) solveWith(actor, legs, pose, dt, left, right);
+  else solveLegs(actor, legs, pose, dt);
+}
+
+/** Gives where the foot was. */
+// inline
+function swapFoot(foot: Foot, place: v128): v128 {
+  const was = withW(foot.base, foot.lift);
+  foot.base = withW(place, 0);
+  foot.lift = wOf(place);
+  return was;
+}
+
+/** The plan itself stays in the present. */
+// inline
+function solveWith(actor: Actor, legs: Legs, pose: usize, dt: f32, left: v128, right: v128): void {
   const feet = actor.feet;
-  const left = footOf(actor, 0);
-  const right = footOf(actor, 1);
+  const lead = actor.detail.footLead;
   const root = feet.root;
+  const body = feet.body;
   const heading = actor.heading;
   const forward = actor.forward;
-  const leftBase = left.base;
-  const rightBase = right.base;
-  const leftLift = left.lift;
-  const rightLift = right.lift;
-  const body = feet.body;
-
-  leadFoot(actor, 0, lead);
-  leadFoot(actor, 1, lead);
-  const rise: f32 = actor.motion.grade * actor.motion.speed * lead;
-  feet.root = withY(addScaled(root, actor.motion.velocity, lead), yOf(root) + rise);
+  const leftNow = swapFoot(footOf(actor, 0), left);
+  const rightNow = swapFoot(footOf(actor, 1), right);
+  feet.root = addScaled(root, velocityOf(actor), lead);
   feet.body += feet.bodyRate * lead;
   actor.heading += actor.motion.turnRate * lead;
   actor.forward = facing(actor.heading);
   solveLegs(actor, legs, pose, dt);
 
+  swapFoot(footOf(actor, 0), leftNow);
+  swapFoot(footOf(actor, 1), rightNow);
   feet.root = root;
+  feet.body = body;
   actor.heading = heading;
   actor.forward = forward;
-  left.base = leftBase;
-  right.base = rightBase;
-  left.lift = leftLift;
-  right.lift = rightLift;
-  feet.body = body;
 }

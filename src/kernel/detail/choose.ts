@@ -1,42 +1,63 @@
 // Spends a character's allowance of error, in metres: on a later pose, fewer joints, cheaper feet.
-import { Actor, legOf } from '../actor/actor';
+import { Actor, legOf, stepOf } from '../actor/actor';
 import { isSet } from '../math/memory';
-import { TINY, least, most } from '../math/scalar';
-import { hasAdditions, isPredictable, measurePace, surprise } from './pace';
+import { TINY, fraction, least, most } from '../math/scalar';
+import { phaseOf } from '../movement/stride';
+import { hasAdditions, isPredictable, measurePace, stepsOf, surprise } from './pace';
+import { Detail } from './records';
 
 /** A cheaper level is taken only once its error is this far inside the limit. */
 const HYSTERESIS: f32 = 0.8;
 /** The share of the allowance that is planned for, so that a small change calls for no new pose. */
-const PLANNED: f32 = 0.95;
+const PLANNED: f32 = 0.9;
 /** Seconds for which a pose may be held, whatever its error; a swing must not pass unseen. */
 const LONGEST_HOLD: f32 = 0.2;
 /** In leg lengths: the allowance from which feet are coarse. */
 const COARSE_FEET: f32 = 0.08;
 /** The share of the allowance that fixed joints may take from the upper body. */
 const LEAN_SHARE: f32 = 0.5;
-/** In leg lengths: how far a foot and a hand go as one gait's whole weight passes to another. */
-const FOOT_BETWEEN_GAITS: f32 = 0.3;
-const HAND_BETWEEN_GAITS: f32 = 0.7;
+/** In leg lengths: how far a point goes as one gait's whole weight passes to another. */
+const BETWEEN_GAITS: f32 = 0.4;
 
 // inline
 function leanErrorOf(actor: Actor): f32 {
   return actor.detail.isLean ? actor.kind.detail.leanError * actor.scale : 0;
 }
 
-/** How far off the palette that it has is now. */
+/** How far off its palette is at its present age, if all has gone as expected. */
+// inline
+export function expectedError(actor: Actor): f32 {
+  const detail = actor.detail;
+  const late = abs<f32>(detail.age - detail.lead);
+  const feet: f32 = detail.footSpeed * abs<f32>(detail.age - detail.footLead);
+  return most(detail.legSpeed * late + feet, detail.upperSpeed * late + leanErrorOf(actor));
+}
+
+/** The same, with whatever has changed since. */
 // inline
 export function heldError(actor: Actor): f32 {
   const detail = actor.detail;
   const stride = actor.stride;
-  if (!detail.canHold || !isPredictable(actor)) return Infinity;
-  if (stride.isStepping !== detail.isStepping) return Infinity;
+  if (!isPredictable(actor) || stepsOf(actor) !== detail.steps) return Infinity;
   const mixed: f32 =
     abs<f32>(stride.moving - detail.moving) + abs<f32>(stride.running - detail.running);
-  const age = abs<f32>(detail.age);
-  const legs: f32 = detail.legSpeed * age + surprise(actor) * (detail.age + detail.lead);
-  const upper: f32 = detail.upperSpeed * age + leanErrorOf(actor);
-  const leg = legOf(actor);
-  return most(legs + FOOT_BETWEEN_GAITS * leg * mixed, upper + HAND_BETWEEN_GAITS * leg * mixed);
+  const changed: f32 = (surprise(actor) * detail.age) / 2 + BETWEEN_GAITS * legOf(actor) * mixed;
+  return expectedError(actor) + changed;
+}
+
+/** The longest run of whole ticks that fits in `seconds`. */
+// inline
+export function wholeTicks(seconds: f32, dt: f32): f32 {
+  return dt > 0 ? floor<f32>(seconds / dt) * dt : 0;
+}
+
+/** A foot's plan is made as it lifts, so no pose can see beyond that. */
+// inline
+function untilLift(actor: Actor): f32 {
+  if (!actor.stride.isStepping || actor.feet.planted === 0) return Infinity;
+  const left = fraction(stepOf(actor, 0).duty - phaseOf(actor, 0));
+  const right = fraction(stepOf(actor, 1).duty - phaseOf(actor, 1));
+  return least(left, right) / actor.stride.cadence;
 }
 
 /** Each has a limit of its own, or all who stand still would be posed on the same tick. */
@@ -45,7 +66,7 @@ export function longestHold(slot: i32): f32 {
   return LONGEST_HOLD * (1 - <f32>(slot & 7) / 16);
 }
 
-/** Sets how it is about to be posed, and gives the error that the new palette will have. */
+/** Sets how it is about to be posed. */
 // inline
 export function chooseLevel(
   actor: Actor,
@@ -53,7 +74,7 @@ export function chooseLevel(
   longest: f32,
   dt: f32,
   mayDropJoints: bool,
-): f32 {
+): void {
   const detail = actor.detail;
   const feet = actor.feet;
   const canBeLean =
@@ -64,18 +85,22 @@ export function chooseLevel(
   const leanError: f32 = actor.kind.detail.leanError * actor.scale;
   detail.isLean = canBeLean && fits(leanError, LEAN_SHARE * allowed, detail.isLean);
   feet.isCoarse = fits(COARSE_FEET * legOf(actor), allowed, feet.isCoarse);
-  detail.canHold = isPredictable(actor);
-  detail.isCut = false;
-  detail.age = detail.lead = 0;
-  if (!detail.canHold) return leanErrorOf(actor);
+  forgetHold(detail);
+  if (!isPredictable(actor)) return;
 
   measurePace(actor);
-  const forLegs: f32 = allowed / most(detail.legSpeed, TINY);
-  const forUpper: f32 = (allowed - leanErrorOf(actor)) / most(detail.upperSpeed, TINY);
-  const seconds = least(2 * PLANNED * least(forLegs, forUpper), longest);
-  if (dt > 0) detail.lead = (floor<f32>(seconds / dt) * dt) / 2;
-  detail.age = -detail.lead;
-  return most(detail.legSpeed * detail.lead, detail.upperSpeed * detail.lead + leanErrorOf(actor));
+  detail.allowed = PLANNED * allowed;
+  const forLegs: f32 = detail.allowed / most(detail.legSpeed + detail.footSpeed, TINY);
+  const forUpper: f32 = (detail.allowed - leanErrorOf(actor)) / most(detail.upperSpeed, TINY);
+  const seconds = least(2 * least(forLegs, forUpper), least(longest, untilLift(actor)));
+  detail.hold = wholeTicks(seconds, dt);
+  detail.lead = detail.footLead = detail.hold / 2;
+}
+
+// inline
+function forgetHold(detail: Detail): void {
+  detail.age = detail.hold = detail.lead = detail.footLead = 0;
+  detail.isCut = false;
 }
 
 // inline
@@ -85,7 +110,6 @@ function fits(error: f32, allowed: f32, isTaken: bool): bool {
 
 // inline
 export function chooseFullDetail(actor: Actor): void {
-  const detail = actor.detail;
-  detail.isLean = detail.canHold = detail.isCut = actor.feet.isCoarse = false;
-  detail.age = detail.lead = 0;
+  actor.detail.isLean = actor.feet.isCoarse = false;
+  forgetHold(actor.detail);
 }

@@ -1,19 +1,20 @@
 // How fast a pose goes out of date.
-import { Actor, legOf } from '../actor/actor';
+import { Actor, legOf, stepOf } from '../actor/actor';
 import { GaitShape } from '../actor/kind';
 import { FEET_OFF, FEET_PLANTED } from '../feet/constants';
 import { isSet, itemAt, recordAt } from '../math/memory';
-import { least, most } from '../math/scalar';
+import { least } from '../math/scalar';
 import { length } from '../math/vector';
 import { PackedClip } from '../pose/clip';
 import { FIRST_PLAYED_TRACK } from '../pose/constants';
 import { wrapTime } from '../pose/playback';
 import { Pace } from './records';
 
-/** A planted gait's fastest foot, against the body: per metre a second, cycle and radian of turn. */
-const FOOT_PER_SPEED: f32 = 1.6;
-const FOOT_PER_CYCLE: f32 = 1.2;
-const FOOT_PER_TURN: f32 = 0.9;
+/** A planted gait's faster foot against the body, as a share of the body's speed. */
+const FOOT_PER_SPEED: f32 = 1.2;
+/** In leg lengths: how far its roll takes a toe in one cycle at its fastest, and a foot's lever. */
+const ROLL: f32 = 1;
+const STANCE: f32 = 0.4;
 
 /** False while anything but its clips and its gait has a say in its pose, or they are fading. */
 // inline
@@ -26,10 +27,11 @@ export function isPredictable(actor: Actor): bool {
   return actor.playback.fade === 0 && !hasAdditions(actor);
 }
 
-/** Whether anything is added to its clips that names a joint of the whole rig. */
+/** Whether anything is added to its clips. It may name any joint, and change at any time. */
 // inline
 export function hasAdditions(actor: Actor): bool {
-  return isSet(actor.outside) || actor.goalSet !== 0;
+  if (isSet(actor.outside) || isSet(actor.drive) || isSet(actor.mover)) return true;
+  return actor.goalSet !== 0 || actor.flinch !== 0;
 }
 
 // inline
@@ -44,11 +46,12 @@ function rateOf(actor: Actor, track: i32): f32 {
   return track === 0 ? 1 : actor.stride.cadence * gaitOn(actor, track).period;
 }
 
-/** Sets its Detail's `legSpeed` and `upperSpeed`, and notes what they were worked out from. */
+/** Sets its Detail's speeds from its clips, and notes what they were worked out from. */
 // inline
 export function measurePace(actor: Actor): void {
   const playback = actor.playback;
   const detail = actor.detail;
+  const stride = actor.stride;
   let whole: f32 = 0;
   let upper: f32 = 0;
   // Nothing is fading, so it plays either one clip or its three gaits.
@@ -61,31 +64,40 @@ export function measurePace(actor: Actor): void {
     whole += rate * pace.speed;
     upper += rate * pace.upperSpeed;
   }
-  const stride = actor.stride;
   const speed = length(actor.motion.velocity);
-  // Reactive feet go up and down with the ground.
-  let legs: f32 = whole * actor.scale + speed * actor.feet.reactive;
-  if (actor.feet.planted > 0) {
-    const stepping: f32 = stride.isStepping ? FOOT_PER_CYCLE * stride.cadence : 0;
-    const turning: f32 = FOOT_PER_TURN * abs<f32>(actor.motion.turnRate);
-    const planted: f32 = FOOT_PER_SPEED * speed + (stepping + turning) * legOf(actor);
-    legs = stride.moving > 0 ? planted : most(planted, legs);
-  }
-  detail.legSpeed = legs;
   detail.upperSpeed = upper * actor.scale;
+  // Reactive feet go up and down with the ground.
+  detail.legSpeed = whole * actor.scale + speed * actor.feet.reactive;
+  detail.footSpeed = 0;
+  if (actor.feet.planted > 0) {
+    // Planted feet take only their roll from the clips. The rest is a guess until the plan is seen.
+    if (stride.isStepping) detail.legSpeed = ROLL * stride.cadence * legOf(actor);
+    detail.footSpeed = FOOT_PER_SPEED * speed + turningSpeed(actor, actor.motion.turnRate);
+  }
   detail.speed = actor.motion.speed;
   detail.turnRate = actor.motion.turnRate;
   detail.moving = stride.moving;
   detail.running = stride.running;
-  detail.isStepping = stride.isStepping;
+  detail.steps = stepsOf(actor);
 }
 
-/** What changes of speed and turn have added to `legSpeed` since it was measured. */
+/** Of a foot against a body that turns over it. */
+// inline
+export function turningSpeed(actor: Actor, turnRate: f32): f32 {
+  return STANCE * legOf(actor) * abs<f32>(turnRate);
+}
+
+/** It changes when a foot lifts, and when it starts or stops stepping. */
+// inline
+export function stepsOf(actor: Actor): i32 {
+  return 2 * (stepOf(actor, 0).count + stepOf(actor, 1).count) + i32(actor.stride.isStepping);
+}
+
+/** What changes of speed and turn have added to `footSpeed` since it was measured. */
 // inline
 export function surprise(actor: Actor): f32 {
   const faster = abs<f32>(actor.motion.speed - actor.detail.speed);
-  const sharper = abs<f32>(actor.motion.turnRate - actor.detail.turnRate);
-  return FOOT_PER_SPEED * faster + FOOT_PER_TURN * sharper * legOf(actor);
+  return faster + turningSpeed(actor, actor.motion.turnRate - actor.detail.turnRate);
 }
 
 /** Where a track will be in `lead` seconds. */

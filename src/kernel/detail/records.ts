@@ -24,25 +24,28 @@ export class KindDetail {
 /** How one character is being posed. */
 @unmanaged
 export class Detail {
-  /** Seconds since the moment that its palette shows; negative while that is still to come. */
+  /** Seconds since it was posed, and for which that pose is meant to be held. */
   age!: f32;
-  /** Seconds by which the pose is ahead of the tick on which it is made. */
+  hold!: f32;
+  /** Seconds by which the pose is ahead of its tick: the clips, and the planted feet. */
   lead!: f32;
-  /** Metres a second of the fastest points of its legs and upper body, in character space. */
-  legSpeed!: f32;
+  footLead!: f32;
+  /** Metres of error that it was posed for. */
+  allowed!: f32;
+  /** Metres a second in character space, at most: from its clips, and from its feet's plan. */
   upperSpeed!: f32;
+  legSpeed!: f32;
+  footSpeed!: f32;
   /** Its Motion and Stride when it was posed. */
   speed!: f32;
   turnRate!: f32;
   moving!: f32;
   running!: f32;
+  steps!: i32;
   /** The pixels to the metre that the host last asked for, and the seconds for which that stands. */
   asked!: f32;
   askedFor!: f32;
-  isStepping!: bool;
   isLean!: bool;
-  /** Whether its palette is worth keeping for a later tick. */
-  canHold!: bool;
   /** It has been cut to another pose or place. */
   isCut!: bool;
 }

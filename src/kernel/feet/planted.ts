@@ -103,8 +103,10 @@ export function planFeet(actor: Actor, planner: Planner, dt: f32): void {
     if (lifts) beginSwing(foot, 0);
     foot.count = step.count;
     foot.untilReview -= dt;
-    if (lifts || (foot.untilReview <= 0 && foot.covered < COMMITTED))
-      review(actor, side, planner, lifts);
+    const isDue = foot.untilReview <= 0 && foot.covered < COMMITTED;
+    // Ticks that went by unseen followed the old plan, or the foot would jump to the new one.
+    if (isDue && !lifts && actor.feet.wasHeld) advanceSwing(actor, side, step.swing, 0);
+    if (lifts || (isDue && foot.covered < COMMITTED)) review(actor, side, planner, lifts);
     advanceSwing(actor, side, step.swing, dt);
     suitRoll(actor, foot, least(1, dt * actor.stride.cadence * 4));
     foot.strain = 0;

@@ -29,7 +29,6 @@ export function chooseDue(list: usize, count: i32): i32 {
 /** For a pose that is about to be made. */
 export function useFullDetail(slot: i32): void {
   chooseFullDetail(actorAt(slot));
-  setItem<f32>(stores.errors, slot, 0);
 }
 
 /** Makes it due on the next tick, seen or not. */
@@ -46,19 +45,21 @@ function isDue(actor: Actor, slot: i32): bool {
   const size = most(sizeInView(actor, slot), sizeAskedFor(actor, slot));
   if (size === 0 && !detail.isCut) {
     // A plan that nobody follows must not go on hurrying the gait.
-    actor.feet.hasPlan = actor.feet.hasGround = detail.canHold = false;
+    actor.feet.hasPlan = actor.feet.hasGround = false;
+    detail.hold = 0;
     setItem<f32>(stores.errors, slot, Infinity);
     return false;
   }
 
   const allowed: f32 = size > 0 ? (AIM * PIXEL_ERROR) / size : 0;
-  const longest = longestHold(slot);
   detail.age += dt;
-  let error = heldError(actor);
-  const isOld = detail.isCut || error > allowed || detail.age + detail.lead > longest;
-  if (isOld) error = chooseLevel(actor, allowed, longest, dt, stores.view.mayDropJoints);
-  setItem<f32>(stores.errors, slot, error);
-  return isOld;
+  if (!detail.isCut && detail.hold > 0 && detail.age < detail.hold + dt / 2) {
+    const error = heldError(actor);
+    setItem<f32>(stores.errors, slot, error);
+    if (error <= allowed) return false;
+  }
+  chooseLevel(actor, allowed, longestHold(slot), dt, stores.view.mayDropJoints);
+  return true;
 }
 
 /** Pixels to the metre, or 0 if neither the camera nor a light sees it. */

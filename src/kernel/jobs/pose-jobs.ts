@@ -1,7 +1,8 @@
 // The systems that run over one chunk: `count` slots, starting at `list`.
-import { twistPose } from '../driven/twist';
 import { solveLegsAhead } from '../detail/ahead';
+import { expectedError } from '../detail/choose';
 import { timeAhead } from '../detail/pace';
+import { twistPose } from '../driven/twist';
 import { findGround, traceLegs } from '../feet/find-ground';
 import { solveLegs } from '../feet/place';
 import { logRaysTo } from '../feet/rays';
@@ -37,6 +38,7 @@ export function openChunk(list: usize, count: i32): void {
     const elapsed = <f32>(stores.time - actor.posedAt);
     if (elapsed > STALE) actor.feet.hasPlan = actor.feet.hasGround = false;
     bench.elapsed = least(elapsed, STALE);
+    actor.feet.wasHeld = elapsed > 1.5 * stores.dt && stores.view.volumeCount > 0;
     bench.legs.isActive = bench.legs.hasGround = false;
     bench.pose = pose;
     let playing = 0;
@@ -50,8 +52,10 @@ export function openChunk(list: usize, count: i32): void {
 /** Runs last. A chunk that never gets here, as when a worker dies, can be run again. */
 export function closeChunk(list: usize, count: i32): void {
   for (let i = 0; i < count; i++) {
-    const actor = actorAt(itemAt<i32>(list, i));
+    const slot = itemAt<i32>(list, i);
+    const actor = actorAt(slot);
     actor.posedAt = stores.time;
+    setItem<f32>(stores.errors, slot, expectedError(actor));
     if (actor.detail.isLean) actor.kind = actor.kind.detail.full;
   }
 }
@@ -109,8 +113,8 @@ export function runIkSolve(list: usize, count: i32): void {
   for (let i = 0; i < count; i++) {
     const bench = benchAt(i);
     const actor = actorAt(itemAt<i32>(list, i));
-    const lead: f32 = actor.feet.planted === 1 ? actor.detail.lead : 0;
-    if (lead > 0) solveLegsAhead(actor, bench.legs, bench.pose, bench.elapsed, lead);
+    const isAhead = actor.detail.hold > 0 && bench.legs.hasGround && actor.feet.planted > 0;
+    if (isAhead) solveLegsAhead(actor, bench.legs, bench.pose, bench.elapsed, stores.dt);
     else solveLegs(actor, bench.legs, bench.pose, bench.elapsed);
     scratch.solved += i32(bench.legs.hasGround);
     if (actor.goalSet === 0) continue;
