@@ -12,7 +12,7 @@ import {
 } from 'three';
 import type { Character } from '../rig/character.ts';
 import { isDisposed, stateOf, type World } from '../world/state.ts';
-import { ensurePosed } from '../world/update.ts';
+import { poseStale } from '../world/update.ts';
 import { crowdGeometry } from './crowd-geometry.ts';
 import { detailOf, type Level } from './detail.ts';
 import type { NodeSkinning } from './node-skinning.ts';
@@ -206,7 +206,7 @@ export class CrowdMesh extends ViewDependent {
 
     const { packer, levels, lens, stats } = this;
     const state = stateOf(this.world);
-    for (const member of state.stale) ensurePosed(state, member);
+    poseStale(state);
     const members = (!waiting && state.kinds.get(this.character)?.slots) || NOBODY;
     toLocal.copy(this.matrixWorld).invert();
     lens.set(camera, toLocal, this.viewportHeight(renderer));

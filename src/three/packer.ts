@@ -1,6 +1,7 @@
 // Culls a crowd, picks each character's level of detail, and packs what is left into the texture.
 import type { Vector3 } from 'three';
 import type { WorldState } from '../world/state.ts';
+import { ensureDrawable } from '../world/update.ts';
 import { MOST_LEVELS, type Level } from './detail.ts';
 import {
   BONE_TEXELS,
@@ -88,7 +89,9 @@ export class Packer {
         groupOf[slot] = CULLED;
         continue;
       }
-      const allowed = pixelError / (scale * lens.pixelsPerMetre(x, y, z, radius));
+      const size = lens.pixelsPerMetre(x, y, z, radius);
+      ensureDrawable(state, slot, size);
+      const allowed = pixelError / (scale * size);
       let level = levelOf[slot];
       while (level > 0 && levels[level].error > allowed) level--;
       while (level + 1 < levels.length && levels[level + 1].error < allowed * HYSTERESIS) level++;

@@ -1,75 +1,80 @@
 import { cpus } from 'node:os';
-import { disposeWorld, readProfile, startProfiling, update } from '../../index.ts';
 import { defineCommand } from '../command.ts';
 import { CHARACTER_OPTIONS, GROUND_OPTION, openCharacter } from '../inputs.ts';
-import { numberIn, toggle } from '../options.ts';
-import { clearProgress, showProgress, table } from '../report.ts';
-import { MOST_CHARACTERS, TICK, createCrowd, warmUp } from './crowd.ts';
+import { numberIn, optionalText, toggle } from '../options.ts';
+import { clearProgress } from '../report.ts';
+import { changeTable, changesFrom, differences, readSaved } from './compare.ts';
+import { MOST_CHARACTERS } from './crowd.ts';
+import { runTable, sweepTable, timeCrowd, type Run } from './run.ts';
 
-type Profile = ReturnType<typeof readProfile>;
-
-const MICROSECONDS_PER_MS = 1000;
+const CHARACTERS = numberIn(
+  { from: 1, to: MOST_CHARACTERS, otherwise: 1000, whole: true },
+  'The size of the crowd.',
+);
 
 export const bench = defineCommand({
   summary: 'Time a crowd without a screen, system by system.',
-  usage: '[CHARACTER [CLIPS...]] [--characters=N] [--ticks=N] [--json]',
+  usage: '[CHARACTER [CLIPS...]] [--characters=N] [--ticks=N] [--threads=N] [--lod] [--json]',
   description: `Runs the crowd scene at 60 ticks a second: one character to every 4 square metres
-    of hills and stairs. Every character moves, blends two clips and has both feet solved on every
-    tick. Without a CHARACTER, the built-in mannequin is used.
+    of hills and stairs. Without --lod, every character moves, blends two clips and has both feet
+    solved on every tick. Without a CHARACTER, the built-in mannequin is used.
 
     Times are for one tick of the whole crowd, after a warm-up. A frame at 60 Hz has 16.7 ms, and
     drawing must fit in it too.`,
   options: {
-    characters: numberIn(
-      { from: 1, to: MOST_CHARACTERS, otherwise: 1000, whole: true },
-      'The size of the crowd.',
-    ),
+    characters: CHARACTERS,
+    sweep: {
+      placeholder: 'N,N,...',
+      help: 'Several sizes to time in turn, in place of --characters.',
+      read: readSizes,
+    },
     ticks: numberIn({ from: 1, to: 1_000_000, otherwise: 300, whole: true }, 'How many to time.'),
+    threads: numberIn({ from: 1, to: 64, otherwise: 1, whole: true }, 'How many share a tick.'),
+    lod: toggle("Use level of detail, as seen at 1920x1080 from 12 m up at the crowd's edge."),
     ground: GROUND_OPTION,
+    compare: optionalText('FILE', 'Show the change from a result that --json wrote.'),
     json: toggle('Print JSON in place of the table, with times in milliseconds.'),
     ...CHARACTER_OPTIONS,
   },
   examples: [
     'surefoot bench --characters=1000',
     'surefoot bench knight.glb walk.fbx --characters=10000 --ticks=120 --json > knight.json',
+    'surefoot bench knight.glb walk.fbx --characters=10000 --threads=2 --compare=knight.json',
+    'surefoot bench --sweep=1000,10000,50000 --lod',
   ],
 
   async run(files, values) {
-    const { characters, ticks, ground } = values;
+    const { ticks, ground, threads, lod, sweep, compare } = values;
+    const sizes = sweep ?? [values.characters];
+    const saved = compare === undefined ? undefined : await readSaved(compare, sizes);
     const character = await openCharacter(files, values);
-    const world = await createCrowd(character, values);
-    warmUp(world, (share) => showProgress('Warming up', share));
-    startProfiling(world);
-    for (let tick = 0; tick < ticks; tick++) {
-      update(world, TICK);
-      showProgress('Timing', tick / ticks);
+    const runs: Run[] = [];
+    for (const characters of sizes) {
+      runs.push(await timeCrowd(character, { characters, ground, threads, lod }, ticks));
     }
-    const profile = readProfile(world);
-    disposeWorld(world);
     clearProgress();
 
     const joints = character.rig.names.length;
     const machine = `${cpus()[0]?.model ?? process.arch}, Node ${process.versions.node}`;
+    const setting = { character: character.name, joints, ticks, ground, threads, lod, machine };
+    const warnings = [
+      ...runs.flatMap(({ whyFewerThreads }) => whyFewerThreads ?? []),
+      ...(saved ? differences(saved, setting).map((text) => `In the comparison, ${text}.`) : []),
+    ];
+    for (const warning of new Set(warnings)) console.error(`warning: ${warning}`);
+    const comparison = saved && changesFrom(saved, runs);
     if (values.json) {
-      const { total, systems } = profile;
-      const setting = { character: character.name, joints, characters, ticks, ground, machine };
-      return console.log(JSON.stringify({ ...setting, total, systems }, null, 2));
+      const result = { ...setting, ...(sweep ? { runs } : runs[0]), comparison };
+      return console.log(JSON.stringify(result, null, 2));
     }
-    console.log(
-      `${characters} x ${character.name} (${joints} joints), ${ground} ground, ${ticks} ticks`,
-    );
-    console.log(`${machine}\n\n${timingTable(profile, characters)}`);
+    const crowd = `${sweep ? '' : `${sizes[0]} x `}${character.name} (${joints} joints)`;
+    const mode = `${threads} thread${threads > 1 ? 's' : ''}, ${lod ? 'with' : 'no'} LOD`;
+    console.log(`${crowd}, ${ground} ground, ${mode}, ${ticks} ticks\n${machine}\n`);
+    console.log(sweep ? sweepTable(runs) : runTable(runs[0]));
+    if (comparison) console.log(`\n${changeTable(comparison)}`);
   },
 });
 
-function timingTable({ systems, total }: Profile, characters: number): string {
-  return table([
-    ['system', 'mean ms', 'median', 'p95', 'max', 'µs each', 'share'],
-    ...[...systems, { ...total, name: 'whole tick' }].map(({ name, mean, median, p95, max }) => [
-      name,
-      ...[mean, median, p95, max].map((time) => time.toFixed(3)),
-      ((mean * MICROSECONDS_PER_MS) / characters).toFixed(2),
-      `${Math.round((100 * mean) / total.mean)}%`,
-    ]),
-  ]);
+function readSizes(text: string | undefined): number[] | undefined {
+  return text?.split(',').map((size) => CHARACTERS.read(size));
 }

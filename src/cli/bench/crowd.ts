@@ -1,5 +1,6 @@
-import { buildHills, createWorld, spawn, update, wander } from '../../index.ts';
-import type { Character, World } from '../../index.ts';
+import { PerspectiveCamera } from 'three';
+import { buildHills, createWorld, setView, spawn, update, wander } from '../../index.ts';
+import type { Character, View, World } from '../../index.ts';
 import { groundOf } from '../inputs.ts';
 
 export const TICK = 1 / 60;
@@ -21,15 +22,18 @@ const WARM_UP_TICKS = 90;
 export interface CrowdOptions {
   readonly characters: number;
   readonly ground: 'baked' | 'rapier';
+  readonly threads?: number;
+  /** Whether it is seen from the reference view. */
+  readonly lod?: boolean;
 }
 
 /** The crowd scene: a square of characters who wander over hills and stairs. */
 export async function createCrowd(character: Character, options: CrowdOptions): Promise<World> {
-  const { characters } = options;
+  const { characters, threads, lod } = options;
   const columns = Math.ceil(Math.sqrt(characters));
   const hills = buildHills(Math.min(columns * SPACING + 2 * ROAM, LARGEST_HILLS));
   const ground = await groundOf(hills, options.ground);
-  const world = await createWorld({ capacity: characters, ground, seed: 1 });
+  const world = await createWorld({ capacity: characters, ground, seed: 1, threads });
   const { gaits, walk } = character.locomotion;
   const speed = STROLL * (gaits.find(({ clip }) => clip === walk)?.speed ?? 1);
   const along = (place: number): number => (place - (columns - 1) / 2) * SPACING;
@@ -38,7 +42,19 @@ export async function createCrowd(character: Character, options: CrowdOptions): 
     const id = spawn(world, character, { position, heading: index });
     wander(world, id, { centre: position, radius: ROAM, speed });
   }
+  if (lod) setView(world, referenceView(world, characters));
   return world;
+}
+
+/** 1920x1080 at 50 degrees, from 12 m over the middle of one edge, looking at the crowd's centre. */
+export function referenceView(world: World, characters: number): View {
+  const columns = Math.ceil(Math.sqrt(characters));
+  const { y } = world.components.Transform;
+  const camera = new PerspectiveCamera(50, 1920 / 1080, 0.1, 2000);
+  camera.position.set(0, y[columns >> 1] + 12, (-columns * SPACING) / 2);
+  camera.lookAt(0, y[columns >> 1], 0);
+  camera.updateMatrixWorld();
+  return { camera, height: 1080 };
 }
 
 export function warmUp(world: World, onProgress?: (share: number) => void): void {

@@ -1,0 +1,89 @@
+// Sets a result beside one that `surefoot bench --json` wrote earlier.
+import { readFile } from 'node:fs/promises';
+import { messageOf } from '../command.ts';
+import { table } from '../report.ts';
+import type { Run } from './run.ts';
+
+type SavedRun = Pick<Run, 'characters' | 'total' | 'systems'>;
+
+export interface Saved {
+  readonly setting: Readonly<Record<string, unknown>>;
+  readonly runs: readonly SavedRun[];
+}
+
+/** Median milliseconds a tick. */
+export interface Change {
+  readonly characters: number;
+  readonly name: string;
+  readonly saved: number;
+  readonly now: number;
+}
+
+function isRun(run: Partial<SavedRun> | null): run is SavedRun {
+  const timings = Array.isArray(run?.systems) ? [run.total, ...run.systems] : [undefined];
+  return (
+    Number.isInteger(run?.characters) &&
+    timings.every((timing: Run['total'] | undefined) => Number.isFinite(timing?.median))
+  );
+}
+
+/** It must hold at least one of `sizes`. */
+export async function readSaved(file: string, sizes: readonly number[]): Promise<Saved> {
+  let setting: { runs?: unknown } | null;
+  try {
+    setting = JSON.parse(await readFile(file, 'utf8')) as typeof setting;
+  } catch (cause) {
+    const reason = cause instanceof SyntaxError ? 'it is not JSON' : messageOf(cause);
+    throw new Error(`--compare cannot read ${file}: ${reason}.`, { cause });
+  }
+  const runs = (Array.isArray(setting?.runs) ? setting.runs : [setting]) as SavedRun[];
+  if (!setting || runs.length === 0 || !runs.every(isRun)) {
+    throw new Error(`--compare cannot use ${file}: "surefoot bench --json" did not write it.`);
+  }
+  const known = runs.map(({ characters }) => characters);
+  if (!sizes.some((size) => known.includes(size))) {
+    throw new Error(
+      `--compare cannot use ${file}: it timed ${known.join(', ')} characters, not ${sizes.join(', ')}.`,
+    );
+  }
+  return { setting, runs };
+}
+
+export function differences(saved: Saved, setting: Saved['setting']): string[] {
+  return Object.entries(setting)
+    .filter(([name, value]) => name !== 'ticks' && (saved.setting[name] ?? value) !== value)
+    .map(([name, value]) => {
+      const [before, after] = [saved.setting[name], value].map((each) => JSON.stringify(each));
+      return `${name} was ${before}, and is now ${after}`;
+    });
+}
+
+/** Each system of a single run, or the whole tick of each run of a sweep. */
+export function changesFrom(saved: Saved, runs: readonly Run[]): Change[] {
+  const rowsOf = ({ systems, total }: SavedRun): Run['systems'] => [
+    ...(runs.length === 1 ? systems : []),
+    { ...total, name: 'whole tick' },
+  ];
+  return runs.flatMap((run) => {
+    const { characters } = run;
+    const before = saved.runs.filter((each) => each.characters === characters).flatMap(rowsOf);
+    return rowsOf(run).flatMap(({ name, median }) => {
+      const row = before.find((each) => each.name === name);
+      return row ? [{ characters, name, saved: row.median, now: median }] : [];
+    });
+  });
+}
+
+export function changeTable(changes: readonly Change[]): string {
+  const percent = new Intl.NumberFormat('en', { style: 'percent', signDisplay: 'exceptZero' });
+  return table([
+    ['median ms', 'characters', 'saved', 'now', 'change'],
+    ...changes.map(({ name, characters, saved, now }) => [
+      name,
+      String(characters),
+      saved.toFixed(3),
+      now.toFixed(3),
+      saved > 0 ? percent.format(now / saved - 1) : '',
+    ]),
+  ]);
+}
