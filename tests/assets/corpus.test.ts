@@ -34,6 +34,7 @@ describe.skipIf(noCorpus)('the corpus', () => {
       idle: 'f_idle_neutral_01.max',
     });
     expect(clipFor(character, 'walk').name).toBe('Walk_Loop');
+    expect(character.meshes.every(({ material }) => material.color.r > 0.1)).toBe(true);
     expect(clipFor(character, 'run').name).toBe('Jog_Fwd_Loop');
     expectToStandAndWalk(character);
     for (const clip of [

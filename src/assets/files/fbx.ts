@@ -1,5 +1,5 @@
 import { Loader, LoadingManager, Texture } from 'three';
-import type { AnimationClip, Group, Mesh, Object3D } from 'three';
+import type { AnimationClip, Group, Mesh, MeshPhongMaterial, Object3D } from 'three';
 import { FBXLoader } from 'three/examples/jsm/loaders/FBXLoader.js';
 import { mergeVertices } from 'three/examples/jsm/utils/BufferGeometryUtils.js';
 import { checkGeometry } from '../convert/attributes.ts';
@@ -83,6 +83,9 @@ async function fillTextures(
   await Promise.all(filling);
   forEachTexture(scene, (texture, material, property) => {
     if (!texture.image) Reflect.set(material, property, null);
+    // In FBX a map replaces the colour, which is often left black; three multiplies them.
+    if (property === 'map')
+      (material as MeshPhongMaterial).color.set(texture.image ? 'white' : 'darkgrey');
   });
   exposeEncodedImages(scene);
   const meshes = listNodes(scene).filter(isMesh);

@@ -145,7 +145,8 @@ function findTrunk(shape: Shape, map: BoneMap, hips: number): BoneMap {
           shape.points[a.at(-1)!].distanceTo(shape.points[hips]),
       );
     const candidates = chain.length > 1 ? chain.slice(1) : chain;
-    head = candidates.toSorted((a, b) => shape.skin[b] - shape.skin[a])[0];
+    const carriesFace = chain.find((joint) => shape.children[joint].length > 2);
+    head = carriesFace ?? candidates.toSorted((a, b) => shape.skin[b] - shape.skin[a])[0];
   }
   const path = lineage(shape, head ?? top).filter(
     (joint) =>

@@ -79,6 +79,13 @@ function rollOffset(footTurn: Quaternion, pivotGap: Vector3): Vector3 {
   return offset.applyAxisAngle(Y, heading).multiplyScalar(1 - across.y ** 2);
 }
 
+/** A knee snaps as it straightens, so a leg takes up at most half of the slack that the source left. */
+function softened(wanted: number, source: number, full: number): number {
+  const room = (full - source) / 2;
+  if (wanted <= source || room <= 0) return wanted;
+  return source + room * Math.tanh((wanted - source) / room);
+}
+
 /** Turns a thigh and a shin so that the ankle lies at `reach` from the hip. */
 function bendLeg(points: readonly Vector3[], leg: Leg, turns: Turns, reach: Vector3): void {
   const [thighTurn, shinTurn] = [turns.get(leg.hip)!, turns.get(leg.knee)!];
@@ -131,7 +138,7 @@ export function createRetargeter(source: Figure, target: Figure): (clip: Clip) =
 
     to.legs.forEach((leg, side) => {
       const reach = between(sourceHips[side], positionOf(matrices[from.legs[side].ankle]));
-      reach.multiplyScalar(scale);
+      const extension = reach.multiplyScalar(scale).length();
       // Wider hips rise and fall more as they sway, which must not lift a foot off the floor.
       const hipHeight = between(to.centre, to.points[leg.hip]).applyQuaternion(hipsTurn).y;
       reach.y -= upright * (hipHeight - scale * (sourceHips[side].y - sourceCentre.y));
@@ -139,6 +146,7 @@ export function createRetargeter(source: Figure, target: Figure): (clip: Clip) =
       const footTurn = turns.get(leg.ankle)!;
       if (theirs && own)
         reach.add(rollOffset(footTurn, theirs.clone().multiplyScalar(scale).sub(own)));
+      reach.setLength(softened(reach.length(), extension, to.legLength));
       bendLeg(to.points, leg, turns, reach);
       if (own && looseToes.includes(leg.toe)) {
         const ball = centre.y + hipHeight + reach.y + own.clone().applyQuaternion(footTurn).y;
