@@ -1,0 +1,122 @@
+import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, it } from 'vitest';
+import { noBrowser } from '../support/browser.ts';
+import { openSite } from '../support/site.ts';
+import { openApp } from './app-driver.ts';
+
+describe.skipIf(noBrowser)("the playground's player", () => {
+  let site, page;
+  beforeAll(async () => {
+    site = await openSite('index.html');
+    page = await openApp(site, '?paused=1');
+  });
+  beforeEach(() => page.keyboard.press('KeyY'));
+  afterEach(() => expect(page.errors).toEqual([]));
+  afterAll(() => site?.close());
+
+  /**
+   * Ticks the paused app, without waiting for software drawing, until a condition on the player's
+   * x, y and z, the seconds gone and the lift's height holds. Gives those, and the events' types.
+   */
+  const until = (condition) =>
+    page.evaluate(`(() => {
+      const { scene } = app;
+      const { position } = scene.root.getObjectByName('lift');
+      const events = [];
+      scene.onEvent.push(({ type, entity }) => entity === scene.play.player && events.push(type));
+      for (let seconds = 0; seconds < 30; seconds += 1 / 30) {
+        app.tick(scene, 1 / 30);
+        for (const hook of scene.beforeDraw) hook(1 / 30);
+        const { x, y, z } = scene.play.positionOf(scene.play.player);
+        const lift = position.y;
+        if (!(${condition})) continue;
+        scene.onEvent.pop();
+        return { x, y, z, lift, events };
+      }
+      throw new Error('Never: ${condition}, at ' + scene.play.positionOf(scene.play.player).toArray());
+    })()`);
+
+  async function holding(key, condition) {
+    await page.keyboard.down(key);
+    const reached = await until(condition);
+    await page.keyboard.up(key);
+    return reached;
+  }
+
+  // At the yard's entrance the camera looks along -Z, so W is -Z and D is +X.
+  it('goes by keys up the stairs, on to a lift, and into a fall', async () => {
+    await holding('KeyS', 'z > 0');
+    await holding('KeyD', 'x > 19');
+    expect((await holding('KeyW', 'z < -5')).y).toBeCloseTo(2, 1);
+    await until('lift < 1.8 && seconds > 1');
+    await until('lift > 1.95');
+    await holding('KeyA', 'x < 17.2');
+
+    const down = await until('lift < 0.5');
+    expect(down.y).toBeCloseTo(down.lift, 2);
+    await until('lift > 1.95');
+    const fall = await holding('KeyA', 'y < 0.01');
+    expect(fall.x).toBeLessThan(15.4);
+    expect(fall.events).toContain('landed');
+  });
+
+  it('jumps on Space, and pushes a box', async () => {
+    await page.keyboard.press('Space');
+    expect((await until('y > 0.9')).events).toContain('jumped');
+    await until('y < 0.01');
+    await page.evaluate(`import('/src/index.ts').then(({ teleport }) => {
+      teleport(app.scene.world, app.scene.play.player, [9.2, 0, -12.3], Math.PI);
+    })`);
+    await holding('KeyW', 'z < -15');
+    expect(await page.evaluate(`app.scene.root.getObjectByName('box').position.z`)).toBeLessThan(
+      -15.3,
+    );
+  });
+
+  it('keeps the camera on its side of a wall', async () => {
+    await holding('KeyD', 'x > 17.5');
+    await page.evaluate('app.scene.play.camera.placement.heading = 0');
+    await until('lift > 1.99');
+    await until('seconds > 0.2');
+    // The lift's near face is at z = -4.3, behind the player.
+    await page.evaluate('app.scene.play.camera.placement.pitch = 0');
+    await until('true');
+    const z = await page.evaluate('app.stage.camera.position.z');
+    await page.evaluate('app.scene.play.camera.placement.pitch = 0.24');
+    expect(z).toBeGreaterThan(-4.2);
+    expect(z).toBeLessThan(-3.5);
+  });
+
+  it('follows a gamepad', async () => {
+    const plugIn = (axes, pressed) =>
+      page.evaluate(
+        ([axes, pressed]) => {
+          navigator.getGamepads = () => [
+            null,
+            { mapping: 'standard', axes, buttons: [{ pressed }] },
+          ];
+        },
+        [axes, pressed],
+      );
+    await plugIn([0.1, -0.1, 0, 0], false);
+    expect((await until('seconds > 1')).x).toBeCloseTo(14.2);
+    await plugIn([-1, 0, 0, 0], true);
+    const { z, events } = await until('x < 11');
+    expect(Math.abs(z + 2.5)).toBeLessThan(0.5);
+    expect(events.filter((type) => type === 'jumped')).toHaveLength(1);
+    await plugIn([0, 0, 0, 0], false);
+  });
+
+  it('follows the stick on a touch screen', async () => {
+    expect(await page.locator('#stick').isVisible()).toBe(false);
+    await page.addStyleTag({ content: '#left, #panel { display: none }' });
+    const screen = await page.context().newCDPSession(page);
+    await screen.send('Emulation.setTouchEmulationEnabled', { enabled: true });
+    const { x, y, width } = await page.locator('#stick').boundingBox();
+    const touch = (type, ...touchPoints) =>
+      screen.send('Input.dispatchTouchEvent', { type, touchPoints });
+    await touch('touchStart', { x: x + 5, y: y + width / 2 });
+    await until('x < 12');
+    await touch('touchEnd');
+    expect((await until('seconds > 2')).x).toBeGreaterThan(11.3);
+  });
+});
