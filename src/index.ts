@@ -27,6 +27,7 @@ export { play, type PlayOptions } from './world/play.ts';
 export { profileTrace, readProfile, startProfiling, stopProfiling } from './world/profile.ts';
 export type { Profile } from './world/profile.ts';
 export type { Timing } from './world/profiler.ts';
+export { enableRoutes, type RouteOptions } from './world/routes.ts';
 export { despawn, spawn, unloadCharacter, type SpawnOptions } from './world/spawn.ts';
 export { slotOf, type World } from './world/state.ts';
 export { update } from './world/update.ts';
@@ -34,3 +35,4 @@ export { addSystem, enableSystem, type Chunk, type System } from './world/user-s
 export { setView, type View } from './world/view.ts';
 export { hit, type HitOptions } from './world/hit.ts';
 export { pick, type Picked, type PickOptions } from './world/pick.ts';
+export { addZone, zonesOf, type Zone } from './world/zones.ts';

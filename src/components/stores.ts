@@ -63,7 +63,9 @@ export function createStores(heap: Heap, capacity: number): Stores {
       added: heap.allocate(capacity * LAYOUT.Neighbour.size),
       sorted: heap.allocate(capacity * LAYOUT.Neighbour.size),
       starts: heap.allocate(4 * (BUCKETS_EACH * Math.max(capacity, 128) + 1)),
+      gathered: heap.allocate(4 * BUCKETS_EACH * Math.max(capacity, 128)),
     }),
+    zones: heap.create(LAYOUT.Zones, {}),
   });
 
   const stores: Stores = {

@@ -4,6 +4,7 @@ import { FEET_OFF, FEET_PLANTED, FEET_REACTIVE, LAYOUT } from '../wasm/generated
 import { ORDER_GO, ORDER_STAND, ORDER_STEER, ORDER_WANDER } from '../wasm/generated.ts';
 import type { Fields } from '../wasm/heap.ts';
 import { checkChoice, checkFinite, checkPositive, checkVector } from './checks.ts';
+import { setPath, startGoing } from './path.ts';
 import { memberOf, stateOf, type Member, type World, type WorldState } from './state.ts';
 
 /**
@@ -42,7 +43,7 @@ function order(state: WorldState, member: Member, fields: Fields<typeof LAYOUT.I
   state.heap.write(LAYOUT.Intent, state.stores.blockOf(member.slot).intent, fields);
 }
 
-/** Sends a character to a point. It raises `arrived` when it stops there. */
+/** Sends a character to a point. It raises `arrived` when it stops there, or else `unreachable`. */
 export function moveTo(world: World, entity: number, point: Vec3, options: MoveOptions = {}): void {
   const state = stateOf(world);
   const member = memberOf(state, entity);
@@ -51,17 +52,11 @@ export function moveTo(world: World, entity: number, point: Vec3, options: MoveO
   for (const each of via) checkVector('Each point in via', each);
   checkPositive('speed', speed ?? 1);
 
-  const path = state.heap.copy(Float64Array.from([...via, point].flatMap((each) => [...each])));
-  if (member.path) state.heap.free(member.path);
-  member.path = path;
-  order(state, member, {
-    order: ORDER_GO,
-    askedSpeed: speed ?? 0,
-    path,
-    pathCount: via.length + 1,
-    pathIndex: 0,
-    needsGoal: true,
-  });
+  const stops = [...via, point].map(([x, y, z]): Vec3 => [x, y, z]);
+  const waypoints = stops.map((stop) => ({ point: stop }));
+  if (state.router) state.router.request(entity, member, stops);
+  else setPath(state, member, waypoints);
+  startGoing(state, member, point, speed ?? 0);
 }
 
 /** Keeps a character walking from one seeded point in a circle to the next. */
@@ -108,7 +103,7 @@ export function teleport(world: World, entity: number, position: Vec3, heading?:
   const { intent } = state.stores.blockOf(member.slot);
   member.standUp?.();
   const wasGoing = state.heap.read(LAYOUT.Intent, intent, 'order') === ORDER_GO;
-  order(state, member, { order: wasGoing ? ORDER_STAND : undefined, needsGoal: true });
+  order(state, member, { order: wasGoing ? ORDER_STAND : undefined, needsGoal: true, hasArrived: false, isEscaping: false });
   place(state, member, position, heading ?? state.stores.Transform.heading[member.slot]);
 }
 

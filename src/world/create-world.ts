@@ -16,6 +16,7 @@ import { isDisposed, setState, stateOf, type World, type WorldState } from './st
 import { Crew, SMALLEST_SHARED_CROWD } from './threads/crew.ts';
 import { whyNoWorkers } from './threads/start-worker.ts';
 import { createViewing } from './view.ts';
+import { createZoneList } from './zones.ts';
 
 const MOST_CHARACTERS = 250_000;
 const MOST_THREADS = 64;
@@ -67,6 +68,7 @@ export async function createWorld(options: WorldOptions = {}): Promise<World> {
     pipeline: createPipeline(instance),
     events: createEventQueue(heap, capacity),
     goalUpkeep: createGoalUpkeep(),
+    zones: createZoneList(heap),
     debug: createDebugView(heap),
     profiler: new Profiler(),
     cleanups: new Set(),

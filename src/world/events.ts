@@ -1,6 +1,6 @@
 import { surfaceOf } from '../ground/ground.ts';
 import type { Vec3 } from '../math/types.ts';
-import { LAYOUT, SIGNAL_ARRIVED } from '../wasm/generated.ts';
+import { LAYOUT, SIGNAL_ARRIVED, SIGNAL_UNREACHABLE } from '../wasm/generated.ts';
 import { FLIGHT_JUMPED, FLIGHT_LANDED, SIGNAL_FLIGHT } from '../wasm/generated.ts';
 import type { Heap } from '../wasm/heap.ts';
 import { isSignalled, showFlight } from './flight.ts';
@@ -15,6 +15,12 @@ const MOST_OTHERS = 500_000;
 /** A character has stopped at the point that `moveTo` gave. */
 export interface ArrivedEvent {
   readonly type: 'arrived';
+  readonly entity: number;
+}
+
+/** A character has given up the point that `moveTo` gave, and stands. */
+export interface UnreachableEvent {
+  readonly type: 'unreachable';
   readonly entity: number;
 }
 
@@ -52,7 +58,7 @@ export interface KnockdownEvent {
 }
 
 /** Later releases may add types, so ignore those that you do not know. */
-export type WorldEvent = ArrivedEvent | FootfallEvent | JumpedEvent | LandedEvent | KnockdownEvent;
+export type WorldEvent = ArrivedEvent | UnreachableEvent | FootfallEvent | JumpedEvent | LandedEvent | KnockdownEvent;
 
 interface Dated {
   readonly tick: number;
@@ -89,6 +95,8 @@ export function collectEvents(state: WorldState): void {
     const entity = stores.entities[heap.i32[at]] ?? 0;
     if (heap.i32[at + 1] & SIGNAL_ARRIVED) raise(state, { type: 'arrived', entity });
     if (heap.i32[at + 1] >= SIGNAL_FLIGHT) noteFlight(state, entity, heap.i32[at + 1]);
+    if (heap.i32[at + 1] & SIGNAL_UNREACHABLE) raise(state, { type: 'unreachable', entity });
+    state.router?.notice(entity, heap.i32[at + 1]);
   }
 }
 

@@ -1,5 +1,5 @@
 import { Allocations } from '../wasm/allocations.ts';
-import { CHUNK, GROUP_BYTES, LAYOUT, PIECE, PROFILE_SAMPLES, TRACKS } from '../wasm/generated.ts';
+import { CHUNK, GROUP_BYTES, LAYOUT, MOST_LIMITS, PIECE, PROFILE_SAMPLES, TRACKS } from '../wasm/generated.ts';
 import type { Instance } from '../wasm/instance.ts';
 import type { WorldState } from './state.ts';
 
@@ -36,6 +36,7 @@ export function createScratch({ heap, kernel }: Instance): Scratch {
     due,
     ikWorkspace: memory.allocate(kernel.useIkWorkspace(0)),
     benches: memory.createEach(LAYOUT.Bench, benches),
+    limits: memory.allocate(16 * MOST_LIMITS),
     planner: memory.create(LAYOUT.Planner, {
       search: memory.create(LAYOUT.FootholdSearch),
       corridor: memory.create(LAYOUT.Corridor, { heights: memory.allocate(4 * PROFILE_SAMPLES) }),

@@ -9,12 +9,14 @@ import type { EventQueue } from './events.ts';
 import type { GoalUpkeep } from './goal-upkeep.ts';
 import type { Blow } from './hit.ts';
 import type { Kind } from './kinds.ts';
+import type { Router } from './path.ts';
 import type { Pipeline } from './pipeline.ts';
 import type { Profiler } from './profiler.ts';
 import type { Roster } from './roster.ts';
 import type { Scratch } from './scratch.ts';
 import type { Crew } from './threads/crew.ts';
 import type { Viewing } from './view.ts';
+import type { ZoneList } from './zones.ts';
 
 /** A bitecs world: query it, and add entities and components of your own. */
 export type World = EcsWorld<{ readonly components: Components }>;
@@ -55,6 +57,8 @@ export interface WorldState extends Instance {
   readonly pipeline: Pipeline;
   readonly events: EventQueue;
   readonly goalUpkeep: GoalUpkeep;
+  readonly zones: ZoneList;
+  router?: Router;
   readonly debug: DebugView;
   readonly profiler: Profiler;
   /** Run when the world is disposed. */

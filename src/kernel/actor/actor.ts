@@ -71,6 +71,10 @@ export function legOf(actor: Actor): f32 {
   return actor.size * ADULT_LEG;
 }
 
+export function radiusOf(actor: Actor): f32 {
+  return actor.kind.radius * actor.scale;
+}
+
 /** The highest step that it takes. Short legs still manage ordinary stairs. */
 export function tallestStepOf(actor: Actor): f32 {
   return most(0.42 * legOf(actor), least(0.24, (actor.kind.height * actor.scale) / 3));

@@ -10,6 +10,9 @@ export const ORDER_DRIVEN = 8;
 export const SIGNAL_LEFT_FOOTFALL = 1;
 export const SIGNAL_RIGHT_FOOTFALL = 2;
 export const SIGNAL_ARRIVED = 4;
+export const SIGNAL_UNREACHABLE = 256;
+export const SIGNAL_NEW_ROUTE = 512;
+export const SIGNAL_CHECK_ROUTE = 1024;
 
 /** The leg that the engine's distances are written for, in metres; other legs scale them. */
 export const ADULT_LEG: f32 = 0.85;

@@ -8,7 +8,7 @@ export class Intent {
   askedSpeed!: f32;
   walkSpeed!: f32;
   runSpeed!: f32;
-  /** The points to go through, three f64 each, and the one that is next. */
+  /** The Waypoints to go through, and the one that is next. */
   path!: usize;
   pathCount!: i32;
   pathIndex!: i32;
@@ -28,6 +28,19 @@ export class Intent {
   /** The nearest it has been to the goal, and the seconds since. */
   nearest!: f32;
   stalled!: f32;
+  /** The least of the path that has been left, and how often it has stalled since. */
+  leastLeft!: f32;
+  stalls!: f32;
+  /** The same for all who were sent to one point. */
+  goalKey!: i32;
+  /** From 0 to 1: where it passes through a route's gates when in a crowd. */
+  lane!: f32;
+  /** Seconds among neighbours since its route was checked. */
+  jostled!: f32;
+  isRouted!: bool;
+  isAwaitingRoute!: bool;
+  hasArrived!: bool;
+  isEscaping!: bool;
 
   // The result: go this way for `distance`, slowing to `exitSpeed`, and then the next way.
   heading!: f32;
@@ -66,7 +79,15 @@ export class Motion {
   /** The share of its speed that neighbours allow, and the seconds until it looks again. */
   room!: f32;
   untilLook!: f32;
+  sinceLook!: f32;
+  /** From 0 alone to 1 among many walkers. */
+  throng!: f32;
+  /** The radius of the gathering at its goal, once it touches that. */
+  gathering!: f32;
   isCrowded!: bool;
+  /** Somebody near is on the move; it stands, but is making room. */
+  isQueuing!: bool;
+  isPressed!: bool;
   /** The ground ahead, as rise over run: signed, unsigned, and the signed part made of steps. */
   grade!: f32;
   steepness!: f32;

@@ -6,7 +6,9 @@ import { Planner } from '../feet/planted';
 import { useIkWorkspace } from '../ik/workspace';
 import { itemAt, setItem } from '../math/memory';
 import { facing } from '../math/vector';
+import { useLimits } from '../movement/limits';
 import { Neighbours } from '../movement/neighbours';
+import { Zones, useZones } from '../movement/zones';
 
 /** A world's components. Arrays are indexed by slot. */
 @unmanaged
@@ -26,6 +28,7 @@ export class Stores {
   actors!: usize;
   actorBytes!: i32;
   neighbours!: Neighbours;
+  zones!: Zones;
   /** The address of each slot's RayLog, or 0; the whole array is 0 unless rays are shown. */
   rayLogs!: usize;
   /** The list of everyone, of which a job is given a part. */
@@ -67,6 +70,7 @@ export class Scratch {
   /** This thread's part of the tick's counts. */
   drawn!: i32;
   solved!: i32;
+  limits!: usize;
 }
 
 export let stores = changetype<Stores>(0);
@@ -76,6 +80,8 @@ export function attach(worldStores: usize, threadScratch: usize): void {
   stores = changetype<Stores>(worldStores);
   scratch = changetype<Scratch>(threadScratch);
   useIkWorkspace(scratch.ikWorkspace);
+  useLimits(scratch.limits);
+  useZones(stores.zones);
 }
 
 // inline

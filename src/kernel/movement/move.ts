@@ -4,12 +4,15 @@ import { standAt } from '../ground/index';
 import { isSet } from '../math/memory';
 import { arctangent, easing, least, mix, most, wrapAngle } from '../math/scalar';
 import { add, addScaled, dot, facing, scale, xOf, zOf, zero } from '../math/vector';
-import { Neighbours, avoidNeighbours } from './neighbours';
+import { avoidNeighbours } from './avoid';
+import { clearLimits, slideWithinLimits } from './limits';
+import { Neighbours } from './neighbours';
 import { moveWithMover } from './physical';
 import { ride } from './riding';
 import { brakingSpeed, nextSpeed, turnRateFor } from './steering';
 import { paceOnGround, placeOnFloor, rideOverSteps, standOnGround } from './terrain';
 import { stepOverGround, survey } from './terrain';
+import { limitByZones } from './zones';
 
 /** Seconds in which a turn gets going. */
 const TURN_LAG: f32 = 0.05;
@@ -33,15 +36,18 @@ export function moveRoot(actor: Actor, neighbours: Neighbours, dt: f32): void {
   }
 
   standAt(actor.ground, actor.x, motion.floor, actor.z);
+  clearLimits();
   avoidNeighbours(actor, neighbours, dt);
   aim(actor, dt);
   turnAndPace(actor, dt);
 
   const wished = addScaled(motion.shove, actor.forward, motion.speed);
   if (canFly || dot(wished, wished) > 0) {
+    limitByZones(actor, zero(), length(wished) * dt);
+    const step = slideWithinLimits(scale(wished, dt));
     motion.velocity = canFly
-      ? moveWithMover(actor, wished, carried, dt)
-      : scale(stepOverGround(actor, scale(wished, dt)), 1 / dt);
+      ? moveWithMover(actor, scale(step, 1 / dt), carried, dt)
+      : scale(stepOverGround(actor, step), 1 / dt);
     // Speed that a wall has taken is lost, or it would all come back at the corner.
     const achieved = dot(motion.velocity, actor.forward);
     if (!motion.isCrowded) motion.speed = least(motion.speed, most(achieved + 0.8, 2 * achieved));

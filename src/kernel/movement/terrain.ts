@@ -5,7 +5,9 @@ import { probe, probedSurface, slideAlongWalls, standAt } from '../ground/index'
 import { easing, least, mix, most, ramp } from '../math/scalar';
 import { addScaled, dot, facing, length, level, scale, turnTo } from '../math/vector';
 import { upward, vector, wOf, withW, withY, xOf, yOf, zOf, zero } from '../math/vector';
+import { cutToLimits } from './limits';
 import { BRAKING } from './steering';
+import { entersZone } from './zones';
 
 /** The y of the normal of the steepest slope that can be walked, about 46 degrees. */
 const STEEPEST: f32 = 0.69;
@@ -51,7 +53,7 @@ export function placeOnFloor(actor: Actor): void {
 
 /** Ground within `rise` of the point's height, or a miss. */
 // inline
-function footing(point: v128, rise: f32): v128 {
+export function footing(point: v128, rise: f32): v128 {
   // From as high as walls start, or a block too high to step on and too low to be a wall is missed.
   const hit = probe(withY(point, yOf(point) + 1.5 * rise), 2.5 * rise);
   return yOf(hit) < STEEPEST || wOf(hit) > yOf(point) + rise ? withW(hit, MISS) : hit;
@@ -140,11 +142,12 @@ export function stepOverGround(actor: Actor, wished: v128): v128 {
   for (let attempt = 0; attempt < 5; attempt++) {
     const angle: f32 = <f32>((attempt + 1) >> 1) * (attempt & 1 ? 0.6 : -0.6);
     const turn = attempt === 0 ? vector(0, 0, 1) : facing(angle);
-    const step = scale(turnTo(slid, turn), zOf(turn));
-    const lead = scale(step, 1 + (EDGE_GAP * actor.size) / (span * zOf(turn)));
+    const step = cutToLimits(scale(turnTo(slid, turn), zOf(turn)));
+    if (length(step) < 1e-7) continue;
+    const lead = scale(step, 1 + (EDGE_GAP * actor.size) / length(step));
     if (nearEdge && wOf(footing(lead, tallest + span)) === MISS) continue;
     const floor = footing(step, tallest + span);
-    if (wOf(floor) === MISS) continue;
+    if (wOf(floor) === MISS || entersZone(actor, withY(step, wOf(floor)))) continue;
     if (attempt > 0) {
       const checked = slideAlongWalls(zero(), step, radius, 1.45 * tallest, top);
       if (length(addScaled(checked, step, -1)) > 1e-4) continue;

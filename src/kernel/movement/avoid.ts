@@ -1,0 +1,192 @@
+// Steering round neighbours. Swerving and queueing keep a crowd flowing; the limits keep it apart.
+import { Actor, radiusOf } from '../actor/actor';
+import { itemAt, recordAt } from '../math/memory';
+import { clamp, easing, least, mix, most, ramp } from '../math/scalar';
+import { add, addScaled, clampLength, dot, leftOf, length, level } from '../math/vector';
+import { normalize, scale, subtract, vector, xOf, yOf, zOf, zero } from '../math/vector';
+import { addLimit } from './limits';
+import { CELL, Neighbour, Neighbours, ROW_CELLS, bucketOf, positionOf, wayOf } from './neighbours';
+
+/** Seconds: how far ahead it sees a collision, and how often it looks when nobody is close. */
+const HORIZON: f32 = 1.6;
+const LOOK_INTERVAL: f32 = 0.12;
+/** Seconds that it keeps behind the one in front. */
+const HEADWAY: f32 = 0.45;
+/** The distance that it likes to keep, in touching distances. */
+const COMFORT: f32 = 1.35;
+/** Metres a second at which it makes room: for one that it touches, and at the very most. */
+const SHOVE: f32 = 0.9;
+const TOP_SHOVE: f32 = 1.2;
+const TOP_SWERVE: f32 = 1.5;
+/** The share of its speed that one with the right of way keeps. */
+const INSISTENCE: f32 = 0.3;
+/** Bounds the work in a heap of characters. */
+const MOST_SEEN: i32 = 256;
+/** The radius of a gathering, in body radii for each square root of its number. */
+const GATHERING: f32 = 1.45;
+
+// What one character's look is adding up.
+let way: v128 = f32x4(0, 0, 0, 0);
+let course: v128 = f32x4(0, 0, 0, 0);
+let swerve: v128 = f32x4(0, 0, 0, 0);
+let shove: v128 = f32x4(0, 0, 0, 0);
+let topSpeed: f32 = 0;
+let walkers: f32 = 0;
+
+/** Sets the motion's `swerve`, `shove` and `room`, and limits this tick's step. */
+// inline
+export function avoidNeighbours(actor: Actor, neighbours: Neighbours, dt: f32): void {
+  const motion = actor.motion;
+  motion.untilLook -= dt;
+  motion.sinceLook += dt;
+  if (motion.untilLook <= 0) look(actor, neighbours, dt);
+}
+
+function look(actor: Actor, neighbours: Neighbours, dt: f32): void {
+  const motion = actor.motion;
+  way = wayOf(actor);
+  course = normalize(add(way, motion.swerve));
+  swerve = shove = zero();
+  topSpeed = most(actor.intent.speed, motion.speed) + TOP_SHOVE;
+  walkers = 0;
+  motion.untilLook = LOOK_INTERVAL;
+  motion.room = 1;
+  motion.gathering = 0;
+  motion.isCrowded = motion.isQueuing = motion.isPressed = false;
+  scan(actor, neighbours, dt);
+
+  // A swerve is mostly sideways: one that turned it about would undo its way.
+  const back: f32 = least(dot(swerve, way) + 0.7, 0);
+  const wished = clampLength(addScaled(swerve, way, -back), TOP_SWERVE);
+  motion.swerve = wished;
+  motion.shove = clampLength(shove, TOP_SHOVE);
+  const throng = ramp(walkers, 1, 5);
+  motion.throng = mix(motion.throng, throng, easing(motion.sinceLook, 1));
+  if (motion.throng < 1e-3) motion.throng = 0;
+  motion.sinceLook = 0;
+}
+
+// inline
+function scan(actor: Actor, neighbours: Neighbours, dt: f32): void {
+  const position = positionOf(actor);
+  const home = bucketOf(actor);
+  const isStill = actor.intent.speed === 0 && actor.motion.speed === 0;
+  const range: f32 = <f32>(2 * CELL);
+  let seen = 0;
+  for (let cell = 0; cell < 9; cell++) {
+    // Its own cell comes first, in case there are too many to see.
+    const around = (cell + 4) % 9;
+    const bucket = (home + (around / 3 - 1) * ROW_CELLS + (around % 3) - 1) & neighbours.mask;
+    const end = itemAt<i32>(neighbours.starts, bucket + 1);
+    for (let i = itemAt<i32>(neighbours.starts, bucket); i < end; i++) {
+      const other = recordAt<Neighbour>(neighbours.sorted, i);
+      const offset = subtract(other.position, position);
+      if (other.entity === actor.entity || dot(offset, offset) > range * range) continue;
+      if (++seen > MOST_SEEN) return;
+      if (abs<f32>(yOf(offset)) > 0.8 * actor.kind.height * actor.scale) continue;
+      const apart = length(level(offset));
+      // Two on the very same spot part by their ids.
+      const tie = vector(other.entity > actor.entity ? 0.8 : -0.8, 0, 0.6);
+      const towards = apart > 1e-4 ? scale(level(offset), 1 / apart) : tie;
+      const touching: f32 = radiusOf(actor) + other.radius;
+      keepApart(actor, other, towards, apart - touching, dt, isStill);
+      if (actor.intent.speed === 0) stepAside(actor, other, towards, apart / touching);
+      else giveWay(actor, neighbours, other, towards, apart, touching);
+    }
+  }
+}
+
+/** Whole multiples of a small unit add up exactly, and so in any order. */
+// inline
+function rounded(v: v128): v128 {
+  return scale(f32x4.nearest(scale(v, 4096)), 1.0 / 4096);
+}
+
+/** Each takes at most half the gap, so they never overlap, whichever moves first. */
+// inline
+function keepApart(actor: Actor, other: Neighbour, to: v128, gap: f32, dt: f32, still: bool): void {
+  if (gap < 2 * topSpeed * dt) addLimit(to, most(gap, 0) / 2);
+  if (still) return;
+  const closing: f32 = topSpeed + length(other.velocity) + TOP_SHOVE;
+  actor.motion.untilLook = least(actor.motion.untilLook, gap / closing);
+}
+
+/** One that stands keeps its place, until somebody cannot get by. */
+// inline
+function stepAside(actor: Actor, other: Neighbour, towards: v128, spacing: f32): void {
+  if (!other.isPressing) return;
+  const isWalker = dot(other.way, other.way) > 0;
+  // One that is only passing the push on must be moving this way.
+  const isComing = isWalker ? dot(other.way, towards) < 0 : dot(other.velocity, towards) < -0.02;
+  const push = isWalker ? ramp(spacing, COMFORT, 1) : ramp(spacing, 1.15, 1);
+  if (push === 0 || !isComing) return;
+  const motion = actor.motion;
+  motion.isPressed = motion.isCrowded = true;
+  motion.untilLook = 0;
+  const aside = addScaled(towards, other.way, -0.5 * dot(towards, other.way));
+  shove = add(shove, rounded(scale(aside, -SHOVE * push)));
+}
+
+/** The one nearer to where their ways meet goes first; head on, one compass direction does. */
+// inline
+function mustYield(other: Neighbour, towards: v128): bool {
+  if (dot(way, other.way) > -0.8) return dot(towards, add(way, other.way)) > 0;
+  const difference = subtract(way, other.way);
+  return 0.8 * xOf(difference) + 0.6 * zOf(difference) < 0;
+}
+
+// inline
+function giveWay(
+  actor: Actor,
+  neighbours: Neighbours,
+  other: Neighbour,
+  towards: v128,
+  apart: f32,
+  touching: f32,
+): void {
+  const motion = actor.motion;
+  const intent = actor.intent;
+  const isWalker = dot(other.way, other.way) > 0;
+  const yields = isWalker && mustYield(other, towards);
+  if (isWalker && apart < 3.5 * touching) walkers += 1;
+  if (apart < 2 * touching && (isWalker || length(other.velocity) > 0)) motion.isQueuing = true;
+
+  if (apart < COMFORT * touching) {
+    motion.isCrowded = true;
+    const push = yields ? ramp(apart / touching, COMFORT, 1) : ramp(apart / touching, 1.03, 0.9);
+    shove = add(shove, rounded(scale(towards, -SHOVE * push)));
+    if (other.gatheredAt !== 0 && other.gatheredAt === intent.goalKey) {
+      const count = itemAt<i32>(neighbours.gathered, intent.goalKey & neighbours.mask);
+      motion.gathering = (GATHERING * sqrt<f32>(<f32>count) + 2) * radiusOf(actor);
+    }
+  }
+
+  const ahead: f32 = apart * dot(towards, course);
+  const aside: f32 = apart * abs<f32>(dot(towards, leftOf(course)));
+  if (ahead > 0 && aside < touching && ahead < intent.distance + touching) {
+    const free: f32 = ahead - sqrt<f32>(touching * touching - aside * aside);
+    const speed: f32 = free / HEADWAY + 0.5 * most(dot(other.velocity, course), 0);
+    motion.room = least(motion.room, clamp(speed / intent.speed, yields ? 0.01 : INSISTENCE, 1));
+  }
+  foresee(actor, other, scale(towards, apart), touching);
+}
+
+// inline
+function foresee(actor: Actor, other: Neighbour, offset: v128, touching: f32): void {
+  const intent = actor.intent;
+  const comfortable: f32 = COMFORT * touching;
+  const closing = subtract(scale(way, intent.speed), other.velocity);
+  const seconds: f32 = dot(offset, closing) / most(dot(closing, closing), 1e-4);
+  if (seconds <= 0 || seconds > HORIZON) return;
+  if (seconds * intent.speed > intent.distance + touching) return;
+  const miss = addScaled(offset, closing, -seconds);
+  const gap = length(miss);
+  if (gap >= comfortable) return;
+  // Head on, both keep to the right.
+  const away = addScaled(miss, leftOf(way), 0.1 * touching);
+  const urgency: f32 = (1 - gap / comfortable) * (1 - seconds / HORIZON);
+  // There is no way round a queue that is going the same way.
+  const apartness: f32 = 1 - 0.8 * actor.motion.throng * most(dot(way, other.way), 0);
+  const push: f32 = (-1.8 * urgency * apartness) / most(length(away), 1e-3);
+  swerve = add(swerve, rounded(scale(away, push)));
+}
