@@ -19,7 +19,9 @@ export const TILE_CELLS = 64;
 export const BORDER_CELLS = 6;
 const CELLS_PER_RADIUS = 2.5;
 const CLEAR_CELLS = 3;
-const LEVELS_PER_STEP = 8;
+/** Rounding can hide one level, so a route climbs one less than a step has. */
+const LEVELS_PER_STEP = 20;
+const CLIMB = LEVELS_PER_STEP - 1;
 /** In cells: the smallest island, the regions that are merged, and an outline's error. */
 const SMALLEST_AREA = 8;
 const MERGED_AREA = 400;
@@ -50,9 +52,9 @@ export function* buildTile(
   if (!solid) return undefined;
 
   const headroom = Math.floor(walker.height / cellHeight);
-  navcat.filterLowHangingWalkableObstacles(solid, LEVELS_PER_STEP);
+  navcat.filterLowHangingWalkableObstacles(solid, CLIMB);
   navcat.filterWalkableLowHeightSpans(solid, headroom);
-  const open = navcat.buildCompactHeightfield(context, headroom, LEVELS_PER_STEP, solid);
+  const open = navcat.buildCompactHeightfield(context, headroom, CLIMB, solid);
   const pass = open.spanCount * SPAN_COST;
   yield 2 * pass;
   navcat.erodeWalkableArea(CLEAR_CELLS, open);
@@ -113,7 +115,7 @@ function* rasterize(
       .slice(first, first + TRIANGLES_A_PIECE)
       .map((walkable) => (walkable ? navcat.WALKABLE_AREA : navcat.NULL_AREA));
     const indices = Array.from({ length: 3 * areas.length }, (_, i) => 3 * first + i);
-    navcat.rasterizeTriangles(context, solid, corners, indices, areas, 1);
+    navcat.rasterizeTriangles(context, solid, corners, indices, areas, LEVELS_PER_STEP / 4);
     yield areas.length * TRIANGLE_COST;
   }
   return solid;

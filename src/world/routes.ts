@@ -13,7 +13,7 @@ export interface RouteOptions {
   readonly radius?: number;
   readonly height?: number;
   /** The highest step that routes take. */
-  readonly step?: number;
+  readonly stepHeight?: number;
   /** Baked ground to map, in place of the world's; needed where that is live. */
   readonly ground?: Ground;
 }
@@ -25,9 +25,9 @@ export interface RouteOptions {
 export async function enableRoutes(world: World, options: RouteOptions = {}): Promise<void> {
   const state = stateOf(world);
   const fitting = walkerFor(state);
-  const { radius = fitting.radius, height = fitting.height, step = fitting.step } = options;
-  const walker = { radius, height, step };
-  for (const [name, metres] of Object.entries(walker)) checkPositive(name, metres);
+  const { radius = fitting.radius, height = fitting.height, stepHeight = fitting.step } = options;
+  const walker = { radius, height, step: stepHeight };
+  for (const [name, metres] of Object.entries({ radius, height, stepHeight })) checkPositive(name, metres);
   const { ground = state.ground } = options;
   const source = ground && partsOf(ground).source;
   if (source && 'castDown' in source) {

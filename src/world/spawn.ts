@@ -33,6 +33,8 @@ export interface SpawnOptions {
   /** Metres a second. The defaults come from its clips and its size. */
   readonly walkSpeed?: number;
   readonly runSpeed?: number;
+  /** The highest step that it takes, in metres. The default is 0.36 for an adult. */
+  readonly stepHeight?: number;
 }
 
 /** Adds a character, and gives its entity. */
@@ -82,7 +84,7 @@ function checkSpawn(character: Character, options: SpawnOptions): void {
   }
   for (const name of ['position', 'tint'] as const) checkVector(name, options[name] ?? [0, 0, 0]);
   for (const name of ['heading', 'phase'] as const) checkFinite(name, options[name] ?? 0);
-  for (const name of ['scale', 'walkSpeed', 'runSpeed'] as const) {
+  for (const name of ['scale', 'walkSpeed', 'runSpeed', 'stepHeight'] as const) {
     checkPositive(name, options[name] ?? 1);
   }
   checkChoice('solver', options.solver ?? 'jacobian', SOLVER_CODES);
@@ -125,6 +127,7 @@ function startActor(
     footGround: useGround(state, member, footGround),
     feetMode: FEET_MODES[options.feet ?? 'planted'],
     legSolver: SOLVER_CODES[options.solver ?? 'jacobian'],
+    stepHeight: options.stepHeight,
     posedAt: state.time,
   });
   const { walkSpeed, runSpeed } = member.kind.gaits;

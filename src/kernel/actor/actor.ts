@@ -22,6 +22,8 @@ export class Actor {
   forward!: v128;
   /** Its leg, as a share of an adult's. */
   size!: f32;
+  /** The highest step that it was told it can take, or 0. */
+  stepHeight!: f32;
 
   entity!: i32;
   kind!: Kind;
@@ -77,6 +79,7 @@ export function radiusOf(actor: Actor): f32 {
 
 /** The highest step that it takes. Short legs still manage ordinary stairs. */
 export function tallestStepOf(actor: Actor): f32 {
+  if (actor.stepHeight > 0) return actor.stepHeight;
   return most(0.42 * legOf(actor), least(0.24, (actor.kind.height * actor.scale) / 3));
 }
 

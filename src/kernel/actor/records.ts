@@ -58,6 +58,8 @@ export class Motion {
   /** Steering round neighbours: a change to the wished direction, and a shove out of overlaps. */
   swerve!: v128;
   shove!: v128;
+  /** How far it has been shoved from where it stood. */
+  strayed!: v128;
   floorNormal!: v128;
   /** The height of the ground under the root. */
   floor!: f64;

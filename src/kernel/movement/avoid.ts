@@ -20,6 +20,8 @@ const TOP_SHOVE: f32 = 1.2;
 const TOP_SWERVE: f32 = 1.5;
 /** The share of its speed that one with the right of way keeps. */
 const INSISTENCE: f32 = 0.3;
+/** Seconds in which it forgets the place that it was pushed from. */
+const MEMORY: f32 = 15;
 /** Bounds the work in a heap of characters. */
 const MOST_SEEN: i32 = 256;
 /** The radius of a gathering, in body radii for each square root of its number. */
@@ -44,6 +46,9 @@ export function avoidNeighbours(actor: Actor, neighbours: Neighbours, dt: f32): 
 
 function look(actor: Actor, neighbours: Neighbours, dt: f32): void {
   const motion = actor.motion;
+  if (actor.intent.speed === 0 && motion.speed === 0 && motion.isCrowded) {
+    motion.strayed = addScaled(motion.strayed, motion.velocity, dt);
+  }
   way = wayOf(actor);
   course = normalize(add(way, motion.swerve));
   swerve = shove = zero();
@@ -54,6 +59,7 @@ function look(actor: Actor, neighbours: Neighbours, dt: f32): void {
   motion.gathering = 0;
   motion.isCrowded = motion.isQueuing = motion.isPressed = false;
   scan(actor, neighbours, dt);
+  keepPlace(actor);
 
   // A swerve is mostly sideways: one that turned it about would undo its way.
   const back: f32 = least(dot(swerve, way) + 0.7, 0);
@@ -114,17 +120,39 @@ function keepApart(actor: Actor, other: Neighbour, to: v128, gap: f32, dt: f32, 
 /** One that stands keeps its place, until somebody cannot get by. */
 // inline
 function stepAside(actor: Actor, other: Neighbour, towards: v128, spacing: f32): void {
-  if (!other.isPressing) return;
+  if (!other.isPressing || spacing > COMFORT) return;
   const isWalker = dot(other.way, other.way) > 0;
-  // One that is only passing the push on must be moving this way.
-  const isComing = isWalker ? dot(other.way, towards) < 0 : dot(other.velocity, towards) < -0.02;
-  const push = isWalker ? ramp(spacing, COMFORT, 1) : ramp(spacing, 1.15, 1);
-  if (push === 0 || !isComing) return;
+  const coming: f32 = -dot(isWalker ? other.way : other.velocity, towards);
+  if (coming < 0.02) return;
+  // It keeps ahead of one that is only passing a push on, so the push carries through a crowd.
+  const push: f32 = isWalker
+    ? SHOVE * ramp(spacing, COMFORT, 1.1)
+    : coming * ramp(spacing, 1.25, 1.05) * 1.3;
+  if (push === 0) return;
   const motion = actor.motion;
   motion.isPressed = motion.isCrowded = true;
   motion.untilLook = 0;
-  const aside = addScaled(towards, other.way, -0.5 * dot(towards, other.way));
-  shove = add(shove, rounded(scale(aside, -SHOVE * push)));
+  // A gathering moves up as a whole; anyone else opens a way through.
+  const isJoining = other.goalKey === actor.intent.goalKey;
+  const side = leftOf(other.way);
+  const away = isWalker && !isJoining ? scale(side, copysign<f32>(1, dot(side, towards))) : zero();
+  shove = add(shove, rounded(scale(normalize(addScaled(towards, away, 1.5)), -push)));
+  if (isJoining) motion.strayed = zero();
+}
+
+/** After making room, it shuffles back to where it stood. It forgets a place that stays taken. */
+// inline
+function keepPlace(actor: Actor): void {
+  const motion = actor.motion;
+  const strayed = motion.strayed;
+  if (actor.intent.speed > 0 || length(strayed) < 0.03 * actor.size) {
+    if (!motion.isPressed) motion.strayed = zero();
+  } else if (!motion.isPressed) {
+    shove = clampLength(scale(strayed, -2), 0.4 * sqrt<f32>(actor.size));
+    motion.strayed = scale(strayed, 1 - motion.sinceLook / MEMORY);
+    motion.isCrowded = true;
+    motion.untilLook = 0;
+  }
 }
 
 /** The one nearer to where their ways meet goes first; head on, one compass direction does. */
@@ -155,7 +183,7 @@ function giveWay(
     motion.isCrowded = true;
     const push = yields ? ramp(apart / touching, COMFORT, 1) : ramp(apart / touching, 1.03, 0.9);
     shove = add(shove, rounded(scale(towards, -SHOVE * push)));
-    if (other.gatheredAt !== 0 && other.gatheredAt === intent.goalKey) {
+    if (other.hasArrived && other.goalKey === intent.goalKey) {
       const count = itemAt<i32>(neighbours.gathered, intent.goalKey & neighbours.mask);
       motion.gathering = (GATHERING * sqrt<f32>(<f32>count) + 2) * radiusOf(actor);
     }

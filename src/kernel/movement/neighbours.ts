@@ -7,7 +7,8 @@ import { facing, vector, zero } from '../math/vector';
 export const CELL: f64 = 2;
 /** Odd, so that rows of cells wrap on to different buckets. */
 export const ROW_CELLS: i32 = 181;
-/** Seconds without headway after which those who stand in its way step aside. */
+/** Those who stand in its way step aside after these seconds, or at this share of its speed. */
+const HELD_UP: f32 = 0.6;
 const POLITENESS: f32 = 0.5;
 
 @unmanaged
@@ -18,8 +19,8 @@ export class Neighbour {
   way!: v128;
   radius!: f32;
   entity!: i32;
-  /** Its `goalKey`, if it stands at its goal. */
-  gatheredAt!: i32;
+  goalKey!: i32;
+  hasArrived!: bool;
   isPressing!: bool;
   bucket!: i32;
 }
@@ -61,8 +62,9 @@ export function noteNeighbour(neighbours: Neighbours, index: i32, actor: Actor):
   entry.way = wayOf(actor);
   entry.radius = radiusOf(actor);
   entry.entity = actor.entity;
-  entry.gatheredAt = intent.order === ORDER_STAND && intent.hasArrived ? intent.goalKey : 0;
-  const isInsistent = intent.stalled > POLITENESS || intent.stalls > 0 || intent.order === ORDER_STEER;
+  entry.goalKey = intent.goalKey;
+  entry.hasArrived = intent.order === ORDER_STAND && intent.hasArrived;
+  const isInsistent = actor.motion.room < HELD_UP || intent.stalled > POLITENESS || intent.order === ORDER_STEER;
   entry.isPressing = intent.speed > 0 ? isInsistent : actor.motion.isPressed;
   entry.bucket = bucketOf(actor);
 }
@@ -83,7 +85,7 @@ export function sortNeighbours(neighbours: Neighbours, count: i32): void {
   for (let i = 0; i < count; i++) {
     const entry = recordAt<Neighbour>(neighbours.added, i);
     increment(starts, entry.bucket & mask);
-    if (entry.gatheredAt !== 0) increment(neighbours.gathered, entry.gatheredAt & mask);
+    if (entry.hasArrived) increment(neighbours.gathered, entry.goalKey & mask);
   }
   for (let bucket = 1; bucket <= mask + 1; bucket++) {
     setItem<i32>(starts, bucket, itemAt<i32>(starts, bucket) + itemAt<i32>(starts, bucket - 1));
@@ -97,7 +99,8 @@ export function sortNeighbours(neighbours: Neighbours, count: i32): void {
     copy.velocity = entry.velocity;
     copy.way = entry.way;
     copy.radius = entry.radius;
-    copy.gatheredAt = entry.gatheredAt;
+    copy.goalKey = entry.goalKey;
+    copy.hasArrived = entry.hasArrived;
     copy.isPressing = entry.isPressing;
     copy.entity = entry.entity;
   }

@@ -48,7 +48,8 @@ export function followPath(actor: Actor, intent: Intent, dt: f32): void {
   const isLast = intent.pathIndex + 1 === intent.pathCount;
   const rise: f32 = abs<f32>(<f32>(point.y - actor.motion.floor));
   const isLevel = !intent.isRouted || rise < distance + (actor.kind.height * actor.scale) / 2;
-  if (isLast) approachEnd(actor, intent, distance, isLevel);
+  if (hasJoined(actor, intent, distance + point.remaining)) arrive(actor, intent);
+  else if (isLast) approachEnd(actor, intent, distance, isLevel);
   else approachCorner(actor, intent, point, distance, isLevel);
   if (intent.stalled > PATIENCE && !intent.needsGoal) loseHeart(actor, intent);
 
@@ -57,6 +58,13 @@ export function followPath(actor: Actor, intent: Intent, dt: f32): void {
   if (intent.jostled < JOSTLING) return;
   intent.jostled = 0;
   actor.signals |= SIGNAL_CHECK_ROUTE;
+}
+
+/** Those who share a goal gather round it. Where walls leave too little room, they make do. */
+// inline
+function hasJoined(actor: Actor, intent: Intent, left: f32): bool {
+  const gathering = actor.motion.gathering;
+  return gathering > 0 && (left < gathering || intent.stalled > PATIENCE);
 }
 
 // inline
@@ -87,7 +95,11 @@ function approachCorner(
 // inline
 function isThrough(actor: Actor, intent: Intent, point: Waypoint): bool {
   const width = length(point.gate);
-  if (width === 0) return false;
+  // A crowd cannot all go through one point, so it passes near.
+  if (width === 0) {
+    const isLevel = abs<f64>(point.y - actor.motion.floor) < 0.5 * actor.size || !intent.isRouted;
+    return isLevel && intent.distance < actor.motion.throng * NEAR_ENOUGH * actor.size;
+  }
   const toCorner = level(offsetTo(actor, point.x, 0, point.z));
   const across = leftOf(point.gate);
   const onwards = copysign<f32>(1, dot(across, facing(intent.nextHeading)));
@@ -107,11 +119,10 @@ function approachEnd(actor: Actor, intent: Intent, distance: f32, isLevel: bool)
   intent.nextHeading = intent.heading;
   const isPast = dot(facing(intent.heading), actor.forward) < 0.7;
   const isThere = distance <= (isPast ? OVERSHOT : ARRIVAL) * actor.size;
-  // Those who share a goal gather round it. Where walls leave too little room, they make do.
-  const gathering = actor.motion.gathering;
-  const hasJoined =
-    gathering > 0 && intent.stalled > 0.3 && (distance < gathering || intent.stalls > 0.4);
-  if (!isLevel || !(isThere || hasJoined || isTaken(actor, intent, distance))) return;
+  if (isLevel && (isThere || isTaken(actor, intent, distance))) arrive(actor, intent);
+}
+
+function arrive(actor: Actor, intent: Intent): void {
   if (intent.isAwaitingRoute) stand(actor, intent);
   else finish(actor, intent, SIGNAL_ARRIVED);
 }
