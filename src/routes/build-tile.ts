@@ -99,7 +99,8 @@ function* rasterize(
   if (!isWalkable.includes(true)) return undefined;
   const heights = corners.filter((_, i) => i % 3 === 1);
   // Every tile rounds heights to the same levels, so that neighbours meet.
-  const low = (Math.floor(heights.reduce((a, b) => Math.min(a, b)) / cellHeight) - 1.01) * cellHeight;
+  const low =
+    (Math.floor(heights.reduce((a, b) => Math.min(a, b)) / cellHeight) - 1.01) * cellHeight;
   const high = heights.reduce((a, b) => Math.max(a, b)) + cellHeight;
   const cells = TILE_CELLS + 2 * BORDER_CELLS;
   const solid = navcat.createHeightfield(

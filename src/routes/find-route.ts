@@ -36,7 +36,9 @@ export function* findRoute(map: RouteMap, from: Place, to: Place): Work<Corner[]
   const points = tight.map(({ position }) => position);
   const corners = points.slice(1, -1).flatMap((point, i) => {
     const out = outwards(points[i], point, points[i + 2]);
-    return placeNear(map, along(point, out, CORNER_GAP * map.walker.radius), map.walker.height) ?? [];
+    return (
+      placeNear(map, along(point, out, CORNER_GAP * map.walker.radius), map.walker.height) ?? []
+    );
   });
   yield CORNER_COST * points.length;
 

@@ -83,7 +83,11 @@ export function snapBox({ walker }: RouteMap, [x, , z]: Vec3): Box {
 export function placeNear(map: RouteMap, point: Vec3, rise = ANY_HEIGHT): Place | undefined {
   const [x, y, z] = point;
   const { minX, maxX, minZ, maxZ } = snapBox(map, point);
-  const nodes = navcat.queryPolygons(map.mesh, [minX, y - rise, minZ, maxX, y + rise, maxZ], FILTER);
+  const nodes = navcat.queryPolygons(
+    map.mesh,
+    [minX, y - rise, minZ, maxX, y + rise, maxZ],
+    FILTER,
+  );
   const closest = navcat.createGetClosestPointOnPolyResult();
   let best: Place | undefined;
   let least = Infinity;

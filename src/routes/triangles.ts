@@ -61,7 +61,9 @@ function recordsOver(
     const end = starts[row * columns + right + 1];
     for (let entry = starts[row * columns + left]; entry < end; entry++) found.add(entries[entry]);
   }
-  return [...found].map((i) => new DataView(triangles.buffer, triangles.byteOffset + i * size, size));
+  return [...found].map(
+    (i) => new DataView(triangles.buffer, triangles.byteOffset + i * size, size),
+  );
 }
 
 /** A Floor's corners are where its barycentric u and v are 0 or 1. */

@@ -103,7 +103,12 @@ export function teleport(world: World, entity: number, position: Vec3, heading?:
   const { intent } = state.stores.blockOf(member.slot);
   member.standUp?.();
   const wasGoing = state.heap.read(LAYOUT.Intent, intent, 'order') === ORDER_GO;
-  order(state, member, { order: wasGoing ? ORDER_STAND : undefined, needsGoal: true, hasArrived: false, isEscaping: false });
+  order(state, member, {
+    order: wasGoing ? ORDER_STAND : undefined,
+    needsGoal: true,
+    hasArrived: false,
+    isEscaping: false,
+  });
   place(state, member, position, heading ?? state.stores.Transform.heading[member.slot]);
 }
 

@@ -58,7 +58,13 @@ export interface KnockdownEvent {
 }
 
 /** Later releases may add types, so ignore those that you do not know. */
-export type WorldEvent = ArrivedEvent | UnreachableEvent | FootfallEvent | JumpedEvent | LandedEvent | KnockdownEvent;
+export type WorldEvent =
+  | ArrivedEvent
+  | UnreachableEvent
+  | FootfallEvent
+  | JumpedEvent
+  | LandedEvent
+  | KnockdownEvent;
 
 interface Dated {
   readonly tick: number;

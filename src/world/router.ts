@@ -55,7 +55,13 @@ export class RouteService implements Router {
   }
 
   request(entity: number, member: Member, stops: readonly Vec3[]): void {
-    const journey = this.journeys.get(member) ?? { entity, member, stops, path: [], stopIndices: [] };
+    const journey = this.journeys.get(member) ?? {
+      entity,
+      member,
+      stops,
+      path: [],
+      stopIndices: [],
+    };
     // One that is under way keeps going meanwhile, so a goal that moves on every tick is chased.
     if (!this.isUnderWay(journey)) setPath(this.state, member, []);
     this.journeys.set(member, Object.assign(journey, { stops, stopIndices: [] }));

@@ -27,7 +27,8 @@ export async function enableRoutes(world: World, options: RouteOptions = {}): Pr
   const fitting = walkerFor(state);
   const { radius = fitting.radius, height = fitting.height, stepHeight = fitting.step } = options;
   const walker = { radius, height, step: stepHeight };
-  for (const [name, metres] of Object.entries({ radius, height, stepHeight })) checkPositive(name, metres);
+  for (const [name, metres] of Object.entries({ radius, height, stepHeight }))
+    checkPositive(name, metres);
   const { ground = state.ground } = options;
   const source = ground && partsOf(ground).source;
   if (source && 'castDown' in source) {

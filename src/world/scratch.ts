@@ -1,5 +1,13 @@
 import { Allocations } from '../wasm/allocations.ts';
-import { CHUNK, GROUP_BYTES, LAYOUT, MOST_LIMITS, PIECE, PROFILE_SAMPLES, TRACKS } from '../wasm/generated.ts';
+import {
+  CHUNK,
+  GROUP_BYTES,
+  LAYOUT,
+  MOST_LIMITS,
+  PIECE,
+  PROFILE_SAMPLES,
+  TRACKS,
+} from '../wasm/generated.ts';
 import type { Instance } from '../wasm/instance.ts';
 import type { WorldState } from './state.ts';
 

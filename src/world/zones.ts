@@ -57,7 +57,9 @@ function hold(zone: Zone): Prism {
     );
   }
   if (!(bottom < top)) {
-    throw new RangeError(`A zone's bottom must be under its top, but they are ${bottom} and ${top}.`);
+    throw new RangeError(
+      `A zone's bottom must be under its top, but they are ${bottom} and ${top}.`,
+    );
   }
   return { points: points.map(([x, z]) => [x, z]), bottom, top, ...boxAround(points) };
 }

@@ -50,7 +50,12 @@ export function closestPair(world, count) {
 
 /** Runs until everyone has arrived or given up, or for `seconds`. */
 export function runToEnd(world, ids, seconds, { dt = 1 / 60, each = (_time) => {} } = {}) {
-  const result = { arrived: [] as number[], unreachable: [] as number[], closest: Infinity, time: 0 };
+  const result = {
+    arrived: [] as number[],
+    unreachable: [] as number[],
+    closest: Infinity,
+    time: 0,
+  };
   const isOver = () => result.arrived.length + result.unreachable.length >= ids.length;
   for (let tick = 0; result.time < seconds && !isOver(); tick++, result.time += dt) {
     update(world, dt);

@@ -3,7 +3,7 @@ import { ORDER_STEER } from '../actor/constants';
 import { standAt } from '../ground/index';
 import { isSet } from '../math/memory';
 import { arctangent, easing, least, mix, most, wrapAngle } from '../math/scalar';
-import { add, addScaled, dot, facing, scale, xOf, zOf, zero } from '../math/vector';
+import { add, addScaled, dot, facing, length, scale, xOf, zOf, zero } from '../math/vector';
 import { avoidNeighbours } from './avoid';
 import { clearLimits, slideWithinLimits } from './limits';
 import { Neighbours } from './neighbours';

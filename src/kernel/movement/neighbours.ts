@@ -64,7 +64,8 @@ export function noteNeighbour(neighbours: Neighbours, index: i32, actor: Actor):
   entry.entity = actor.entity;
   entry.goalKey = intent.goalKey;
   entry.hasArrived = intent.order === ORDER_STAND && intent.hasArrived;
-  const isInsistent = actor.motion.room < HELD_UP || intent.stalled > POLITENESS || intent.order === ORDER_STEER;
+  const isInsistent =
+    actor.motion.room < HELD_UP || intent.stalled > POLITENESS || intent.order === ORDER_STEER;
   entry.isPressing = intent.speed > 0 ? isInsistent : actor.motion.isPressed;
   entry.bucket = bucketOf(actor);
 }

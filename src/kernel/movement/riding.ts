@@ -4,6 +4,7 @@ import { carriage, isOnPlatform, platformCount, platformUnder, standAt } from '.
 import { isSet } from '../math/memory';
 import { wrapAngle } from '../math/scalar';
 import { add, facing, lerp, subtract, turnTo, xOf, yOf, zOf, zero } from '../math/vector';
+import { slideAlongZones } from './zones';
 
 /** For an adult, in metres above or below the root's floor. */
 const PARTED: f32 = 0.04;
@@ -18,7 +19,7 @@ function rideOnPlatforms(actor: Actor): v128 {
   const motion = actor.motion;
   if (!motion.isGrounded) return zero();
   standAt(actor.ground, actor.x, actor.y, actor.z);
-  const by = carriage(motion.surface, zero());
+  const by = slideAlongZones(actor, zero(), carriage(motion.surface, zero()));
   if (actor.feet.hasPlan) carryFeet(actor, by);
   if (!isOnPlatform(motion.surface)) return by;
 

@@ -3,9 +3,11 @@ import { Actor, tallestStepOf } from '../actor/actor';
 import { MISS } from '../ground/constants';
 import { probe, slideAlongWalls, standAt } from '../ground/index';
 import { PI, most } from '../math/scalar';
-import { add, addScaled, facing, normalize, scale, subtract, upward } from '../math/vector';
+import { level, add, addScaled, facing, normalize, scale, subtract, upward } from '../math/vector';
 import { length, wOf, withW, withY, xOf, yOf, zOf, zero } from '../math/vector';
 import { sweepBody } from './host';
+import { cutToLimits } from './limits';
+import { slideAlongZones } from './zones';
 import { riseOver } from './terrain';
 
 /** For an adult, in metres: how far to the side of the root a foot can still find ground. */
@@ -33,10 +35,11 @@ export function sweep(actor: Actor, start: v128, wanted: v128, dt: f32): v128 {
   const y = floor + <f64>yOf(start);
   const z = actor.z + <f64>zOf(start);
   standAt(0, x, y, z);
-  mover.motion = slideAlongWalls(zero(), wanted, mover.radius, bottom, bottom + mover.height);
+  const allowed = slideAlongZones(actor, start, wanted);
+  mover.motion = slideAlongWalls(zero(), allowed, mover.radius, bottom, bottom + mover.height);
   sweepBody(actor.entity, x, y + <f64>(bottom + mover.height / 2), z, dt);
   standAt(actor.ground, actor.x, floor, actor.z);
-  return mover.motion;
+  return withY(cutToLimits(level(mover.motion)), yOf(mover.motion));
 }
 
 /** Ground of any slope under a point, between two heights. */

@@ -3,8 +3,8 @@ import { Actor, radiusOf } from '../actor/actor';
 import { itemAt, recordAt } from '../math/memory';
 import { TINY, clamp, most } from '../math/scalar';
 import { addScaled, dot, length, scale, subtract, vector, wOf, withW } from '../math/vector';
-import { xOf, yOf, zOf, zero } from '../math/vector';
-import { addLimit } from './limits';
+import { level, withY, xOf, yOf, zOf, zero } from '../math/vector';
+import { addLimit, clearLimits, slideWithinLimits } from './limits';
 
 @unmanaged
 export class Zone {
@@ -92,7 +92,9 @@ export function wayToOutline(zone: Zone, actor: Actor, offset: v128): v128 {
 
 /** Whether the root, moved by `offset`, would be inside a zone or within `margin` of it. */
 export function isInZone(zone: Zone, actor: Actor, offset: v128, margin: f32): bool {
-  return isNearZone(zone, actor, offset, margin) && wOf(wayToOutline(zone, actor, offset)) <= margin;
+  return (
+    isNearZone(zone, actor, offset, margin) && wOf(wayToOutline(zone, actor, offset)) <= margin
+  );
 }
 
 export function isInAnyZone(actor: Actor, offset: v128, margin: f32): bool {
@@ -112,21 +114,30 @@ export function entersZone(actor: Actor, offset: v128): bool {
   return false;
 }
 
-/** Adds a limit for each edge that a step of this length could bring the body to. */
+/** Adds a limit for each edge that the body could meet within `span` of a point. */
 // inline
-export function limitByZones(actor: Actor, step: v128): void {
+export function limitByZones(actor: Actor, from: v128, span: f32): void {
   for (let i = 0; i < zones.count; i++) {
     const zone = zoneAt(i);
-    const span = length(step);
-    if (isNearZone(zone, actor, zero(), radiusOf(actor) + span)) limitByEdges(zone, actor, span);
+    if (isNearZone(zone, actor, from, radiusOf(actor) + span))
+      limitByEdges(zone, actor, from, span);
   }
 }
 
-function limitByEdges(zone: Zone, actor: Actor, span: f32): void {
-  if (wOf(wayToOutline(zone, actor, zero())) <= 0) return;
-  let start = cornerFrom(zone, zone.cornerCount - 1, actor.x, actor.z);
+/** For a motion that is no step. It leaves the zones' limits set, with a body's width to spare. */
+export function slideAlongZones(actor: Actor, from: v128, motion: v128): v128 {
+  clearLimits();
+  limitByZones(actor, from, length(motion) + 2 * radiusOf(actor));
+  return withY(slideWithinLimits(level(motion)), yOf(motion));
+}
+
+function limitByEdges(zone: Zone, actor: Actor, from: v128, span: f32): void {
+  if (wOf(wayToOutline(zone, actor, from)) <= 0) return;
+  const x = actor.x + <f64>xOf(from);
+  const z = actor.z + <f64>zOf(from);
+  let start = cornerFrom(zone, zone.cornerCount - 1, x, z);
   for (let i = 0; i < zone.cornerCount; i++) {
-    const end = cornerFrom(zone, i, actor.x, actor.z);
+    const end = cornerFrom(zone, i, x, z);
     const way = wayToEdge(start, end);
     const gap: f32 = length(way) - radiusOf(actor);
     if (gap < span) addLimit(scale(way, 1 / length(way)), most(gap, 0));
