@@ -7,7 +7,6 @@ export { advancePlatforms, probedSurface, standAt, usePlatforms } from './ground
 export { probeFromOrigin, slideFromOrigin } from './ground/queries';
 export { solvePose, useIkWorkspace } from './ik/index';
 export { chooseDue, noteCut, useFullDetail } from './jobs/detail-jobs';
-export { chooseDue } from './jobs/detail-jobs';
 export { bodyHeight, bodyRadius, tallestStep } from './jobs/body-size';
 export { collectEvents } from './jobs/events';
 export { swingPoint } from './jobs/inspect';

@@ -77,7 +77,9 @@ function scan(actor: Actor, neighbours: Neighbours, dt: f32): void {
   const position = positionOf(actor);
   const home = bucketOf(actor);
   const isStill = actor.intent.speed === 0 && actor.motion.speed === 0;
-  const range: f32 = <f32>(2 * CELL);
+  // In a throng only the nearest matter.
+  const near = most(7 * radiusOf(actor), <f32>CELL * 0.85);
+  const range = isStill ? near : mix(<f32>(2 * CELL), near, least(1.5 * actor.motion.throng, 1));
   let seen = 0;
   for (let cell = 0; cell < 9; cell++) {
     // Its own cell comes first, in case there are too many to see.
@@ -182,7 +184,9 @@ function giveWay(
   if (apart < COMFORT * touching) {
     motion.isCrowded = true;
     const push = yields ? ramp(apart / touching, COMFORT, 1) : ramp(apart / touching, 1.03, 0.9);
-    shove = add(shove, rounded(scale(towards, -SHOVE * push)));
+    // Shoulder to shoulder, one must drop back, or they wedge each other in a doorway.
+    const wedged: f32 = yields ? ramp(apart / touching, 1.12, 1) : 0;
+    shove = add(shove, rounded(scale(addScaled(towards, way, 0.7 * wedged), -SHOVE * push)));
     if (other.hasArrived && other.goalKey === intent.goalKey) {
       const count = itemAt<i32>(neighbours.gathered, intent.goalKey & neighbours.mask);
       motion.gathering = (GATHERING * sqrt<f32>(<f32>count) + 2) * radiusOf(actor);

@@ -1,14 +1,13 @@
 // Neighbours and zones each allow a step only so far in one direction. What is left is convex, so
 // a straight step inside it touches nothing, however long it is.
 import { setVector, vectorAt } from '../math/memory';
-import { least } from '../math/scalar';
-import { addScaled, dot, length, scale, wOf, withW } from '../math/vector';
+import { clamp, least, most } from '../math/scalar';
+import { addScaled, dot, leftOf, length, scale, wOf, withW, zero } from '../math/vector';
 import { MOST_LIMITS } from './constants';
 
-const SLIDES: i32 = 3;
-/** The share of a step by which a slide leans away, so that rounding cannot stop it. */
-const LEAN: f32 = 1e-3;
-const ENDLESS: f32 = 1e30;
+/** The share of a step by which rounding may carry it over a limit that it slides along. */
+const ROUNDING: f32 = 1e-5;
+const ENDLESS: f32 = 1e12;
 
 /** This thread's `MOST_LIMITS` vectors: a level direction, and the metres allowed in lane four. */
 let limits: usize = 0;
@@ -37,34 +36,52 @@ export function addLimit(towards: v128, allowance: f32): void {
   longest = least(longest, allowance < dropped ? dropped : allowance);
 }
 
-/** Turns a step along whatever is in its way, the worst first. */
+/** The allowed step that is nearest to the wished one. */
 // inline
 export function slideWithinLimits(step: v128): v128 {
-  for (let slides = 0; slides < SLIDES && count > 0; slides++) {
-    let worst = step;
-    let excess: f32 = 0;
-    for (let i = 0; i < count; i++) {
-      const limit = vectorAt(limits, i);
-      const over: f32 = dot(limit, step) - wOf(limit);
-      if (over <= excess) continue;
-      excess = over;
-      worst = limit;
+  return count === 0 ? step : cutToLimits(nearestAllowed(step));
+}
+
+/** It lies on one of the limits that the step breaks, between the places where others cross that. */
+function nearestAllowed(step: v128): v128 {
+  let nearest = step;
+  let shortest = ENDLESS;
+  for (let i = 0; i < count; i++) {
+    const limit = vectorAt(limits, i);
+    const excess: f32 = dot(limit, step) - wOf(limit);
+    if (excess <= 0) continue;
+    if (shortest === ENDLESS) nearest = zero();
+    const foot = addScaled(step, withW(limit, 0), -excess);
+    const along = leftOf(limit);
+    let low = -ENDLESS;
+    let high = ENDLESS;
+    for (let j = 0; j < count; j++) {
+      const other = vectorAt(limits, j);
+      const rate = dot(other, along);
+      const slack: f32 = wOf(other) - dot(other, foot);
+      if (rate > ROUNDING) high = least(high, slack / rate);
+      else if (rate < -ROUNDING) low = most(low, slack / rate);
+      else if (slack < -ROUNDING * length(step)) low = ENDLESS;
     }
-    if (excess === 0) break;
-    step = addScaled(step, withW(worst, 0), -excess - LEAN * length(step));
+    const shift = clamp(0, low, high);
+    const change: f32 = excess * excess + shift * shift;
+    if (low > high || change >= shortest) continue;
+    shortest = change;
+    nearest = addScaled(foot, along, shift);
   }
-  return cutToLimits(step);
+  return nearest;
 }
 
 /** As much of a step as every limit allows. */
 // inline
 export function cutToLimits(step: v128): v128 {
   if (count === 0) return step;
-  let share = least(1, longest / (length(step) + 1e-9));
+  const span = length(step);
+  let share = least(1, longest / (span + 1e-9));
   for (let i = 0; i < count; i++) {
     const limit = vectorAt(limits, i);
     const along = dot(limit, step);
-    if (along > wOf(limit)) share = least(share, wOf(limit) / along);
+    if (along > wOf(limit) + 2 * ROUNDING * span) share = least(share, wOf(limit) / along);
   }
   return scale(step, share);
 }
