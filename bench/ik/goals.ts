@@ -1,8 +1,9 @@
 // Goals that are known to be reachable, because a pose within the limits made each one.
-import { quat, vec3, type ReadonlyVec3 } from 'gl-matrix';
+import { vec3, type ReadonlyVec3 } from 'gl-matrix';
 import { chainOf, type Chain } from '../../src/ik/chain.ts';
 import { backboneOf } from '../../src/ik/humanoid.ts';
 import { planLinkage, type PlannedMember } from '../../src/ik/plan.ts';
+import { rotationAt } from '../../src/ik/ranges.ts';
 import { lineage } from '../../src/rig/evaluate.ts';
 import { JOINT_STRIDE, ROTATION, SCALE, type Rig } from '../../src/rig/rig.ts';
 
@@ -12,16 +13,6 @@ export function standardChains(rig: Rig): Record<string, Chain> {
     arm: chainOf(rig, 'rightHand'),
     'spine and arm': chainOf(rig, 'leftHand', { root: rig.names[backboneOf(rig).spine[0]] }),
   };
-}
-
-/** A joint's local rotation, from quarter tangents of its twist and two swings. */
-export function rotationAt(member: PlannedMember, [twist, y, z]: readonly number[]): quat {
-  const swingSize = Math.hypot(y, z);
-  const axis = vec3.normalize(vec3.create(), [0, y, z]);
-  const rotation = quat.setAxisAngle(quat.create(), axis, 4 * Math.atan(swingSize));
-  quat.rotateX(rotation, rotation, 4 * Math.atan(twist));
-  quat.multiply(rotation, member.before, rotation);
-  return quat.multiply(rotation, rotation, member.after);
 }
 
 /** Every angle of every limited joint is drawn evenly from its range. */

@@ -10,6 +10,10 @@ export interface DebugOptions {
   normals?: boolean;
   /** Where the IK is putting each foot, and any other goal. */
   targets?: boolean;
+  /** The ranges of the joints that goals may turn. */
+  limits?: boolean;
+  /** The centre of mass, and the polygon that the feet support. */
+  balance?: boolean;
   /** The outline of each foot that is down, and the heel and ball that it is locked by. */
   contacts?: boolean;
   locks?: boolean;

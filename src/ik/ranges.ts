@@ -76,3 +76,13 @@ export function looseRange(
   const limit = { axis: [1, 0, 0], swing: range, spread: range, twist: range } as const;
   return { ...rangeOf(rest, joint, { type: 'swing-twist', ...limit }, bone), relative: true };
 }
+
+/** A joint's local rotation, from quarter tangents of its twist and two swings. */
+export function rotationAt(range: JointRange, [twist, y, z]: Iterable<number>): quat {
+  const swingSize = Math.hypot(y, z);
+  const axis = vec3.normalize(vec3.create(), [0, y, z]);
+  const rotation = quat.setAxisAngle(quat.create(), axis, 4 * Math.atan(swingSize));
+  quat.rotateX(rotation, rotation, 4 * Math.atan(twist));
+  quat.multiply(rotation, range.before, rotation);
+  return quat.multiply(rotation, rotation, range.after);
+}

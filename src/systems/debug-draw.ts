@@ -1,6 +1,7 @@
 import type { Stores } from '../components/stores.ts';
 import type { Instance } from '../wasm/instance.ts';
 import { drawFeet } from './debug/feet.ts';
+import { drawGoals } from './debug/goals.ts';
 import { drawSkeleton } from './debug/skeleton.ts';
 import type { DebugView } from './debug/view.ts';
 
@@ -12,6 +13,7 @@ export function debugDraw(instance: Instance, stores: Stores, view: DebugView): 
   view.shapes.clear([x[first], y[first], z[first]]);
   for (const slot of view.watched.keys()) {
     drawSkeleton(stores, view, slot);
+    drawGoals(stores, view, slot);
     drawFeet(instance, stores, view, slot);
   }
 }

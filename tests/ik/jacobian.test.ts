@@ -1,9 +1,10 @@
 import { quat, vec3 } from 'gl-matrix';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { BareSolve, createSolverKernel } from '../../bench/ik/bare-solve.ts';
-import { placeOf, randomPose, rotationAt } from '../../bench/ik/goals.ts';
+import { placeOf, randomPose } from '../../bench/ik/goals.ts';
 import { chainOf } from '../../src/ik/chain.ts';
 import { massesOf } from '../../src/ik/masses.ts';
+import { rotationAt } from '../../src/ik/ranges.ts';
 import { loadMannequin } from '../../src/index.ts';
 import { lineage, modelMatrices } from '../../src/rig/evaluate.ts';
 import { JOINT_STRIDE, ROTATION } from '../../src/rig/rig.ts';

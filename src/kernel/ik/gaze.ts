@@ -1,8 +1,8 @@
 // Look-at. The trunk turns part of the way, and the neck and head the rest; other goals are solved
 // between the two, since the trunk carries the arms and they in turn may bend it.
 import { itemAt } from '../math/memory';
-import { aroundAxis, identity, inverse, multiply, nlerp, rotate } from '../math/quaternion';
-import { arctangent, clamp, smoothRamp } from '../math/scalar';
+import { aroundAxis, identity, inverse, multiply, nlerp, rotate, unrotate } from '../math/quaternion';
+import { arctangent, smoothRamp } from '../math/scalar';
 import {
   add,
   clampLength,
@@ -13,7 +13,7 @@ import {
   subtract,
   times,
 } from '../math/vector';
-import { vector, xOf, yOf, zOf } from '../math/vector';
+import { scale, vector, xOf, yOf, zOf } from '../math/vector';
 import { rotationOf, scaleOf, setRotation, translationOf } from '../pose/joints';
 import { linkAt } from './workspace';
 
@@ -22,6 +22,9 @@ import { linkAt } from './workspace';
 export class Neck {
   /** The way that the face points, in the head's space. */
   forward!: v128;
+  /** The inverses of the rotations, at rest, of the joints under the trunk and under the neck. */
+  hipsUnrest!: v128;
+  chestUnrest!: v128;
   /** One i32 each: the head and all its ancestors, the root first. */
   joints!: usize;
   jointCount!: i32;
@@ -70,69 +73,61 @@ function placeHead(neck: Neck, pose: usize, first: i32): void {
 }
 
 // inline
-function faceOf(neck: Neck): v128 {
-  return rotate(linkAt(neck.jointCount - 1).frame, neck.forward);
-}
-
-// inline
 function pitchOf(direction: v128): f32 {
   return arctangent(yOf(direction), length(level(direction)));
 }
 
-/** A share of the yaw and pitch from the face to the target, within limits. */
-function turnWanted(gaze: Gaze, share: f32, yawLimit: f32, pitchLimit: f32): v128 {
-  const face = faceOf(gaze.neck);
-  const toTarget = subtract(gaze.target, linkAt(gaze.neck.jointCount - 1).position);
-  const bearing = arctangent(xOf(toTarget), zOf(toTarget));
-  // A target or a face that points straight up or down has no bearing to speak of.
-  const upright = smoothRamp(length(level(face)) * length(level(normalize(toTarget))), 0, 0.15);
-  const yaw = (bearing - arctangent(xOf(face), zOf(face))) * upright;
-  const pitch = pitchOf(toTarget) - pitchOf(face);
-  const hold = gaze.weight * smoothRamp(abs<f32>(bearing), LOST, LAST_SEEN);
-  return vector(
-    clamp(yaw * share, -yawLimit, yawLimit) * hold,
-    clamp(pitch * share, -pitchLimit, pitchLimit) * hold,
-    0,
-  );
-}
-
-/** Spreads a yaw and a pitch evenly over some joints of the lineage. */
-function spread(neck: Neck, pose: usize, from: i32, to: i32, angles: v128): void {
-  const sideways = leftOf(normalize(level(faceOf(neck))));
-  const turn = multiply(
-    aroundAxis(vector(0, 1, 0), xOf(angles)),
-    aroundAxis(sideways, -yOf(angles)),
-  );
-  let parent = linkAt(from - 1).frame;
-  for (let index = from; index < to; index++) {
-    const link = linkAt(index);
-    const share = <f32>(index - from + 1) / <f32>(to - from);
-    link.frame = multiply(nlerp(identity(), turn, share), link.frame);
-    setRotation(pose, itemAt<i32>(neck.joints, index), multiply(inverse(parent), link.frame));
-    parent = link.frame;
-  }
-}
-
+/** A share of the yaw and pitch from one direction to another. */
 // inline
-function approachTurn(turn: v128, wanted: v128, step: f32): v128 {
-  return add(turn, clampLength(subtract(wanted, turn), step));
+function turnBetween(face: v128, toTarget: v128, share: f32, limits: v128): v128 {
+  // A direction that points straight up or down has no bearing to speak of.
+  const upright = smoothRamp(length(level(face)) * length(level(normalize(toTarget))), 0, 0.15);
+  const yaw = arctangent(xOf(toTarget), zOf(toTarget)) - arctangent(xOf(face), zOf(face));
+  const turn = scale(vector(yaw * upright, pitchOf(toTarget) - pitchOf(face), 0), share);
+  return f32x4.pmin(f32x4.pmax(turn, f32x4.neg(limits)), limits);
+}
+
+/**
+ * Turns the trunk or the neck, evenly over its joints, and gives its new yaw and pitch. Those are
+ * measured on the body part below, so that they mean the same when the character stoops.
+ */
+function turnPart(gaze: Gaze, pose: usize, isTrunk: bool, dt: f32): v128 {
+  const neck = gaze.neck;
+  const from = isTrunk ? neck.trunkStart : neck.neckStart;
+  const to = isTrunk ? neck.neckStart : neck.jointCount;
+  const head = linkAt(neck.jointCount - 1);
+  let parent = linkAt(from - 1).frame;
+  const base = multiply(parent, isTrunk ? neck.hipsUnrest : neck.chestUnrest);
+  const face = unrotate(base, rotate(head.frame, neck.forward));
+  const toTarget = subtract(gaze.target, head.position);
+  const bearing = abs<f32>(arctangent(xOf(toTarget), zOf(toTarget)));
+  const limits = isTrunk ? vector(TRUNK_YAW, TRUNK_PITCH, 0) : vector(HEAD_YAW, HEAD_PITCH, 0);
+  const whole = turnBetween(face, unrotate(base, toTarget), isTrunk ? TRUNK_SHARE : 1, limits);
+  const wanted = scale(whole, gaze.weight * smoothRamp(bearing, LOST, LAST_SEEN));
+  const last = isTrunk ? gaze.trunkTurn : gaze.headTurn;
+  const angles = add(last, clampLength(subtract(wanted, last), (isTrunk ? TRUNK_SPEED : HEAD_SPEED) * dt));
+
+  const yaw = aroundAxis(rotate(base, vector(0, 1, 0)), xOf(angles));
+  const pitch = aroundAxis(rotate(base, leftOf(normalize(level(face)))), -yOf(angles));
+  const turn = multiply(yaw, pitch);
+  for (let index = from; index < to; index++) {
+    const share = <f32>(index - from + 1) / <f32>(to - from);
+    const frame = multiply(nlerp(identity(), turn, share), linkAt(index).frame);
+    setRotation(pose, itemAt<i32>(neck.joints, index), multiply(inverse(parent), frame));
+    parent = frame;
+  }
+  return angles;
 }
 
 export function turnTrunk(gaze: Gaze, pose: usize, dt: f32): void {
-  const neck = gaze.neck;
-  placeHead(neck, pose, 0);
-  const wanted = turnWanted(gaze, TRUNK_SHARE, TRUNK_YAW, TRUNK_PITCH);
-  gaze.trunkTurn = approachTurn(gaze.trunkTurn, wanted, TRUNK_SPEED * dt);
-  spread(neck, pose, neck.trunkStart, neck.neckStart, gaze.trunkTurn);
+  placeHead(gaze.neck, pose, 0);
+  gaze.trunkTurn = turnPart(gaze, pose, true, dt);
 }
 
 /** `disturbed` says that something else was solved since `turnTrunk`. */
 export function turnHead(gaze: Gaze, pose: usize, dt: f32, disturbed: bool): void {
-  const neck = gaze.neck;
-  placeHead(neck, pose, disturbed ? 0 : neck.trunkStart);
-  const wanted = turnWanted(gaze, 1, HEAD_YAW, HEAD_PITCH);
-  gaze.headTurn = approachTurn(gaze.headTurn, wanted, HEAD_SPEED * dt);
-  spread(neck, pose, neck.neckStart, neck.jointCount, gaze.headTurn);
+  placeHead(gaze.neck, pose, disturbed ? 0 : gaze.neck.trunkStart);
+  gaze.headTurn = turnPart(gaze, pose, false, dt);
 }
 
 export function isAtEase(gaze: Gaze): bool {
