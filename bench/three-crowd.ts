@@ -44,6 +44,7 @@ function createMember(
   pose: Float32Array,
   clips: THREE.AnimationClip[],
   time: number,
+  solvesLegs: boolean,
 ): (dt: number) => void {
   const root = new THREE.Group();
   const bones = rig.names.map((_, joint) => {
@@ -82,17 +83,17 @@ function createMember(
   return (dt) => {
     mixer.update(dt);
     root.updateMatrixWorld();
-    for (let side = 0; side < targets.length; side++) {
+    for (let side = 0; solvesLegs && side < targets.length; side++) {
       ankle.setFromMatrixPosition(bones[rig.legs[side].ankle].matrixWorld);
       targets[side].matrixWorld.setPosition(ankle.x, ankle.y + GROUND_HEIGHT, ankle.z);
     }
-    solver.update();
+    if (solvesLegs) solver.update();
     skeleton.update();
   };
 }
 
 /** Gives the function that ticks them all: two blended clips, CCD on the legs, and a palette. */
-export function createThreeCrowd(character: Character, count: number): (dt: number) => void {
+export function createThreeCrowd(character: Character, count: number, solvesLegs = true): (dt: number) => void {
   const { rig, locomotion } = character;
   const chosen = [locomotion.walk, locomotion.run].map((clip) => character.clips[clip]);
   if (rig.legs.length === 0 || !chosen.every(Boolean)) {
@@ -101,7 +102,7 @@ export function createThreeCrowd(character: Character, count: number): (dt: numb
   const clips = chosen.map(movingTracksOf);
   const pose = basePose(rig, chosen[0]);
   const members = Array.from({ length: count }, (_, i) =>
-    createMember(rig, pose, clips, i / count),
+    createMember(rig, pose, clips, i / count, solvesLegs),
   );
   return (dt) => {
     for (const tick of members) tick(dt);

@@ -19,7 +19,7 @@ const { Goal, GoalSet, Linkage, Spot, Target } = LAYOUT;
 /** In the order of the kernel's `GOAL_` constants. */
 const STATUSES = ['pending', 'reached', 'stalled', 'out-of-reach'] as const;
 const DEFAULT_SOFTNESS = 0.02;
-const BODY_ITERATIONS = 3;
+const BODY_ITERATIONS = 2;
 /** A moved foot of the full body yields to the held one, and to nothing else. */
 const FOOT_PRIORITY = 30;
 /** A goal that moves by this share of its chain in one tick has jumped. */

@@ -4,7 +4,7 @@ import { lineage } from '../rig/evaluate.ts';
 import type { Rig } from '../rig/rig.ts';
 import { MAXIMUM_GOALS, MAXIMUM_LINKS } from '../wasm/generated.ts';
 import type { Chain } from './chain.ts';
-import { habitsOf } from './humanoid.ts';
+import { armsOf, habitsOf } from './humanoid.ts';
 import { massesOf } from './masses.ts';
 import { looseRange, rangeOf, type JointRange } from './ranges.ts';
 import { directionBetween, restPoseOf } from './rest-pose.ts';
@@ -15,6 +15,7 @@ export interface PlannedMember extends JointRange {
   readonly parent: number;
   readonly mobility: number;
   readonly goalMask: number;
+  readonly hangs?: boolean;
   readonly mass?: number;
   readonly centre?: ReadonlyVec3;
 }
@@ -93,8 +94,9 @@ export function planLinkage(rig: Rig, chains: readonly Chain[], fullBody = false
       return { ...shared, ...range, relative: true, mobility: PELVIS_MOBILITY, mass, centre };
     }
     const { range, mobility } = describeJoint(rig, joint, chains, bone);
+    const hangs = goalMask === 0 && armsOf(rig).some((arm) => arm.joints[0] === joint);
     return mayTurn && mobility > 0
-      ? { ...shared, ...range, mobility, mass, centre }
+      ? { ...shared, ...range, mobility, mass, centre, hangs }
       : { ...shared, ...looseRange(rest, joint, bone, 0), mobility: 0, mass, centre };
   });
 

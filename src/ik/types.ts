@@ -58,7 +58,7 @@ export interface ReachOptions extends ChainOptions, FadeOptions {
   readonly priority?: number;
   /** The share of its length over which a two-bone chain eases into full stretch; 0.02 by default. */
   readonly softness?: number;
-  /** The most that one tick makes; 50 by default, and 3 for the full body. */
+  /** The most that one tick makes; 50 by default, and 2 for the full body. */
   readonly iterations?: number;
 }
 

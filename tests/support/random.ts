@@ -1,5 +1,5 @@
 /** A seeded source of numbers in [low, high). */
-export function seededRandom(seed) {
+export function seededRandom(seed: number) {
   let state = Math.imul(seed + 1, 0x9e3779b1);
   return (low = 0, high = 1) => {
     state = (state + 0x6d2b79f5) | 0;

@@ -12,6 +12,7 @@ export const SCENES: Record<string, SceneEntry> = {
     load: async () => (await import('./playground.ts')).setUpPlayground,
   },
   crowd: { title: 'Crowd', load: async () => (await import('./crowd.ts')).setUpCrowd },
+  lab: { title: 'IK lab', load: async () => (await import('../lab/lab.ts')).setUpLab },
   benchmark: {
     title: 'Benchmark',
     load: async () => (await import('./benchmark.ts')).setUpBenchmark,

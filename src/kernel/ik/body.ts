@@ -1,10 +1,10 @@
 // Full-body IK: sets up one Jacobian solve with a floating pelvis, held feet and a balance goal.
 import { recordAt } from '../math/memory';
-import { nlerp, rotate } from '../math/quaternion';
+import { inverse, multiply, nlerp, rotate } from '../math/quaternion';
 import { TINY, clamp, least, most, ramp, smoothRamp } from '../math/scalar';
 import { add, addScaled, clampLength, dot, lerp, level } from '../math/vector';
 import { subtract, times, withY, xOf, yOf, zero } from '../math/vector';
-import { addTangents, quarterTangent, withTwist } from './angles';
+import { addTangents, anglesFrom, clampAngles, quarterTangent, withTwist } from './angles';
 import { centreOfMass } from './columns';
 import { Goal, Linkage, goalAt } from './linkage';
 import { gather, orientationOf, reachOf, remember, resume, scatter } from './links';
@@ -32,6 +32,8 @@ const CROUCH: f32 = 1.3;
 const STOOP: f32 = 0.7;
 /** Radians that knees bend for any goal that lowers the body: a straight knee gives no slope. */
 const UNLOCKED: f32 = 0.2;
+/** The share of the trunk's turn that a free arm does not follow. */
+const HANGING: f32 = 0.6;
 
 /** The point of a segment that is nearest to `point`. */
 function nearestOn(from: v128, to: v128, point: v128): v128 {
@@ -88,6 +90,15 @@ function stoop(linkage: Linkage, crouch: f32): void {
   pelvis.low = withY(pelvis.low, upright + quarterTangent(STOOP * crouch));
 }
 
+function hangArms(linkage: Linkage): void {
+  for (let index = linkage.floating; index < linkage.memberCount; index++) {
+    const link = linkAt(index);
+    if (!link.member.hangs) continue;
+    const plumb = anglesFrom(multiply(inverse(link.base), link.animatedFrame));
+    link.preferred = clampAngles(lerp(link.animated, plumb, HANGING), link.low, link.high);
+  }
+}
+
 function isFoot(supports: usize, goal: Goal): bool {
   return (
     recordAt<Support>(supports, 0).goal === goal || recordAt<Support>(supports, 1).goal === goal
@@ -134,7 +145,8 @@ export function solveBody(linkage: Linkage, supports: usize, pose: usize): void 
   stoop(linkage, crouch);
   bendKnee(left, knees);
   bendKnee(recordAt<Support>(supports, 1).goal, knees);
-  if (!linkage.warm) resume(linkage, 0);
+  resume(linkage, linkage.warm ? 1 : 0);
+  hangArms(linkage);
   solveGathered(linkage);
   remember(linkage);
   scatter(linkage, pose);

@@ -1,7 +1,7 @@
 // Cyclic coordinate descent: each joint in turn, from the tip, points the effector at the goal.
 import { rotate, unrotate } from '../math/quaternion';
 import { TINY, most } from '../math/scalar';
-import { add, addScaled, cross, dot, lerp, subtract } from '../math/vector';
+import { add, addScaled, cross, distance, dot, lerp, subtract } from '../math/vector';
 import { Linkage, goalAt } from './linkage';
 import { placeFrom, serves } from './links';
 import { aim, twistTowards } from './two-bone';
@@ -48,7 +48,9 @@ export function sweepCcd(linkage: Linkage): void {
       const inner = goal.upper > goal.root && index > goal.root && !shared;
       const share = link.member.mobility * (shared ? goal.weight : inner ? RELAXATION : 1);
       let target = lerp(tip, goal.position, share);
-      if (index === goal.bend && link.member.hinge && !top.member.hinge && !isSwungToLimit(top)) {
+      const stretches = !shared && distance(tip, top.position) < distance(goal.position, top.position);
+      const hastened = index > goal.root && (stretches || (index === goal.bend && link.member.hinge));
+      if (hastened && !top.member.hinge && !isSwungToLimit(top)) {
         target = overshoot(top, link, tip, target);
       }
       aim(link, tip, target, true);

@@ -85,7 +85,7 @@ function addTurn(linkage: Linkage, link: Link, lane: i32, axis: v128, rate: f32,
   column.roomBelow = (load<f32>(laneOf(link, offsetof<Link>('low'), lane)) - angle) * perUnit;
   column.roomAbove = (load<f32>(laneOf(link, offsetof<Link>('high'), lane)) - angle) * perUnit;
   column.pull =
-    (load<f32>(laneOf(link, offsetof<Link>('animated'), lane)) - angle) * perUnit * pull;
+    (load<f32>(laneOf(link, offsetof<Link>('preferred'), lane)) - angle) * perUnit * pull;
   let block = 0;
   for (let index = 0; index < linkage.goalCount; index++) {
     const goal = goalAt(linkage, index);

@@ -1,5 +1,5 @@
 // Damped least squares, and the pseudo-inverse that it becomes without damping.
-import { least, most } from '../math/scalar';
+import { least, mix, most, ramp } from '../math/scalar';
 import { clampLength, length, level, scale, subtract, zero } from '../math/vector';
 import { buildColumns, centreOfMass, setSpan, turnLever } from './columns';
 import { SETTLED_DISTANCE, SOLVER_PSEUDO_INVERSE } from './constants';
@@ -14,14 +14,18 @@ const LONGEST_ERROR: f32 = 0.5;
 /** Damping is error times span times a gain, which rises after a bad step and falls after a good. */
 const FIRST_GAIN: f32 = 0.25;
 const LEAST_GAIN: f32 = 0.03;
-const BODY_GAIN: f32 = 1.5;
+/** A whole body's gain follows its error alone: one that hunted would make it tremble. */
+const NEAR_BODY_GAIN: f32 = 0.35;
+const FAR_BODY_GAIN: f32 = 1.2;
 /** Per square metre of span. It keeps the matrix definite in single precision. */
 const LEAST_DAMPING: f32 = 2e-6;
 const PINNED_PRIORITY: f32 = 2000;
 const BALANCE_PRIORITY: f32 = 200;
 /** A solve has stalled once a step moves no joint by this many radians. */
 const STALLED_STEP: f32 = 0.0005;
-const PINNING_STEPS: i32 = 8;
+const PINNING_STEPS: i32 = 10;
+/** Metres, summed over the places and orientations of both feet. */
+const PINNED_TOLERANCE: f32 = 0.0008;
 
 let span: f32 = 1;
 let blockCount: i32 = 0;
@@ -91,9 +95,10 @@ export function measureSpan(linkage: Linkage): void {
 export function solveJacobian(linkage: Linkage, budget: i32, pull: f32): i32 {
   measureSpan(linkage);
   const floats = linkage.floating >= 0;
-  let gain = floats ? BODY_GAIN : FIRST_GAIN;
   let steps = 0;
   measureErrors(linkage, false);
+  const far = ramp(totalError, 0, LONGEST_ERROR * span);
+  let gain = floats ? mix(NEAR_BODY_GAIN, FAR_BODY_GAIN, far) : FIRST_GAIN;
   while (steps < budget) {
     const pulling = steps === 0 && pull > 0;
     if (totalError < SETTLED_DISTANCE && !pulling) break;
@@ -106,7 +111,7 @@ export function solveJacobian(linkage: Linkage, budget: i32, pull: f32): i32 {
     if (!floats && !pulling) gain = totalError < before ? most(gain * 0.6, LEAST_GAIN) : gain * 6;
   }
   // Steps are straight and joints move in arcs, so pinned goals are left slightly off.
-  for (let extra = 0; extra < PINNING_STEPS && pinnedError > 4 * SETTLED_DISTANCE; extra++) {
+  for (let extra = 0; extra < PINNING_STEPS && pinnedError > PINNED_TOLERANCE; extra++) {
     if (extra === 0) measureErrors(linkage, true);
     step(linkage, gain, 0);
     steps++;

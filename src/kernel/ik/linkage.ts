@@ -24,6 +24,8 @@ export class Member {
   /** A bit for each angle that the last solve pressed against the end of its range. */
   pressed!: i32;
   hinge!: bool;
+  /** An upper arm that has no goal: it keeps hanging as the body stoops. */
+  hangs!: bool;
   /** Its angles count from the animated pose, and `before` is unused. */
   relative!: bool;
 }

@@ -42,7 +42,7 @@ export function gather(linkage: Linkage, pose: usize): void {
     link.size = times(parent.size, scaleOf(pose, member.joint));
     link.lead = multiply(parentAfter, member.relative ? local : member.before);
     link.angles = angles;
-    link.animated = angles;
+    link.animated = link.preferred = angles;
     link.pressed = 0;
     // A clip may go where IK may not; clamping it would make the pose jump as a goal fades in.
     const low = f32x4.pmin(member.low, angles);
@@ -51,6 +51,7 @@ export function gather(linkage: Linkage, pose: usize): void {
     link.high = member.hinge ? withTwist(angles, xOf(high)) : high;
     if (member.mobility > 0 && index < firstMoving) firstMoving = index;
     place(link);
+    link.animatedFrame = link.frame;
   }
 }
 

@@ -16,6 +16,9 @@ export class Link {
   size!: v128;
   angles!: v128;
   animated!: v128;
+  /** What the Jacobian solve pulls towards: the animated angles, but for an arm that hangs. */
+  preferred!: v128;
+  animatedFrame!: v128;
   /** The member's range, widened to take in the animated pose. */
   low!: v128;
   high!: v128;
