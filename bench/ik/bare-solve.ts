@@ -3,9 +3,10 @@ import type { ReadonlyVec3 } from 'gl-matrix';
 import type { Chain } from '../../src/ik/chain.ts';
 import { planLinkage, type Plan } from '../../src/ik/plan.ts';
 import type { IkSolver } from '../../src/ik/types.ts';
-import { allocateWorkspace, uploadLinkage } from '../../src/ik/upload.ts';
+import { allocateWorkspace, defaultSoftness, uploadLinkage } from '../../src/ik/upload.ts';
+import { groupPose, groupsFor, laneIndex } from '../../src/pose/layout.ts';
 import { JOINT_STRIDE, type Rig } from '../../src/rig/rig.ts';
-import { GROUP_BYTES, GROUP_JOINTS, LAYOUT } from '../../src/wasm/generated.ts';
+import { GROUP_BYTES, LAYOUT } from '../../src/wasm/generated.ts';
 import type { Fields } from '../../src/wasm/heap.ts';
 import { createInstance, type Instance } from '../../src/wasm/instance.ts';
 
@@ -14,11 +15,10 @@ export async function createSolverKernel(): Promise<Instance & { workspace: numb
   return { ...instance, workspace: allocateWorkspace(instance) };
 }
 
-/** Where a float of a plain pose lies in the kernel's, which holds four joints to a vector. */
-function packedIndex(index: number): number {
-  const joint = Math.floor(index / JOINT_STRIDE);
-  const lane = joint % GROUP_JOINTS;
-  return (joint - lane) * JOINT_STRIDE + (index % JOINT_STRIDE) * GROUP_JOINTS + lane;
+/** From the kernel's layout to that of `rig.rest`. */
+export function readPose({ heap }: Instance, rig: Rig, address: number): Float32Array {
+  const lane = (index: number): number => laneIndex(Math.floor(index / JOINT_STRIDE), index % JOINT_STRIDE);
+  return rig.rest.map((_, index) => heap.f32[address / 4 + lane(index)]);
 }
 
 export class BareSolve {
@@ -41,14 +41,14 @@ export class BareSolve {
     this.instance = instance;
     this.rig = rig;
     this.plan = planLinkage(rig, chains, solver === 'full-body');
-    this.goals = chains.map(() => heap.create(LAYOUT.Goal, { weight: 1, priority: 1 }));
+    this.goals = chains.map(() => heap.create(LAYOUT.Goal, { weight: 1, priority: 1, softness: defaultSoftness(solver) }));
     this.linkage = uploadLinkage(
       heap,
       this.plan,
       this.goals,
       solver === 'full-body' ? 'jacobian' : solver,
     );
-    this.poseBytes = Math.ceil(rig.parents.length / GROUP_JOINTS) * GROUP_BYTES;
+    this.poseBytes = groupsFor(rig.parents.length) * GROUP_BYTES;
     this.pose = heap.allocate(this.poseBytes);
     this.start = heap.allocate(this.poseBytes);
     this.animate(rig.rest);
@@ -56,8 +56,7 @@ export class BareSolve {
 
   /** Sets the pose that every solve starts from. */
   animate(pose: Float32Array): void {
-    const { f32 } = this.instance.heap;
-    pose.forEach((value, index) => (f32[this.start / 4 + packedIndex(index)] = value));
+    this.instance.heap.f32.set(groupPose(pose), this.start / 4);
   }
 
   configure(fields: Fields<typeof LAYOUT.Linkage>): this {
@@ -84,9 +83,7 @@ export class BareSolve {
     return this.instance.heap.read(LAYOUT.Goal, this.goals[index], field);
   }
 
-  /** Laid out like `rig.rest`. */
   solvedPose(): Float32Array {
-    const { f32 } = this.instance.heap;
-    return this.rig.rest.map((_, index) => f32[this.pose / 4 + packedIndex(index)]);
+    return readPose(this.instance, this.rig, this.pose);
   }
 }

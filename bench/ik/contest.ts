@@ -27,6 +27,8 @@ export function surefoot(
   seeded = true,
 ): Contender {
   const solve = new BareSolve(instance, rig, [chain], solver).configure({ seeded });
+  // Softness is a miss made on purpose, and two-bone's is over a millimetre.
+  if (solver === 'two-bone') solve.setGoal({ softness: 0 });
   return {
     solve: (goal) => void solve.solve(goal),
     reached: () => placeOf(rig, solve.solvedPose(), effectorOf(chain)),

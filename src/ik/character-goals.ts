@@ -12,13 +12,12 @@ import { CharacterGaze, fadeRateOf } from './gaze.ts';
 import { groupRequests, type Group, type Request } from './groups.ts';
 import { restPoseOf } from './rest-pose.ts';
 import type { GoalReport, ReachOptions } from './types.ts';
-import { DEFAULT_ITERATIONS, carryOver, uploadLinkage, uploadSupports } from './upload.ts';
+import { DEFAULT_ITERATIONS, carryOver, defaultSoftness, uploadLinkage, uploadSupports } from './upload.ts';
 
 const { Goal, GoalSet, Linkage, Spot, Target } = LAYOUT;
 
 /** In the order of the kernel's `GOAL_` constants. */
 const STATUSES = ['pending', 'reached', 'stalled', 'out-of-reach'] as const;
-const DEFAULT_SOFTNESS = 0.02;
 const BODY_ITERATIONS = 2;
 /** A moved foot of the full body yields to the held one, and to nothing else. */
 const FOOT_PRIORITY = 30;
@@ -100,7 +99,7 @@ export class CharacterGoals {
     heap.write(Goal, target + GOAL_AT, {
       poled: pole !== undefined,
       priority: options.priority ?? (isFoot ? FOOT_PRIORITY : 1),
-      softness: options.softness ?? DEFAULT_SOFTNESS,
+      softness: options.softness ?? defaultSoftness(solver),
     });
     if (reach.iterations !== options.iterations) {
       reach.iterations = options.iterations;

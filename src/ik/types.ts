@@ -56,7 +56,7 @@ export interface ReachOptions extends ChainOptions, FadeOptions {
   readonly pole?: Vec3;
   /** Its weight against other goals that need the same joints; 1 by default. */
   readonly priority?: number;
-  /** The share of its length over which a two-bone chain eases into full stretch; 0.02 by default. */
+  /** The share of its length over which a limb eases into full stretch: 0.02 for two-bone, else 0.003. */
   readonly softness?: number;
   /** The most that one tick makes; 50 by default, and 2 for the full body. */
   readonly iterations?: number;

@@ -22,6 +22,11 @@ export const DEFAULT_ITERATIONS = 50;
 /** The share of a sole's length, either side of its middle, that the weight may move over. */
 const BEARING_SHARE = 0.25;
 
+/** The iterative solvers' is as much as leaves a goal at full stretch within a millimetre. */
+export function defaultSoftness(solver: IkSolver | 'full-body'): number {
+  return solver === 'two-bone' ? 0.02 : 0.003;
+}
+
 export function checkSolver(solver: IkSolver): void {
   if (Object.hasOwn(SOLVER_CODES, solver)) return;
   throw new Error(

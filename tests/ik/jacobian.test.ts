@@ -125,7 +125,7 @@ describe('the pseudo-inverse', () => {
     const solve = new BareSolve(kernel, line, [chain], 'pseudo-inverse').configure({
       maximumIterations: 1,
     });
-    const pose = solve.solve([-0.1, 2.3, 0.2]).solvedPose();
+    const pose = solve.setGoal({ softness: 0 }).solve([-0.1, 2.3, 0.2]).solvedPose();
     const angles = [0, 1].map((joint) => 2 * Math.asin(rotationIn(pose, joint)[2]));
     expect(angles[0]).toBeCloseTo((2 * 0.1) / 5, 4);
     expect(angles[1]).toBeCloseTo(0.1 / 5, 4);

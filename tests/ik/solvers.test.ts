@@ -94,8 +94,8 @@ describe.each(SOLVERS)('%s', (solver) => {
     const statusAt = (offset) => solve.solve(vec3.add([], hip, offset)).result('status');
     expect(statusAt([0.05, -0.6, 0.2])).toBe(GOAL_REACHED);
     expect(statusAt([0, -0.02, 0])).toBe(GOAL_STALLED);
-    expect(statusAt([0, -2, 1])).toBe(GOAL_OUT_OF_REACH);
     expect(solve.result('iterations')).toBeGreaterThan(0);
+    expect(statusAt([0, -2, 1])).toBe(GOAL_OUT_OF_REACH);
   });
 
   it('meets an orientation, and turns the knee to a pole', () => {
@@ -147,7 +147,7 @@ describe.each(SOLVERS)('%s', (solver) => {
     'follows a smooth goal smoothly, in and out of reach',
     () => {
       for (const [name, chain] of Object.entries(chains)) {
-        const solve = new BareSolve(kernel, rig, [chain], solver).setGoal({ softness: 0.02 });
+        const solve = new BareSolve(kernel, rig, [chain], solver);
         const top = placeOf(rig, rig.rest, rig.parents[chain.bend]);
         const centre = vec3.add([], top, name === 'leg' ? [0, -0.7, 0.15] : [0, -0.15, 0.45]);
         let [previous, worst] = [undefined, 0];

@@ -1,3 +1,5 @@
+import { Frame } from '../pose/frame';
+import { Limb, LimbGoal, LimbShape, solveLimb, traceLimb } from './limb';
 import { Linkage } from './linkage';
 import { solveLinkage } from './solve';
 
@@ -6,4 +8,11 @@ export { useIkWorkspace } from './workspace';
 /** Solves a linkage on a local pose, outside any world. */
 export function solvePose(linkage: usize, pose: usize): void {
   solveLinkage(changetype<Linkage>(linkage), pose);
+}
+
+/** Solves one leg as the feet do, outside any world. `pelvis` is a `Frame` that is already posed. */
+export function solveLeg(limb: usize, shape: usize, pelvis: usize, goal: usize, pose: usize, solver: i32): void {
+  const leg = changetype<Limb>(limb);
+  traceLimb(leg, changetype<LimbShape>(shape), pose, changetype<Frame>(pelvis));
+  solveLimb(leg, changetype<LimbShape>(shape), changetype<LimbGoal>(goal), pose, solver);
 }

@@ -50,7 +50,7 @@ export class Goal {
   weight!: f32;
   /** Its weight against other goals that want the same joints. */
   priority!: f32;
-  /** The share of the chain's length over which two-bone eases into full stretch. */
+  /** The share of the chain's length over which a limb eases into full stretch. */
   softness!: f32;
   oriented!: bool;
   poled!: bool;

@@ -1,7 +1,7 @@
 // The one way in to every solver.
 import { inverse, multiply } from '../math/quaternion';
 import { most } from '../math/scalar';
-import { add, distance, length, subtract, times, vector } from '../math/vector';
+import { add, distance, length, lerp, subtract, times, vector } from '../math/vector';
 import { anglesFrom, clampAngles } from './angles';
 import { sweepCcd } from './ccd';
 import { GOAL_OUT_OF_REACH, GOAL_REACHED, GOAL_STALLED } from './constants';
@@ -13,7 +13,7 @@ import { Goal, Linkage, goalAt } from './linkage';
 import { distanceLeft, firstMoving, gather, placeFrom, reachOf, remember } from './links';
 import { resume, scatter, setAngles, turnLeft, worstDistance } from './links';
 import { keepPace, markGoals, startPacing } from './pace';
-import { seedWithTwoBone, solveTwoBone, swivel } from './two-bone';
+import { seedWithTwoBone, soften, solveTwoBone, swivel } from './two-bone';
 import { unlockLimbs } from './unlock';
 import { linkAt } from './workspace';
 
@@ -112,18 +112,33 @@ function facePoles(linkage: Linkage): bool {
   return any;
 }
 
-function settle(linkage: Linkage): i32 {
+function search(linkage: Linkage): i32 {
   const budget = linkage.maximumIterations;
-  const searches = !linkage.warm && linkage.seeded && linkage.solver === SOLVER_JACOBIAN;
-  if (searches) seedWithTwoBone(linkage);
+  const isCold = !linkage.warm && linkage.seeded && linkage.solver === SOLVER_JACOBIAN;
+  if (isCold) seedWithTwoBone(linkage);
   let steps = iterate(linkage, budget, linkage.warm ? linkage.pull : 0);
-  if (searches && isStuck(linkage)) steps += restart(linkage, budget - steps);
+  if (isCold && isStuck(linkage)) steps += restart(linkage, budget - steps);
   // A swivel that a range cuts short moves the effector, and the solver brings it back.
   if (facePoles(linkage)) {
     turnEffectors(linkage);
     steps += iterate(linkage, budget, 0);
   }
   if (usesSweeps(linkage)) turnEffectors(linkage);
+  return steps;
+}
+
+/** A lone limb is given a goal that eases into full stretch, as two-bone's does. */
+function settle(linkage: Linkage): i32 {
+  const goal = goalAt(linkage, 0);
+  const isLimb = linkage.goalCount === 1 && goal.bend >= 0 && goal.upper === goal.root;
+  if (!isLimb || goal.softness === 0) return search(linkage);
+  const given = goal.position;
+  const root = linkAt(goal.root).position;
+  const reach = reachOf(goal);
+  const wanted = most(distance(given, root), 1e-9);
+  goal.position = lerp(root, given, soften(wanted, reach, goal.softness * reach) / wanted);
+  const steps = search(linkage);
+  goal.position = given;
   return steps;
 }
 
