@@ -93,7 +93,11 @@ function createMember(
 }
 
 /** Gives the function that ticks them all: two blended clips, CCD on the legs, and a palette. */
-export function createThreeCrowd(character: Character, count: number, solvesLegs = true): (dt: number) => void {
+export function createThreeCrowd(
+  character: Character,
+  count: number,
+  solvesLegs = true,
+): (dt: number) => void {
   const { rig, locomotion } = character;
   const chosen = [locomotion.walk, locomotion.run].map((clip) => character.clips[clip]);
   if (rig.legs.length === 0 || !chosen.every(Boolean)) {

@@ -17,7 +17,8 @@ export async function createSolverKernel(): Promise<Instance & { workspace: numb
 
 /** From the kernel's layout to that of `rig.rest`. */
 export function readPose({ heap }: Instance, rig: Rig, address: number): Float32Array {
-  const lane = (index: number): number => laneIndex(Math.floor(index / JOINT_STRIDE), index % JOINT_STRIDE);
+  const lane = (index: number): number =>
+    laneIndex(Math.floor(index / JOINT_STRIDE), index % JOINT_STRIDE);
   return rig.rest.map((_, index) => heap.f32[address / 4 + lane(index)]);
 }
 
@@ -41,7 +42,9 @@ export class BareSolve {
     this.instance = instance;
     this.rig = rig;
     this.plan = planLinkage(rig, chains, solver === 'full-body');
-    this.goals = chains.map(() => heap.create(LAYOUT.Goal, { weight: 1, priority: 1, softness: defaultSoftness(solver) }));
+    this.goals = chains.map(() =>
+      heap.create(LAYOUT.Goal, { weight: 1, priority: 1, softness: defaultSoftness(solver) }),
+    );
     this.linkage = uploadLinkage(
       heap,
       this.plan,

@@ -31,8 +31,17 @@ function score(contender: Contender, goals: readonly ReadonlyVec3[]): Score {
   return { ...accuracy, microseconds: cpuMicroseconds(goals.length, solveAll) };
 }
 
-function rowOf([name, { share, meanMillimetres, iterations, microseconds }]: [string, Score]): string[] {
-  return [name, `${(100 * share).toFixed(2)}%`, meanMillimetres.toFixed(3), iterations?.toFixed(1) ?? '-', microseconds.toFixed(2)];
+function rowOf([name, { share, meanMillimetres, iterations, microseconds }]: [
+  string,
+  Score,
+]): string[] {
+  return [
+    name,
+    `${(100 * share).toFixed(2)}%`,
+    meanMillimetres.toFixed(3),
+    iterations?.toFixed(1) ?? '-',
+    microseconds.toFixed(2),
+  ];
 }
 
 function verdict(name: string, ours: Score, theirs: Score): string {
@@ -76,10 +85,15 @@ function compare(kernel: Instance, rig: Rig, chain: Chain, goals: readonly Reado
 
 async function main(): Promise<void> {
   const { files, values } = readArguments(OPTIONS, process.argv.slice(2));
-  const character = await openCharacter(files.length === 0 && existsSync(QUATERNIUS) ? [QUATERNIUS] : files, {});
+  const character = await openCharacter(
+    files.length === 0 && existsSync(QUATERNIUS) ? [QUATERNIUS] : files,
+    {},
+  );
   const { rig } = character;
   const kernel = await createSolverKernel();
-  console.log(`${character.name}: ${values.goals} goals a chain, each solved from the rest pose in up to 50 iterations`);
+  console.log(
+    `${character.name}: ${values.goals} goals a chain, each solved from the rest pose in up to 50 iterations`,
+  );
   for (const [name, chain] of Object.entries(standardChains(rig))) {
     const goals = reachableGoals(rig, chain, values.goals, seededRandom(SEED));
     console.log(`\n== ${name} ==\n${compare(kernel, rig, chain, goals)}`);

@@ -12,7 +12,12 @@ const ROUNDS = 5;
 /** In heights of the character, from its root. */
 type Errand = Readonly<Record<string, Vec3>>;
 /** Gives one character its goals, and returns what moves them. */
-type Giver = (world: World, entity: number, root: Vec3, height: number) => ((time: number) => void)[];
+type Giver = (
+  world: World,
+  entity: number,
+  root: Vec3,
+  height: number,
+) => ((time: number) => void)[];
 
 function reaching(errand: Errand, options: ReachOptions): Giver {
   return (world, entity, root, height) =>

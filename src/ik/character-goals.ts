@@ -12,7 +12,13 @@ import { CharacterGaze, fadeRateOf } from './gaze.ts';
 import { groupRequests, type Group, type Request } from './groups.ts';
 import { restPoseOf } from './rest-pose.ts';
 import type { GoalReport, ReachOptions } from './types.ts';
-import { DEFAULT_ITERATIONS, carryOver, defaultSoftness, uploadLinkage, uploadSupports } from './upload.ts';
+import {
+  DEFAULT_ITERATIONS,
+  carryOver,
+  defaultSoftness,
+  uploadLinkage,
+  uploadSupports,
+} from './upload.ts';
 
 const { Goal, GoalSet, Linkage, Spot, Target } = LAYOUT;
 

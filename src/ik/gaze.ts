@@ -27,14 +27,15 @@ function uploadGaze(heap: Heap, rig: Rig): number {
   if (head === undefined || neck.length === 0 || joints.length > MAXIMUM_LINKS) {
     throw new Error('The character cannot look at anything, as no head was found in its rig.');
   }
-  const unrest = (joint: number): quat => quat.conjugate(quat.create(), restPoseOf(rig).rotations[joint] ?? quat.create());
+  const unrest = (joint: number): quat =>
+    quat.conjugate(quat.create(), restPoseOf(rig).rotations[joint] ?? quat.create());
   const gaze = heap.allocate(JOINTS_AT + 4 * joints.length);
   heap.i32.set(joints, (gaze + JOINTS_AT) / 4);
   heap.write(Gaze, gaze, { neck: gaze + NECK_AT });
   heap.write(Neck, gaze + NECK_AT, {
     forward: vec3.transformQuat(vec3.create(), [0, 0, 1], unrest(head)),
- hipsUnrest: unrest(rig.parents[spine[0] ?? neck[0]]),
- chestUnrest: unrest(rig.parents[neck[0]]),
+    hipsUnrest: unrest(rig.parents[spine[0] ?? neck[0]]),
+    chestUnrest: unrest(rig.parents[neck[0]]),
     joints: gaze + JOINTS_AT,
     jointCount: joints.length,
     trunkStart: joints.length - neck.length - spine.length,

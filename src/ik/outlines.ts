@@ -24,10 +24,20 @@ export function rangeOutlines(rig: Rig, { members }: Plan): RangeOutline[] {
     if (member.relative || !child) return [];
     const { low, high, joint } = member;
     const local = rig.rest.subarray(joint * JOINT_STRIDE);
-    const bone = vec3.multiply(vec3.create(), rig.rest.subarray(child.joint * JOINT_STRIDE), local.subarray(SCALE));
+    const bone = vec3.multiply(
+      vec3.create(),
+      rig.rest.subarray(child.joint * JOINT_STRIDE),
+      local.subarray(SCALE),
+    );
     const corners: Vec3[] = member.hinge
       ? [low, [(low[0] + high[0]) / 2, 0, 0], high]
-      : [[0, low[1], low[2]], [0, high[1], low[2]], [0, high[1], high[2]], [0, low[1], high[2]], [0, low[1], low[2]]];
+      : [
+          [0, low[1], low[2]],
+          [0, high[1], low[2]],
+          [0, high[1], high[2]],
+          [0, low[1], high[2]],
+          [0, low[1], low[2]],
+        ];
     const points = Array.from({ length: (corners.length - 1) * SIDE + 1 }, (_, at) => {
       const [from, to = from] = corners.slice(Math.floor(at / SIDE));
       const angles = vec3.lerp(vec3.create(), from, to, (at % SIDE) / SIDE);
@@ -46,7 +56,8 @@ export function hullFromAbove(points: readonly Vec3[]): Vec3[] {
   return [sorted, sorted.toReversed()].flatMap((run) => {
     const half: Vec3[] = [];
     for (const point of run) {
-      while (half.length > 1 && !turnsLeft(half[half.length - 2], half[half.length - 1], point)) half.pop();
+      while (half.length > 1 && !turnsLeft(half[half.length - 2], half[half.length - 1], point))
+        half.pop();
       half.push(point);
     }
     return half.slice(0, -1);

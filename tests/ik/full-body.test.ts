@@ -3,7 +3,14 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { massesOf } from '../../src/ik/masses.ts';
 import { hullFromAbove } from '../../src/ik/outlines.ts';
 import { inJointSpace, restPoseOf } from '../../src/ik/rest-pose.ts';
-import { boneMatrix, groundFromHeight, loadCharacter, loadMannequin, reach, readGoal } from '../../src/index.ts';
+import {
+  boneMatrix,
+  groundFromHeight,
+  loadCharacter,
+  loadMannequin,
+  reach,
+  readGoal,
+} from '../../src/index.ts';
 import { stateOf } from '../../src/world/state.ts';
 import { QUATERNIUS, corpusFile, noCorpus } from '../support/corpus.ts';
 import { seededRandom } from '../support/random.ts';
@@ -30,58 +37,86 @@ for (const [title, file] of RIGS) {
       const { heel, tip, width } = character.locomotion.soles[side];
       const { ankle } = character.rig.legs[side];
       return [heel, tip].flatMap(([x, y, z]) =>
-        [-1, 1].map((way) => carried(one, ankle, inJointSpace(restPoseOf(character.rig), ankle, [x + (way * width) / 2, y, z]))),
+        [-1, 1].map((way) =>
+          carried(
+            one,
+            ankle,
+            inJointSpace(restPoseOf(character.rig), ankle, [x + (way * width) / 2, y, z]),
+          ),
+        ),
       );
     };
     /** Metres by which the centre of mass lies inside the polygon of some feet. */
     const marginOf = (one, sides = [0, 1]) => {
       const centre = [0, 0, 0];
-      for (const part of massesOf(character.rig)) vec3.scaleAndAdd(centre, centre, carried(one, part.joint, part.centre), part.mass);
+      for (const part of massesOf(character.rig))
+        vec3.scaleAndAdd(centre, centre, carried(one, part.joint, part.centre), part.mass);
       const hull = hullFromAbove(sides.flatMap((side) => soleOf(one, side)));
       return Math.min(
         ...hull.map(([x, , z], at) => {
           const [nextX, , nextZ] = hull[(at + 1) % hull.length];
-          return ((nextX - x) * (centre[2] - z) - (nextZ - z) * (centre[0] - x)) / Math.hypot(nextX - x, nextZ - z);
+          return (
+            ((nextX - x) * (centre[2] - z) - (nextZ - z) * (centre[0] - x)) /
+            Math.hypot(nextX - x, nextZ - z)
+          );
         }),
       );
     };
     /** Runs a character beside a twin without goals, and holds the soles to the twin's on every tick. */
     async function withTwin(options = {}, worldOptions = {}) {
-      const [one, twin] = [await stand(character, options, worldOptions), await stand(character, options, worldOptions)];
+      const [one, twin] = [
+        await stand(character, options, worldOptions),
+        await stand(character, options, worldOptions),
+      ];
       const run = (seconds, sides = [0, 1], afterTick = () => {}) =>
         one.run(seconds, (tick) => {
           twin.run(1 / 60);
-          for (const side of sides) expect(furthest(soleOf(one, side), soleOf(twin, side))).toBeLessThan(0.002);
+          for (const side of sides)
+            expect(furthest(soleOf(one, side), soleOf(twin, side))).toBeLessThan(0.002);
           afterTick(tick);
         });
       return { one, twin, run };
     }
 
-    it.each([0.25, 0])('bends spine and knees and sends the hips back for something low (fade %d)', async (fade) => {
-      const { one, twin, run } = await withTwin();
-      const goal = [-0.15, 0.2, 0.42];
-      reach(one.world, one.id, 'rightHand', goal, { ...BODY, fade });
-      run(1.5);
-      expect(vec3.distance(one.at('rightHand'), goal)).toBeLessThan(0.002);
-      expect(one.at('hips')[2]).toBeLessThan(twin.at('hips')[2] - 0.05);
-      for (const side of ['left', 'right']) expect(one.fold(`${side}UpperLeg`, `${side}LowerLeg`, `${side}Foot`)).toBeGreaterThan(0.8);
-      const hunch = (each) => angleBetween(each.turn('hips'), each.turn('neck'));
-      expect(Math.abs(one.fold('hips', 'chest', 'neck') - twin.fold('hips', 'chest', 'neck')) + Math.abs(hunch(one) - hunch(twin))).toBeGreaterThan(0.15);
-      expect(marginOf(one)).toBeGreaterThan(0.01);
-    });
+    it.each([0.25, 0])(
+      'bends spine and knees and sends the hips back for something low (fade %d)',
+      async (fade) => {
+        const { one, twin, run } = await withTwin();
+        const goal = [-0.15, 0.2, 0.42];
+        reach(one.world, one.id, 'rightHand', goal, { ...BODY, fade });
+        run(1.5);
+        expect(vec3.distance(one.at('rightHand'), goal)).toBeLessThan(0.002);
+        expect(one.at('hips')[2]).toBeLessThan(twin.at('hips')[2] - 0.05);
+        for (const side of ['left', 'right'])
+          expect(one.fold(`${side}UpperLeg`, `${side}LowerLeg`, `${side}Foot`)).toBeGreaterThan(
+            0.8,
+          );
+        const hunch = (each) => angleBetween(each.turn('hips'), each.turn('neck'));
+        expect(
+          Math.abs(one.fold('hips', 'chest', 'neck') - twin.fold('hips', 'chest', 'neck')) +
+            Math.abs(hunch(one) - hunch(twin)),
+        ).toBeGreaterThan(0.15);
+        expect(marginOf(one)).toBeGreaterThan(0.01);
+      },
+    );
 
-    it.each([[[0, 1.3, 3]], [[-3, 1.2, 0]], [[0, 0.8, -3]], [[-300, 0, 300]]])('leans towards %j, and stops in balance', async (goal) => {
-      const { one, twin, run } = await withTwin();
-      reach(one.world, one.id, 'rightHand', goal, BODY);
-      run(2);
-      expect(readGoal(one.world, one.id, 'rightHand').status).toBe('out-of-reach');
-      const gain = vec3.distance(twin.at('rightUpperArm'), goal) - vec3.distance(one.at('rightUpperArm'), goal);
-      expect(gain).toBeGreaterThan(0.15);
-      expect(marginOf(one)).toBeGreaterThan(0.01);
-      const before = one.joints();
-      run(1 / 60);
-      expect(furthest(one.joints(), before)).toBeLessThan(0.004);
-    });
+    it.each([[[0, 1.3, 3]], [[-3, 1.2, 0]], [[0, 0.8, -3]], [[-300, 0, 300]]])(
+      'leans towards %j, and stops in balance',
+      async (goal) => {
+        const { one, twin, run } = await withTwin();
+        reach(one.world, one.id, 'rightHand', goal, BODY);
+        run(2);
+        expect(readGoal(one.world, one.id, 'rightHand').status).toBe('out-of-reach');
+        const gain =
+          vec3.distance(twin.at('rightUpperArm'), goal) -
+          vec3.distance(one.at('rightUpperArm'), goal);
+        expect(gain).toBeGreaterThan(0.15);
+        expect(marginOf(one)).toBeGreaterThan(0.01);
+        const before = one.joints();
+        run(1 / 60);
+        expect(furthest(one.joints(), before)).toBeLessThan(0.004);
+      },
+    );
 
     it('shifts its weight on to one foot when the other is lifted', async () => {
       const { one, run } = await withTwin();
@@ -115,7 +150,9 @@ for (const [title, file] of RIGS) {
       let previous = one.joints();
       run(10, [0, 1], (tick) => {
         for (const { bone, from, rates } of paths) {
-          const offset = rates.map((rate) => (bone === 'head' ? 0.25 : 0.6) * Math.sin((rate * tick) / 60));
+          const offset = rates.map(
+            (rate) => (bone === 'head' ? 0.25 : 0.6) * Math.sin((rate * tick) / 60),
+          );
           reach(one.world, one.id, bone, vec3.add([], from, offset), BODY);
         }
         expect(marginOf(one)).toBeGreaterThan(0);

@@ -1,6 +1,15 @@
 import { quat, vec3 } from 'gl-matrix';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { despawn, loadCharacter, loadMannequin, lookAt, moveTo, reach, readDebug, readGoal } from '../../src/index.ts';
+import {
+  despawn,
+  loadCharacter,
+  loadMannequin,
+  lookAt,
+  moveTo,
+  reach,
+  readDebug,
+  readGoal,
+} from '../../src/index.ts';
 import { setDebug, slotOf, spawn, stopReaching, teleport } from '../../src/index.ts';
 import { restPoseOf } from '../../src/ik/rest-pose.ts';
 import { stateOf } from '../../src/world/state.ts';
@@ -15,22 +24,40 @@ beforeAll(async () => {
 const AHEAD = [-0.25, 1.3, 0.35];
 
 describe('reach', () => {
-  it.each(SOLVERS)('holds a point in the world with %s, on a turned and scaled character far out', async (solver) => {
-    const one = await stand(mannequin, { position: [5000, 0, -3000], heading: Math.PI / 2, scale: 2 });
-    const goal = [5000.7, 2.6, -2999.5];
-    reach(one.world, one.id, 'rightHand', goal, { solver });
-    expect(readGoal(one.world, one.id, 'rightHand').status).toBe('pending');
-    one.run(0.6);
-    expect(vec3.distance(one.at('rightHand'), goal)).toBeLessThan(1e-3);
-    expect(readGoal(one.world, one.id, 'rightHand')).toMatchObject({ status: 'reached', weight: 1 });
-  });
+  it.each(SOLVERS)(
+    'holds a point in the world with %s, on a turned and scaled character far out',
+    async (solver) => {
+      const one = await stand(mannequin, {
+        position: [5000, 0, -3000],
+        heading: Math.PI / 2,
+        scale: 2,
+      });
+      const goal = [5000.7, 2.6, -2999.5];
+      reach(one.world, one.id, 'rightHand', goal, { solver });
+      expect(readGoal(one.world, one.id, 'rightHand').status).toBe('pending');
+      one.run(0.6);
+      expect(vec3.distance(one.at('rightHand'), goal)).toBeLessThan(1e-3);
+      expect(readGoal(one.world, one.id, 'rightHand')).toMatchObject({
+        status: 'reached',
+        weight: 1,
+      });
+    },
+  );
 
   it('takes an orientation and a pole in the world', async () => {
     const one = await stand(mannequin, { heading: 1 });
-    const [goal, pole] = [[0.3, 1.3, 0.4], [-1, 1, 1]];
+    const [goal, pole] = [
+      [0.3, 1.3, 0.4],
+      [-1, 1, 1],
+    ];
     reach(one.world, one.id, 'rightHand', goal, { pole });
     one.run(0.6);
-    const side = (point) => vec3.cross([], vec3.subtract([], goal, one.at('rightUpperArm')), vec3.subtract([], point, goal));
+    const side = (point) =>
+      vec3.cross(
+        [],
+        vec3.subtract([], goal, one.at('rightUpperArm')),
+        vec3.subtract([], point, goal),
+      );
     expect(vec3.angle(side(one.at('rightLowerArm')), side(pole))).toBeLessThan(0.03);
     const orientation = quat.rotateY([], one.turn('rightHand'), 0.4);
     reach(one.world, one.id, 'rightHand', goal, { orientation });
@@ -38,26 +65,29 @@ describe('reach', () => {
     expect(angleBetween(one.turn('rightHand'), orientation)).toBeLessThan(0.01);
   });
 
-  it.each([...SOLVERS, 'full-body'])('fades in and out with %s, and leaves nothing behind', async (solver) => {
-    const [one, plain] = [await stand(mannequin), await stand(mannequin)];
-    const { heap, stores } = stateOf(one.world);
-    const bytes = heap.usedBytes;
-    let [previous, fastest] = [one.joints(), 0];
-    const watch = () => {
-      fastest = Math.max(fastest, furthest(one.joints(), previous));
-      previous = one.joints();
-    };
-    reach(one.world, one.id, 'rightHand', AHEAD, { solver, fade: 1 });
-    one.run(1.2, watch);
-    expect(vec3.distance(one.at('rightHand'), AHEAD)).toBeLessThan(1e-3);
-    stopReaching(one.world, one.id, 'rightHand', { fade: 1 });
-    one.run(1.2, watch);
-    plain.run(2.4);
-    expect(fastest).toBeLessThan(0.03);
-    expect(furthest(one.joints(), plain.joints())).toBeLessThan(1e-5);
-    expect(readGoal(one.world, one.id, 'rightHand')).toBeUndefined();
-    expect([heap.usedBytes, stores.goals.size]).toEqual([bytes, 0]);
-  });
+  it.each([...SOLVERS, 'full-body'])(
+    'fades in and out with %s, and leaves nothing behind',
+    async (solver) => {
+      const [one, plain] = [await stand(mannequin), await stand(mannequin)];
+      const { heap, stores } = stateOf(one.world);
+      const bytes = heap.usedBytes;
+      let [previous, fastest] = [one.joints(), 0];
+      const watch = () => {
+        fastest = Math.max(fastest, furthest(one.joints(), previous));
+        previous = one.joints();
+      };
+      reach(one.world, one.id, 'rightHand', AHEAD, { solver, fade: 1 });
+      one.run(1.2, watch);
+      expect(vec3.distance(one.at('rightHand'), AHEAD)).toBeLessThan(1e-3);
+      stopReaching(one.world, one.id, 'rightHand', { fade: 1 });
+      one.run(1.2, watch);
+      plain.run(2.4);
+      expect(fastest).toBeLessThan(0.03);
+      expect(furthest(one.joints(), plain.joints())).toBeLessThan(1e-5);
+      expect(readGoal(one.world, one.id, 'rightHand')).toBeUndefined();
+      expect([heap.usedBytes, stores.goals.size]).toEqual([bytes, 0]);
+    },
+  );
 
   it('keeps a hand on its goal while the character walks', async () => {
     const one = await stand(mannequin);
@@ -83,7 +113,8 @@ describe('reach', () => {
       return { entity, goal };
     });
     one.run(0.5);
-    for (const { entity, goal } of crowd) expect(vec3.distance(one.at('rightHand', entity), goal)).toBeLessThan(1e-3);
+    for (const { entity, goal } of crowd)
+      expect(vec3.distance(one.at('rightHand', entity), goal)).toBeLessThan(1e-3);
     despawn(one.world, crowd[0].entity);
     const next = spawn(one.world, mannequin);
     one.run(0.1);
@@ -94,21 +125,32 @@ describe('reach', () => {
   it('solves two arms that share the spine together', async () => {
     const one = await stand(mannequin);
     const goals = { leftHand: [0.25, 1.2, 0.62], rightHand: [-0.2, 1.2, 0.6] };
-    for (const [bone, goal] of Object.entries(goals)) reach(one.world, one.id, bone, goal, { solver: 'fabrik', root: 'spine' });
+    for (const [bone, goal] of Object.entries(goals))
+      reach(one.world, one.id, bone, goal, { solver: 'fabrik', root: 'spine' });
     one.run(1);
-    expect(furthest(Object.keys(goals).map((bone) => one.at(bone)), Object.values(goals))).toBeLessThan(1e-3);
+    expect(
+      furthest(
+        Object.keys(goals).map((bone) => one.at(bone)),
+        Object.values(goals),
+      ),
+    ).toBeLessThan(1e-3);
   });
 
-  it.skipIf(noCorpus).each(SOLVERS)('bends the tail of a fox in centimetres with %s', async (solver) => {
-    const one = await stand(await loadCharacter(corpusFile('khronos/Fox/glTF-Binary/Fox.glb')));
-    const [root, tip] = ['b_Tail01_012', 'b_Tail03_014'];
-    const length = vec3.distance(one.at(root), one.at(tip));
-    const goal = vec3.scaleAndAdd([], one.at(root), [0.5, 0.3, -0.5], length);
-    reach(one.world, one.id, tip, goal, { solver, root });
-    one.run(0.5);
-    expect(vec3.distance(one.at(tip), goal)).toBeLessThan(1e-3 * Math.max(length, 1));
-    expect(() => reach(one.world, one.id, tip, goal, { solver: 'full-body' })).toThrow(/two legs/);
-  });
+  it.skipIf(noCorpus).each(SOLVERS)(
+    'bends the tail of a fox in centimetres with %s',
+    async (solver) => {
+      const one = await stand(await loadCharacter(corpusFile('khronos/Fox/glTF-Binary/Fox.glb')));
+      const [root, tip] = ['b_Tail01_012', 'b_Tail03_014'];
+      const length = vec3.distance(one.at(root), one.at(tip));
+      const goal = vec3.scaleAndAdd([], one.at(root), [0.5, 0.3, -0.5], length);
+      reach(one.world, one.id, tip, goal, { solver, root });
+      one.run(0.5);
+      expect(vec3.distance(one.at(tip), goal)).toBeLessThan(1e-3 * Math.max(length, 1));
+      expect(() => reach(one.world, one.id, tip, goal, { solver: 'full-body' })).toThrow(
+        /two legs/,
+      );
+    },
+  );
 
   it('draws its target and its limits', async () => {
     const one = await stand(mannequin);
@@ -140,13 +182,16 @@ describe('a bad goal', () => {
     ['rightHand', AHEAD, { bend: 'head' }, /cannot bend at "head"/],
     ['rightHand', AHEAD, { limits: hinge([1, 0]) }, /limit of "rightLowerArm"/],
     ['rightHand', AHEAD, { jointWeights: { wing: 1 } }, /no bone named "wing"/],
-  ])('is refused by name, and the pose is kept: %s %j %j', async (bone, position, options, message) => {
-    const pair = [await stand(mannequin), await stand(mannequin)];
-    for (const one of pair) reach(one.world, one.id, 'rightHand', [-0.3, 1.1, 0.3]);
-    expect(() => reach(pair[0].world, pair[0].id, bone, position, options)).toThrow(message);
-    for (const one of pair) one.run(0.3);
-    expect(furthest(pair[0].joints(), pair[1].joints())).toBe(0);
-  });
+  ])(
+    'is refused by name, and the pose is kept: %s %j %j',
+    async (bone, position, options, message) => {
+      const pair = [await stand(mannequin), await stand(mannequin)];
+      for (const one of pair) reach(one.world, one.id, 'rightHand', [-0.3, 1.1, 0.3]);
+      expect(() => reach(pair[0].world, pair[0].id, bone, position, options)).toThrow(message);
+      for (const one of pair) one.run(0.3);
+      expect(furthest(pair[0].joints(), pair[1].joints())).toBe(0);
+    },
+  );
 
   it('is refused once a character has eight', async () => {
     const one = await stand(mannequin);
@@ -170,21 +215,28 @@ describe('a bad goal', () => {
 
 describe('lookAt', () => {
   const faceOf = (one) => {
-    const unrest = quat.conjugate([], restPoseOf(mannequin.rig).rotations[mannequin.rig.humanoid.head]);
+    const unrest = quat.conjugate(
+      [],
+      restPoseOf(mannequin.rig).rotations[mannequin.rig.humanoid.head],
+    );
     return vec3.transformQuat([], [0, 0, 1], quat.multiply([], one.turn('head'), unrest));
   };
-  const missOf = (one, target) => vec3.angle(faceOf(one), vec3.subtract([], target, one.at('head')));
+  const missOf = (one, target) =>
+    vec3.angle(faceOf(one), vec3.subtract([], target, one.at('head')));
 
-  it.each([[[3, 1.6, 1]], [[-2, 0, 2]], [[0, 3, 2]]])('faces %j with the head and part of the spine', async (target) => {
-    const [one, plain] = [await stand(mannequin), await stand(mannequin)];
-    lookAt(one.world, one.id, target);
-    for (const each of [one, plain]) each.run(1);
-    expect(missOf(one, target)).toBeLessThan(0.02);
-    const turned = (bone) => angleBetween(one.turn(bone), plain.turn(bone));
-    expect(turned('chest') / turned('head')).toBeGreaterThan(0.15);
-    expect(turned('chest') / turned('head')).toBeLessThan(0.5);
-    expect(one.at('leftFoot')).toEqual(plain.at('leftFoot'));
-  });
+  it.each([[[3, 1.6, 1]], [[-2, 0, 2]], [[0, 3, 2]]])(
+    'faces %j with the head and part of the spine',
+    async (target) => {
+      const [one, plain] = [await stand(mannequin), await stand(mannequin)];
+      lookAt(one.world, one.id, target);
+      for (const each of [one, plain]) each.run(1);
+      expect(missOf(one, target)).toBeLessThan(0.02);
+      const turned = (bone) => angleBetween(one.turn(bone), plain.turn(bone));
+      expect(turned('chest') / turned('head')).toBeGreaterThan(0.15);
+      expect(turned('chest') / turned('head')).toBeLessThan(0.5);
+      expect(one.at('leftFoot')).toEqual(plain.at('leftFoot'));
+    },
+  );
 
   it('never whips round as a target circles behind', async () => {
     const one = await stand(mannequin);

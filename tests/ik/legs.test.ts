@@ -6,7 +6,15 @@ import { uploadLegs } from '../../src/feet/upload-legs.ts';
 import { habitsOf } from '../../src/ik/humanoid.ts';
 import { restPoseOf } from '../../src/ik/rest-pose.ts';
 import { SOLVER_CODES } from '../../src/ik/upload.ts';
-import { groundFromHeight, loadCharacter, loadMannequin, moveTo, play, reach, spawn } from '../../src/index.ts';
+import {
+  groundFromHeight,
+  loadCharacter,
+  loadMannequin,
+  moveTo,
+  play,
+  reach,
+  spawn,
+} from '../../src/index.ts';
 import { groupPose } from '../../src/pose/layout.ts';
 import { JOINT_STRIDE, ROTATION } from '../../src/rig/rig.ts';
 import { Allocations } from '../../src/wasm/allocations.ts';
@@ -39,10 +47,16 @@ function legOf(character, solver) {
   const { rig } = character;
   const memory = new Allocations(kernel.heap);
   const { limbs } = uploadLegs(memory, character);
-  const frames = Object.fromEntries(['hip', 'knee', 'ankle', 'toe'].map((part) => [part, memory.create(LAYOUT.Frame)]));
+  const frames = Object.fromEntries(
+    ['hip', 'knee', 'ankle', 'toe'].map((part) => [part, memory.create(LAYOUT.Frame)]),
+  );
   const limb = memory.create(LAYOUT.Limb, frames);
   const { positions, rotations } = restPoseOf(rig);
-  const pelvis = memory.create(LAYOUT.Frame, { position: positions[rig.pelvis], rotation: rotations[rig.pelvis], scale: 1 });
+  const pelvis = memory.create(LAYOUT.Frame, {
+    position: positions[rig.pelvis],
+    rotation: rotations[rig.pelvis],
+    scale: 1,
+  });
   const { hip, knee, ankle } = rig.legs[0];
   return (offset, swivel = 0) => {
     const upright = { ankleRotation: rotations[ankle], toeRotation: [0, 0, 0, 1] };
@@ -71,7 +85,10 @@ describe.each(SOLVERS)('legs on %s', (solver) => {
   it('move the knee smoothly as a goal is swept from 90% to 110% of the leg, a millimetre at a time', async () => {
     const one = await stand(withLegs(0.42, 0.4), { feet: 'off' });
     const hip = one.at('leftUpperLeg');
-    const aim = (length) => reach(one.world, one.id, 'leftFoot', vec3.scaleAndAdd([], hip, [0, -0.96, 0.28], length), { solver });
+    const aim = (length) =>
+      reach(one.world, one.id, 'leftFoot', vec3.scaleAndAdd([], hip, [0, -0.96, 0.28], length), {
+        solver,
+      });
     const fold = () => one.fold('leftUpperLeg', 'leftLowerLeg', 'leftFoot');
     aim(0.9 * 0.82);
     one.run(1);
@@ -87,16 +104,29 @@ describe.each(SOLVERS)('legs on %s', (solver) => {
     expect(previous).toBeLessThan(0.06);
   });
 
-  it.each([[0.42, 0.4], [0, 0.8], [0.8, 0], [0, 0]])('stay finite with bones of %d and %d m, wherever the goal', (thigh, shin) => {
+  it.each([
+    [0.42, 0.4],
+    [0, 0.8],
+    [0.8, 0],
+    [0, 0],
+  ])('stay finite with bones of %d and %d m, wherever the goal', (thigh, shin) => {
     const solve = legOf(withLegs(thigh, shin), solver);
-    for (const goal of [[0, 0, 0], [0, -0.5, 0.1], [0, 0.8, 0], [0, -1e4, 0]]) {
+    for (const goal of [
+      [0, 0, 0],
+      [0, -0.5, 0.1],
+      [0, 0.8, 0],
+      [0, -1e4, 0],
+    ]) {
       expect(solve(goal, 0.3).pose.every(Number.isFinite)).toBe(true);
     }
   });
 
   it('leave a neighbour untouched by a bone of no length and a goal at the hip', async () => {
     const ground = groundFromHeight((x, z) => 0.2 * Math.sin(3 * x + 2 * z));
-    const [one, alone] = [await stand(mannequin, { solver }, { ground }), await stand(mannequin, { solver }, { ground })];
+    const [one, alone] = [
+      await stand(mannequin, { solver }, { ground }),
+      await stand(mannequin, { solver }, { ground }),
+    ];
     const odd = spawn(one.world, withLegs(0, 0.8), { position: [5, 0, 0], solver });
     reach(one.world, odd, 'rightFoot', one.at('rightUpperLeg', odd), { solver });
     for (const each of [one, alone]) {
@@ -109,18 +139,27 @@ describe.each(SOLVERS)('legs on %s', (solver) => {
 
   it('put the feet where two-bone does, on a walk over hills', async () => {
     const ground = groundFromHeight((x, z) => 0.3 * Math.sin(z) + 0.1 * x);
-    const pair = [await stand(mannequin, { solver }, { ground }), await stand(mannequin, { solver: 'two-bone' }, { ground })];
+    const pair = [
+      await stand(mannequin, { solver }, { ground }),
+      await stand(mannequin, { solver: 'two-bone' }, { ground }),
+    ];
     for (const each of pair) moveTo(each.world, each.id, [2, 0, 6]);
     pair[0].run(3, () => {
       pair[1].run(1 / 60);
-      const [ours, exact] = pair.map((each) => ['leftToes', 'rightToes'].map((bone) => each.at(bone)));
+      const [ours, exact] = pair.map((each) =>
+        ['leftToes', 'rightToes'].map((bone) => each.at(bone)),
+      );
       expect(furthest(ours, exact)).toBeLessThan(0.002);
     });
   });
 
   it.skipIf(noCorpus)('stay finite through a forward roll on a slope', async () => {
     const ground = groundFromHeight((_, z) => 0.4 * z);
-    const one = await stand(await loadCharacter(QUATERNIUS), { solver, feet: 'reactive' }, { ground });
+    const one = await stand(
+      await loadCharacter(QUATERNIUS),
+      { solver, feet: 'reactive' },
+      { ground },
+    );
     play(one.world, one.id, 'Roll');
     one.run(1.6, () => expect(one.joints().flat().every(Number.isFinite)).toBe(true));
   });
@@ -131,13 +170,17 @@ describe('the default leg solver', () => {
     const [hip] = mannequin.rig.legs.map((leg) => leg.hip);
     const member = { ...habitsOf(mannequin.rig).get(hip).range, joint: hip };
     const goal = [-0.25, -0.6, 0.15];
-    const [seed, refined] = ['two-bone', 'jacobian'].map((solver) => legOf(mannequin, solver)(goal, -1));
+    const [seed, refined] = ['two-bone', 'jacobian'].map((solver) =>
+      legOf(mannequin, solver)(goal, -1),
+    );
     expect(excessIn(seed.pose, member)).toBeGreaterThan(0.1);
     expect(excessIn(refined.pose, member)).toBeLessThan(1e-3);
     expect(vec3.distance(refined.ankle, goal)).toBeLessThan(1e-3);
   });
 
   it('is chosen by name, and another name is refused', async () => {
-    await expect(stand(mannequin, { solver: 'magic' })).rejects.toThrow(/solver must be one of.*magic/);
+    await expect(stand(mannequin, { solver: 'magic' })).rejects.toThrow(
+      /solver must be one of.*magic/,
+    );
   });
 });

@@ -15,7 +15,8 @@ export async function stand(character, options = {}, worldOptions = {}) {
     turn: (bone) => quat.normalize([], mat4.getRotation([], boneMatrix(world, id, bone))),
     joints: (entity = id) => character.rig.names.map((name) => at(name, entity)),
     /** Radians by which the middle one of three bones is folded. */
-    fold: (top, middle, end) => vec3.angle(vec3.subtract([], at(middle), at(top)), vec3.subtract([], at(end), at(middle))),
+    fold: (top, middle, end) =>
+      vec3.angle(vec3.subtract([], at(middle), at(top)), vec3.subtract([], at(end), at(middle))),
     run(seconds, afterTick = () => {}) {
       for (let tick = 0; tick < Math.round(seconds / DT); tick++) {
         update(world, DT);
@@ -25,4 +26,5 @@ export async function stand(character, options = {}, worldOptions = {}) {
   };
 }
 
-export const furthest = (a, b) => Math.max(...a.map((point, index) => vec3.distance(point, b[index])));
+export const furthest = (a, b) =>
+  Math.max(...a.map((point, index) => vec3.distance(point, b[index])));

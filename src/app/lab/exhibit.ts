@@ -1,4 +1,13 @@
-import { boneMatrix, createWorld, disposeWorld, readProfile, setDebug, spawn, startProfiling, update } from 'surefoot';
+import {
+  boneMatrix,
+  createWorld,
+  disposeWorld,
+  readProfile,
+  setDebug,
+  spawn,
+  startProfiling,
+  update,
+} from 'surefoot';
 import type { DebugOptions, GoalReport, Vec3, World } from 'surefoot';
 import { CrowdMesh, DebugMesh } from 'surefoot/three';
 import { type Group, Vector3 } from 'three';
@@ -34,7 +43,11 @@ export class Exhibit {
     this.position = position;
   }
 
-  static async create(scene: Scene, title: string, { stand, position, tint, heading }: Placing): Promise<Exhibit> {
+  static async create(
+    scene: Scene,
+    title: string,
+    { stand, position, tint, heading }: Placing,
+  ): Promise<Exhibit> {
     const { character } = scene.content;
     const { renderer, camera } = scene.shell.stage;
     const world = await createWorld({ capacity: 1 });
@@ -56,7 +69,10 @@ export class Exhibit {
     byId('stage').append(label);
     scene.onEnd(() => label.remove());
     scene.afterDraw.push(() => {
-      const { x, y, z } = position.clone().addScaledVector(LABEL_AT, character.rig.height).project(camera);
+      const { x, y, z } = position
+        .clone()
+        .addScaledVector(LABEL_AT, character.rig.height)
+        .project(camera);
       label.hidden = !stand.visible || Math.abs(z) > 1;
       Object.assign(label.style, { left: `${50 + 50 * x}%`, top: `${50 - 50 * y}%` });
     });
@@ -73,9 +89,16 @@ export class Exhibit {
 
   /** Cells to go under `REPORT_HEADINGS`. The time is the whole of `ik-solve`. */
   describe({ status, residual, iterations }: GoalReport): string[] {
-    const system = readProfile(this.world, TIMED_TICKS).systems.find(({ name }) => name === 'ik-solve');
+    const system = readProfile(this.world, TIMED_TICKS).systems.find(
+      ({ name }) => name === 'ik-solve',
+    );
     const microseconds = 1000 * (system?.mean ?? 0);
-    return [status.replaceAll('-', ' '), (1000 * residual).toFixed(1), String(iterations), microseconds.toFixed(0)];
+    return [
+      status.replaceAll('-', ' '),
+      (1000 * residual).toFixed(1),
+      String(iterations),
+      microseconds.toFixed(0),
+    ];
   }
 }
 

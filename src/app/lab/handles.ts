@@ -1,4 +1,11 @@
-import { Mesh, MeshBasicMaterial, SphereGeometry, type Intersection, type Object3D, type Raycaster } from 'three';
+import {
+  Mesh,
+  MeshBasicMaterial,
+  SphereGeometry,
+  type Intersection,
+  type Object3D,
+  type Raycaster,
+} from 'three';
 import { DragControls } from 'three/addons/controls/DragControls.js';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import type { Scene } from '../shell/scene.ts';
@@ -47,7 +54,10 @@ export class Handles {
     this.orbit.maxPolarAngle = Math.PI / 2;
 
     let pressed: Object3D | undefined;
-    canvas.addEventListener('pointerdown', () => (pressed = undefined), { signal: scene.signal, capture: true });
+    canvas.addEventListener('pointerdown', () => (pressed = undefined), {
+      signal: scene.signal,
+      capture: true,
+    });
     this.drag.addEventListener('dragstart', ({ object }) => {
       pressed = object;
       this.orbit.enabled = false;
@@ -57,7 +67,9 @@ export class Handles {
       object.position.y = Math.max(object.position.y, 0);
       (object as Handle).onDrag?.();
     });
-    canvas.addEventListener('dblclick', () => (pressed as Handle | undefined)?.onDoubleClick?.(), { signal: scene.signal });
+    canvas.addEventListener('dblclick', () => (pressed as Handle | undefined)?.onDoubleClick?.(), {
+      signal: scene.signal,
+    });
     scene.onEnd(() => {
       for (const handle of this.drag.objects) disposeMeshes(handle);
       this.drag.dispose();

@@ -14,16 +14,29 @@ const VIEWS = {
   solvers: { eye: new Vector3(-0.15, 1.15, 2.6), focus: new Vector3(0, 0.7, 0) },
   body: { eye: new Vector3(0, 0.95, 3), focus: new Vector3(0, 0.45, 1.3) },
 };
-const NEEDED = ['hips', 'spine', 'head', 'leftHand', 'rightUpperArm', 'rightLowerArm', 'rightHand', 'leftFoot', 'rightFoot'] as const;
+const NEEDED = [
+  'hips',
+  'spine',
+  'head',
+  'leftHand',
+  'rightUpperArm',
+  'rightLowerArm',
+  'rightHand',
+  'leftFoot',
+  'rightFoot',
+] as const;
 
 export async function setUpLab(scene: Scene): Promise<void> {
   const { name, rig } = scene.content.character;
   const missing = NEEDED.filter((part) => rig.humanoid[part] === undefined);
-  if (missing.length > 0) throw new Error(`${name}: the lab needs a humanoid, and found no ${missing.join(', ')}.`);
+  if (missing.length > 0)
+    throw new Error(`${name}: the lab needs a humanoid, and found no ${missing.join(', ')}.`);
   const scaled = (place: Vector3): Vector3 => place.clone().multiplyScalar(rig.height);
 
   const plane = new PlaneGeometry(FLOOR_SIZE, FLOOR_SIZE).rotateX(-Math.PI / 2);
-  const floor = withGrid(new Mesh(plane, new MeshStandardMaterial({ color: 0xc9ccd1, roughness: 1 })));
+  const floor = withGrid(
+    new Mesh(plane, new MeshStandardMaterial({ color: 0xc9ccd1, roughness: 1 })),
+  );
   floor.receiveShadow = true;
   scene.root.add(floor);
   scene.onEnd(() => disposeMeshes(floor));
@@ -44,9 +57,17 @@ export async function setUpLab(scene: Scene): Promise<void> {
       handles.orbit.target.copy(scaled(VIEWS[view].focus));
     },
   });
-  const resets = [await addSolverRow(scene, handles, row), await addPoser(scene, handles, poser, scaled(POSER))];
+  const resets = [
+    await addSolverRow(scene, handles, row),
+    await addPoser(scene, handles, poser, scaled(POSER)),
+  ];
   scene.hidesProfiler = true;
-  scene.hints.push(['Drag a ball', 'move a goal'], ['Double-click', 'let it go'], ['Drag', 'look'], ['Wheel', 'zoom']);
+  scene.hints.push(
+    ['Drag a ball', 'move a goal'],
+    ['Double-click', 'let it go'],
+    ['Drag', 'look'],
+    ['Wheel', 'zoom'],
+  );
   scene.onKey('KeyR', 'reset', () => resets.forEach((reset) => reset()));
   scene.beforeDraw.push(() => {
     handles.orbit.update();

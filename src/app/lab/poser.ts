@@ -29,9 +29,19 @@ const HEADING = 0.9;
 const UP = new Vector3(0, 1, 0);
 
 /** Gives the function that lets go of every goal. */
-export async function addPoser(scene: Scene, handles: Handles, stand: Group, position: Vector3): Promise<() => void> {
+export async function addPoser(
+  scene: Scene,
+  handles: Handles,
+  stand: Group,
+  position: Vector3,
+): Promise<() => void> {
   const { height } = scene.content.character.rig;
-  const exhibit = await Exhibit.create(scene, 'Full body', { stand, position, tint: [1, 0.52, 0.2], heading: HEADING });
+  const exhibit = await Exhibit.create(scene, 'Full body', {
+    stand,
+    position,
+    tint: [1, 0.52, 0.2],
+    heading: HEADING,
+  });
   const { world, entity } = exhibit;
   exhibit.show({ balance: true });
 
@@ -49,7 +59,12 @@ export async function addPoser(scene: Scene, handles: Handles, stand: Group, pos
   const strike = (pose: Record<string, Vec3 | undefined>): void => {
     for (const bone of balls.keys()) {
       const goal = pose[bone];
-      if (goal) hold(bone, new Vector3(...goal).multiplyScalar(height).applyAxisAngle(UP, HEADING).add(position), FADE);
+      if (goal)
+        hold(
+          bone,
+          new Vector3(...goal).multiplyScalar(height).applyAxisAngle(UP, HEADING).add(position),
+          FADE,
+        );
       else release(bone);
     }
   };
@@ -73,7 +88,12 @@ export async function addPoser(scene: Scene, handles: Handles, stand: Group, pos
   const buttons = Object.entries(POSES).map(([title, pose]) => button(title, () => strike(pose)));
   scene.addCard(
     'Full body',
-    element('p', { className: 'key' }, legend('#ffe000', 'Centre of mass'), legend('#00cb7c', 'Support polygon')),
+    element(
+      'p',
+      { className: 'key' },
+      legend('#ffe000', 'Centre of mass'),
+      legend('#00cb7c', 'Support polygon'),
+    ),
     liveBlock(scene, () => table(['Goal', ...REPORT_HEADINGS], rows())),
     element('div', { className: 'buttons' }, ...buttons),
   );

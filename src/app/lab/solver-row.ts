@@ -26,15 +26,23 @@ function orbitAt(angle: number): Vector3 {
 }
 
 /** Gives the function that sets the target orbiting again. */
-export async function addSolverRow(scene: Scene, handles: Handles, stand: Group): Promise<() => void> {
+export async function addSolverRow(
+  scene: Scene,
+  handles: Handles,
+  stand: Group,
+): Promise<() => void> {
   const { height } = scene.content.character.rig;
   const exhibits: Exhibit[] = [];
   for (const [index, [, title, tint]] of SOLVERS.entries()) {
     const across = (index - (SOLVERS.length - 1) / 2) * SPACING * height;
-    exhibits.push(await Exhibit.create(scene, title, { stand, position: new Vector3(across, 0, 0), tint }));
+    exhibits.push(
+      await Exhibit.create(scene, title, { stand, position: new Vector3(across, 0, 0), tint }),
+    );
   }
   const [first] = exhibits;
-  const [shoulder, elbow, hand] = ['rightUpperArm', 'rightLowerArm', BONE].map((bone) => first.placeOf(bone).sub(first.position));
+  const [shoulder, elbow, hand] = ['rightUpperArm', 'rightLowerArm', BONE].map((bone) =>
+    first.placeOf(bone).sub(first.position),
+  );
   const armLength = shoulder.distanceTo(elbow) + elbow.distanceTo(hand);
 
   const { gui } = scene;
@@ -62,11 +70,15 @@ export async function addSolverRow(scene: Scene, handles: Handles, stand: Group)
   });
 
   scene.beforeTick.push((dt) => {
-    if (orbiting) target.copy(shoulder).addScaledVector(orbitAt((angle += ORBIT_RATE * dt)), armLength);
+    if (orbiting)
+      target.copy(shoulder).addScaledVector(orbitAt((angle += ORBIT_RATE * dt)), armLength);
     exhibits.forEach(({ world, entity, position }, index) => {
       const [solver] = SOLVERS[index];
       const goal = balls[index].position.addVectors(position, target);
-      const outward = new Vector3(-1, -0.3, -0.5).multiplyScalar(armLength).add(shoulder).add(position);
+      const outward = new Vector3(-1, -0.3, -0.5)
+        .multiplyScalar(armLength)
+        .add(shoulder)
+        .add(position);
       reach(world, entity, BONE, goal.toArray(), {
         solver: solver === 'jacobian' && !damped.value ? 'pseudo-inverse' : solver,
         root: ROOTS[chain.value],
@@ -80,6 +92,9 @@ export async function addSolverRow(scene: Scene, handles: Handles, stand: Group)
       const report = readGoal(exhibit.world, exhibit.entity, BONE);
       return report ? [row([exhibit.title, ...exhibit.describe(report)])] : [];
     });
-  scene.addCard('Four solvers, one target', liveBlock(scene, () => table(['Solver', ...REPORT_HEADINGS], rows())));
+  scene.addCard(
+    'Four solvers, one target',
+    liveBlock(scene, () => table(['Solver', ...REPORT_HEADINGS], rows())),
+  );
   return orbit;
 }

@@ -48,8 +48,10 @@ export function sweepCcd(linkage: Linkage): void {
       const inner = goal.upper > goal.root && index > goal.root && !shared;
       const share = link.member.mobility * (shared ? goal.weight : inner ? RELAXATION : 1);
       let target = lerp(tip, goal.position, share);
-      const stretches = !shared && distance(tip, top.position) < distance(goal.position, top.position);
-      const hastened = index > goal.root && (stretches || (index === goal.bend && link.member.hinge));
+      const stretches =
+        !shared && distance(tip, top.position) < distance(goal.position, top.position);
+      const hastened =
+        index > goal.root && (stretches || (index === goal.bend && link.member.hinge));
       if (hastened && !top.member.hinge && !isSwungToLimit(top)) {
         target = overshoot(top, link, tip, target);
       }

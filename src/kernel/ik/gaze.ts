@@ -1,7 +1,15 @@
 // Look-at. The trunk turns part of the way, and the neck and head the rest; other goals are solved
 // between the two, since the trunk carries the arms and they in turn may bend it.
 import { itemAt } from '../math/memory';
-import { aroundAxis, identity, inverse, multiply, nlerp, rotate, unrotate } from '../math/quaternion';
+import {
+  aroundAxis,
+  identity,
+  inverse,
+  multiply,
+  nlerp,
+  rotate,
+  unrotate,
+} from '../math/quaternion';
 import { arctangent, smoothRamp } from '../math/scalar';
 import {
   add,
@@ -105,7 +113,10 @@ function turnPart(gaze: Gaze, pose: usize, isTrunk: bool, dt: f32): v128 {
   const whole = turnBetween(face, unrotate(base, toTarget), isTrunk ? TRUNK_SHARE : 1, limits);
   const wanted = scale(whole, gaze.weight * smoothRamp(bearing, LOST, LAST_SEEN));
   const last = isTrunk ? gaze.trunkTurn : gaze.headTurn;
-  const angles = add(last, clampLength(subtract(wanted, last), (isTrunk ? TRUNK_SPEED : HEAD_SPEED) * dt));
+  const angles = add(
+    last,
+    clampLength(subtract(wanted, last), (isTrunk ? TRUNK_SPEED : HEAD_SPEED) * dt),
+  );
 
   const yaw = aroundAxis(rotate(base, vector(0, 1, 0)), xOf(angles));
   const pitch = aroundAxis(rotate(base, leftOf(normalize(level(face)))), -yOf(angles));

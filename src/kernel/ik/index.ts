@@ -11,7 +11,14 @@ export function solvePose(linkage: usize, pose: usize): void {
 }
 
 /** Solves one leg as the feet do, outside any world. `pelvis` is a `Frame` that is already posed. */
-export function solveLeg(limb: usize, shape: usize, pelvis: usize, goal: usize, pose: usize, solver: i32): void {
+export function solveLeg(
+  limb: usize,
+  shape: usize,
+  pelvis: usize,
+  goal: usize,
+  pose: usize,
+  solver: i32,
+): void {
   const leg = changetype<Limb>(limb);
   traceLimb(leg, changetype<LimbShape>(shape), pose, changetype<Frame>(pelvis));
   solveLimb(leg, changetype<LimbShape>(shape), changetype<LimbGoal>(goal), pose, solver);

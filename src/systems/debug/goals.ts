@@ -80,10 +80,19 @@ export function drawGoals(stores: Stores, { options, shapes }: DebugView, slot: 
   const figure: Figure = {
     character,
     height: character.rig.height * placement.scale,
-    matrixOf: (joint) => jointFromPalette(new Float64Array(16), character.rig, joint, matrices, offset[slot], placement),
+    matrixOf: (joint) =>
+      jointFromPalette(
+        new Float64Array(16),
+        character.rig,
+        joint,
+        matrices,
+        offset[slot],
+        placement,
+      ),
   };
   if (options.balance) drawBalance(shapes, figure);
-  if (options.limits) for (const { group } of goals?.linkages ?? []) drawRanges(shapes, figure, group.plan);
+  if (options.limits)
+    for (const { group } of goals?.linkages ?? []) drawRanges(shapes, figure, group.plan);
   if (!options.targets) return;
   const { bone, position, goals: each } = stores.IkTarget;
   for (let index = slot * each; index < (slot + 1) * each; index++) {
