@@ -30,6 +30,8 @@ export interface DollState {
 
 export interface Doll {
   start(bodies: readonly Body[]): void;
+  /** The seconds that the physics has run since the start. */
+  age(): number;
   read(into: DollState): void;
   /** Metres a second, of its fastest body. */
   speed(): number;

@@ -4,6 +4,7 @@ import type { Placement } from '../pose/bone-matrix.ts';
 import { JOINT_STRIDE, ROTATION } from '../rig/rig.ts';
 import type { Anatomy, Part, Range } from './anatomy.ts';
 import type { Body, DollState } from './doll.ts';
+import { Playhead } from './playhead.ts';
 import { Posture, between, inverseOf, productOf, rotated } from './posture.ts';
 
 /** Metres a second: the most that a blow adds to any body, and that a clip's limb passes on. */
@@ -126,6 +127,7 @@ export class Fall implements DollState {
   readonly posture: Posture;
   readonly positions: vec3[];
   readonly rotations: quat[];
+  readonly playhead: Playhead;
   private readonly bodies: readonly Body[];
   /** A joint's local rotation is `before`, times its body's on its parent, times `after`. */
   private readonly links: { joint: number; before: quat; after: quat }[];
@@ -135,6 +137,7 @@ export class Fall implements DollState {
     this.bodies = bodies;
     this.positions = bodies.map(({ position }) => [...position]);
     this.rotations = bodies.map(({ rotation }) => [...rotation]);
+    this.playhead = new Playhead(this);
     const heading = headingTurn(placement);
     this.links = parts.map(({ joint, parent }, index) => ({
       joint,

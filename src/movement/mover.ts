@@ -13,4 +13,6 @@ export interface Mover {
   move(body: MoverBody, motion: Vec3, dt: number): Vec3;
   /** Called when the character has no more use for it. */
   release?(): void;
+  /** Its character has become a ragdoll, whose way it must keep out of until the next `move`. */
+  suspend?(): void;
 }

@@ -32,6 +32,8 @@ export class RapierDoll implements Doll {
   private readonly physics: RagdollPhysics;
   private readonly groups: number;
   private readonly parts: { body: DollBody; colliders: DollCollider[] }[];
+  /** The host steps the physics, so the time is read off a body that goes a metre a second. */
+  private readonly clock: DollBody;
   private joints: DollJoint[] = [];
   private active: DollBody[] = [];
 
@@ -39,6 +41,8 @@ export class RapierDoll implements Doll {
     this.rapier = rapier;
     this.physics = physics;
     this.groups = groups;
+    this.clock = physics.createRigidBody(rapier.RigidBodyDesc.kinematicVelocityBased());
+    this.clock.setEnabled(false);
     this.parts = Array.from({ length: MOST_PARTS }, () => {
       const body = physics.createRigidBody(rapier.RigidBodyDesc.dynamic());
       body.setEnabled(false);
@@ -49,6 +53,9 @@ export class RapierDoll implements Doll {
   }
 
   start(bodies: readonly Body[]): void {
+    this.clock.setEnabled(true);
+    this.clock.setTranslation(ORIGIN, true);
+    this.clock.setLinvel({ x: 1, y: 0, z: 0 }, true);
     this.active = bodies.map((plan, index) => {
       const { body } = this.parts[index];
       const inertia = xyz([plan.inertia, plan.inertia, plan.inertia]);
@@ -64,6 +71,10 @@ export class RapierDoll implements Doll {
     this.joints = bodies.flatMap((plan, index) =>
       plan.parent < 0 ? [] : [this.join(index, plan)],
     );
+  }
+
+  age(): number {
+    return this.clock.translation().x;
   }
 
   read({ positions, rotations }: DollState): void {
@@ -91,7 +102,7 @@ export class RapierDoll implements Doll {
   stop(): void {
     if (this.isFreed()) return;
     for (const joint of this.joints.splice(0)) this.physics.removeImpulseJoint(joint, false);
-    for (const body of this.active.splice(0)) body.setEnabled(false);
+    for (const body of [this.clock, ...this.active.splice(0)]) body.setEnabled(false);
   }
 
   release(): void {
@@ -100,7 +111,8 @@ export class RapierDoll implements Doll {
   }
 
   dispose(): void {
-    if (!this.isFreed()) for (const { body } of this.parts) this.physics.removeRigidBody(body);
+    if (this.isFreed()) return;
+    for (const { body } of [{ body: this.clock }, ...this.parts]) this.physics.removeRigidBody(body);
   }
 
   /** The host may free its physics before it disposes of the world. */

@@ -69,6 +69,7 @@ export function moverFromRapier(
     const [atX, atY, atZ] = body.centre;
     const centre = { x: atX, y: atY, z: atZ };
     collider.setTranslation(centre);
+    if (!collider.isEnabled()) collider.setEnabled(true);
     if (x === 0 && y === 0 && z === 0) return [0, 0, 0];
 
     // Colliders cannot be asked about while the controller holds them, so they are sorted first.
@@ -102,6 +103,7 @@ export function moverFromRapier(
   return {
     move,
     release,
+    suspend: () => parts?.collider.setEnabled(false),
     get collider() {
       return parts?.collider;
     },

@@ -5,7 +5,6 @@ export interface DollBody {
   translation(): Xyz;
   rotation(): Xyzw;
   linvel(): Xyz;
-  isValid(): boolean;
   setEnabled(enabled: boolean): void;
   setTranslation(to: Xyz, wakes: boolean): void;
   setRotation(to: Xyzw, wakes: boolean): void;
@@ -23,7 +22,6 @@ export interface DollBody {
 }
 
 export interface DollCollider extends RapierCollider {
-  setEnabled(enabled: boolean): void;
   setDensity(density: number): void;
   setFriction(friction: number): void;
   setCollisionGroups(groups: number): void;
@@ -61,7 +59,7 @@ export interface RagdollPhysics {
 
 /** `@dimforge/rapier3d`, or `@dimforge/rapier3d-compat` after its `init()`; 0.19 or later. */
 export interface RagdollRapier {
-  readonly RigidBodyDesc: { dynamic(): object };
+  readonly RigidBodyDesc: { dynamic(): object; kinematicVelocityBased(): object };
   readonly ColliderDesc: { capsule(halfHeight: number, radius: number): object };
   readonly JointData: {
     spherical(first: Xyz, second: Xyz): object;

@@ -42,6 +42,7 @@ export interface RapierCollider {
   ): { normal1: Xyz; point2: Xyz; distance: number } | null;
   projectPoint(point: Xyz, solid: boolean): { point: Xyz } | null;
   isEnabled(): boolean;
+  setEnabled(enabled: boolean): void;
   collisionGroups(): number;
   shapeType(): number;
   halfExtents(): Xyz | null;

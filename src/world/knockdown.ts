@@ -11,9 +11,10 @@ import { Rise, type Floor } from '../hits/rise.ts';
 import type { Vec3 } from '../math/types.ts';
 import { laneIndex } from '../pose/layout.ts';
 import { JOINT_STRIDE } from '../rig/rig.ts';
-import { LAYOUT, MISS } from '../wasm/generated.ts';
+import { DOWN_LIMP, DOWN_NOT, DOWN_RISING, LAYOUT, MISS } from '../wasm/generated.ts';
 import { place } from './commands.ts';
 import type { Blow } from './hit.ts';
+import { suspendMover } from './movers.ts';
 import { attachOutsidePose, type OutsidePose } from './outside-pose.ts';
 import type { Member, WorldState } from './state.ts';
 import { ensurePosed } from './update.ts';
@@ -80,10 +81,10 @@ export class Knockdown {
   end(): void {
     this.doll.release();
     this.outside?.release();
-    this.setActor({ isDown: false });
+    this.setActor({ down: DOWN_NOT });
   }
 
-  private setActor(fields: { isDown: boolean; flinch?: number }): void {
+  private setActor(fields: { down: number; flinch?: number }): void {
     const { heap, stores } = this.state;
     heap.write(LAYOUT.Actor, stores.blockOf(this.member.slot).actor, fields);
   }
@@ -114,7 +115,8 @@ export class Knockdown {
     const now = this.snapshot();
     const { x, y, z, scale } = now.placement;
     const bodies = bodiesOf(anatomy, [before, now], dt, massOf(character.rig, scale));
-    this.setActor({ isDown: true, flinch: 0 });
+    this.setActor({ down: DOWN_LIMP, flinch: 0 });
+    suspendMover(state, state.stores.entities[member.slot] ?? 0);
     this.doll.start(bodies);
     this.fall = new Fall(anatomy, now, bodies);
     this.struck = this.rise = undefined;
@@ -151,7 +153,7 @@ export class Knockdown {
     const { state, member, doll, clocks } = this;
     const { Transform } = state.stores;
     const height = member.kind.character.rig.height * Transform.scale[member.slot];
-    doll.read(fall);
+    fall.playhead.advance(doll, dt, fall);
     const [x, y, z] = fall.positions[0];
     const floor = this.probe([x, y + 0.1 * height, z], 1000 * height)?.y;
     const isDown = floor !== undefined && y - floor < 0.5 * height;
@@ -191,6 +193,7 @@ export class Knockdown {
     place(state, member, floor ? [x, floor.y, z] : underPelvis, start.heading);
     fall.follow(placementOf(state.stores, member.slot));
     this.doll.stop();
+    this.setActor({ down: DOWN_RISING });
     this.fall = undefined;
     this.rise = new Rise(character, start, posture.pose, this.floorOf(character.rig.height));
     this.outside?.write(posture.pose);

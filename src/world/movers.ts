@@ -94,6 +94,10 @@ export function jump(world: World, entity: number, height = 1): void {
   state.heap.write(LAYOUT.Mover, moved.address, { jumpSpeed, jumpWish: JUMP_PATIENCE });
 }
 
+export function suspendMover(state: WorldState, entity: number): void {
+  registries.get(state)?.get(entity)?.mover.suspend?.();
+}
+
 function createRegistry(state: WorldState): Map<number, Moved> {
   const registry = new Map<number, Moved>();
   const { heap, host } = state;

@@ -41,8 +41,8 @@ export class Actor {
   signals!: i32;
   /** The address of its Flinch while that moves, or 0. */
   flinch!: usize;
-  /** Knocked down: its order waits until it is up again. */
-  isDown!: bool;
+  /** A `DOWN_` constant. */
+  down!: i32;
   /** The tick of its last move, and the world's time at its last pose. */
   movedOn!: u32;
   posedAt!: f64;

@@ -2,6 +2,7 @@
 import { ORDER_DRIVEN } from '../actor/constants';
 import { followHost } from '../driven/follow';
 import { faceWithLegs, turnLegs } from '../driven/twist';
+import { DOWN_LIMP } from '../hits/constants';
 import { isSet, itemAt } from '../math/memory';
 import { facing } from '../math/vector';
 import { readIntent } from '../movement/intent';
@@ -37,8 +38,8 @@ export function runLocomotion(list: usize, count: i32): void {
     if (actor.movedOn === stores.tick) continue;
     actor.movedOn = stores.tick;
     readTransform(actor, slot);
-    if (actor.intent.order === ORDER_DRIVEN) followHost(actor, dt);
-    else moveRoot(actor, stores.neighbours, dt);
+    if (actor.intent.order === ORDER_DRIVEN && !actor.down) followHost(actor, dt);
+    else if (actor.down !== DOWN_LIMP) moveRoot(actor, stores.neighbours, dt);
     writeTransform(actor, slot);
     advancePlayback(actor.playback, actor.kind.clips, dt);
     if (isSet(actor.drive)) turnLegs(actor, dt);

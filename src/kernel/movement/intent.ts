@@ -17,7 +17,7 @@ export function readIntent(actor: Actor, dt: f32): void {
   const intent = actor.intent;
   intent.distance = FAR;
   intent.exitSpeed = 0;
-  if (actor.isDown) return stand(actor, intent);
+  if (actor.down) return stand(actor, intent);
   if ((zoneCount() > 0 || intent.isEscaping) && escapeZones(actor, dt)) return;
   if (intent.order === ORDER_GO) followPath(actor, intent, dt);
   else if (intent.order === ORDER_WANDER) wander(actor, intent, dt);

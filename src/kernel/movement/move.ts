@@ -37,7 +37,7 @@ export function moveRoot(actor: Actor, neighbours: Neighbours, dt: f32): void {
 
   standAt(actor.ground, actor.x, motion.floor, actor.z);
   clearLimits();
-  avoidNeighbours(actor, neighbours, dt);
+  if (!actor.down) avoidNeighbours(actor, neighbours, dt);
   aim(actor, dt);
   turnAndPace(actor, dt);
 

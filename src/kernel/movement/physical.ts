@@ -29,6 +29,7 @@ export function moveWithMover(actor: Actor, wished: v128, carried: v128, dt: f32
     mover.rise = mover.airTime = 0;
     recover(actor, mover, dt);
   }
+  if (actor.down) mover.jumpWish = 0;
   if (mover.jumpWish > 0 && mover.airTime < GRACE && mover.rise <= 0) {
     leap(actor, mover, mover.jumpSpeed);
     mover.jumpWish = 0;
