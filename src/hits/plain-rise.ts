@@ -69,9 +69,13 @@ function poseFor(character: Character, idle: Float32Array, angles: number[]): Fl
   return posture.pose;
 }
 
+export function idlePoseOf({ rig, clips, locomotion }: Character): Float32Array {
+  return samplePose(rig, clips[locomotion.idle] ?? { tracks: [] }, 0);
+}
+
 export function plainRises(character: Character): Clip[] {
-  const { rig, clips, locomotion } = character;
-  const idle = samplePose(rig, clips[locomotion.idle] ?? { tracks: [] }, 0);
+  const { rig } = character;
+  const idle = idlePoseOf(character);
   const times = Float32Array.from({ length: FRAMES + 1 }, (_, frame) => (SECONDS * frame) / FRAMES);
   return [FROM_FRONT, FROM_BACK].map((keys) => {
     const poses = [...times].map((time) => poseFor(character, idle, keyAt(keys, time / SECONDS)));

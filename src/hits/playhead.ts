@@ -6,7 +6,11 @@ interface Sample extends DollState {
 }
 
 function copyOf({ positions, rotations }: DollState): Sample {
-  return { time: 0, positions: positions.map((each) => [...each]), rotations: rotations.map((each) => [...each]) };
+  return {
+    time: 0,
+    positions: positions.map((each) => [...each]),
+    rotations: rotations.map((each) => [...each]),
+  };
 }
 
 /** Plays a doll's fixed steps back at the frame rate, as little behind them as it can. */

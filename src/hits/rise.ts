@@ -6,30 +6,40 @@ import { samplePose } from '../rig/evaluate.ts';
 import { JOINT_STRIDE, ROTATION } from '../rig/rig.ts';
 import { anatomyOf, type Limb } from './anatomy.ts';
 import { capsulesOf, type Capsule } from './capsules.ts';
+import { idlePoseOf } from './plain-rise.ts';
 import { Posture, between, inverseOf, productOf, rotated } from './posture.ts';
+import { UP, raiseEnd, raiseMiddle } from './raise-limb.ts';
 import type { RiseStart } from './rise-choice.ts';
 
 /** The ground under a point, all in character space. */
 export type Floor = (point: ReadonlyVec3) => { height: number; normal: ReadonlyVec3 };
 
-const UP: ReadonlyVec3 = [0, 1, 0];
 const FLAT: Floor = () => ({ height: 0, normal: UP });
 /** Seconds: the blend from the fallen pose, the clip's wait for it, and the hand-over at the end. */
 const BLEND = 0.65;
 const WAIT = 0.2;
-const HAND_OVER = 0.4;
+const HAND_OVER = 0.3;
+/** Seconds at the clip's end in which it takes the idle's stance, while the ground still has a say. */
+const TO_IDLE = 0.5;
 /** In hip heights a second: how fast the body, and a hand or a foot, follow a step in the ground. */
 const BODY_RATE = 0.9;
 const TIP_RATE = 2.5;
 /** Seconds in which a foot takes the tilt of the ground. */
 const TILT_LAG = 0.1;
+/** Seconds ahead at which a moving hand or foot looks for a step to clear. */
+const FORESIGHT = 0.12;
 
 interface Tip {
   readonly limb: Limb;
   readonly capsules: readonly Capsule[];
   readonly fallenGap: number;
   readonly normal: vec3;
+  /** Of its knee or elbow. */
+  readonly thickness: number;
+  /** Where its end was on the last tick, before it was lifted. */
+  readonly last: vec3;
   lift: number;
+  middleLift: number;
 }
 
 function ease(value: number, from: number, to: number): number {
@@ -61,39 +71,20 @@ function gapUnder(posture: Posture, capsules: readonly Capsule[], floor: Floor):
   return gap;
 }
 
-function blendTowards(pose: Float32Array, other: Float32Array, share: number): void {
+/**
+ * Both poses' rotations are first brought to the side of `guide`'s. The short way round between
+ * them can change as a clip plays, and a limb that took it would flip.
+ */
+function blendTowards(pose: Float32Array, other: Float32Array, share: number, guide: Float32Array): void {
   for (let joint = 0; joint < pose.length; joint += JOINT_STRIDE) {
     const at = joint + ROTATION;
-    const turn = quat.slerp([0, 0, 0, 1], pose.subarray(at), other.subarray(at), share);
+    const [from, to] = [pose, other].map((each) => {
+      const turn = each.subarray(at);
+      return quat.scale([0, 0, 0, 1], turn, quat.dot(turn, guide.subarray(at)) < 0 ? -1 : 1);
+    });
     for (let i = joint; i < joint + JOINT_STRIDE; i++) pose[i] = mix(pose[i], other[i], share);
-    pose.set(quat.normalize(turn, turn), at);
+    pose.set(quat.normalize(from, quat.lerp(from, from, to, share)), at);
   }
-}
-
-/** Bends a limb in its own plane so that its end rises, and keeps the end's rotation. */
-function raiseEnd(posture: Posture, { joints: [top, middle, end], hinge }: Limb, by: number): void {
-  const { positions, rotations } = posture;
-  const upper = between(positions[top], positions[middle]);
-  const lower = between(positions[middle], positions[end]);
-  const [a, b] = [vec3.length(upper), vec3.length(lower)];
-  if (Math.abs(by) < 1e-6 || a * b < 1e-9) return;
-  const goal = vec3.scaleAndAdd([0, 0, 0], between(positions[top], positions[end]), UP, by);
-  const bend = vec3.angle(upper, lower);
-  const cosine = (vec3.squaredLength(goal) - a * a - b * b) / (2 * a * b);
-  // Near full stretch a little reach is a lot of angle, so no limb is pulled quite straight.
-  const wanted = Math.max(Math.acos(Math.min(Math.max(cosine, -0.9), 1)), Math.min(bend, 0.25));
-  const axis = vec3.cross([0, 0, 0], upper, lower);
-  vec3.scaleAndAdd(axis, axis, rotated(hinge, posture.turnOf(top)), 0.1 * a * b);
-  const fold = quat.setAxisAngle([0, 0, 0, 1], vec3.normalize(axis, axis), wanted - bend);
-  const reach = vec3.add(upper, upper, rotated(lower, fold));
-  const swing = quat.rotationTo(
-    [0, 0, 0, 1],
-    vec3.normalize(reach, reach),
-    vec3.normalize(goal, goal),
-  );
-  posture.turn(top, swing);
-  posture.turn(middle, fold);
-  posture.orient(end, productOf(inverseOf(productOf(swing, fold)), rotations[end]));
 }
 
 export class Rise {
@@ -103,6 +94,11 @@ export class Rise {
   private readonly start: RiseStart;
   private readonly floor: Floor;
   private readonly fallen: Float32Array;
+  /** The clip's pose where it is joined. */
+  private readonly first: Float32Array;
+  private readonly idle: Float32Array;
+  /** Seconds into the rise at which the clip ends. */
+  private readonly end: number;
   private readonly fallenGap: number;
   private readonly trunk: readonly Capsule[];
   private readonly tips: readonly Tip[];
@@ -117,6 +113,9 @@ export class Rise {
     this.start = start;
     this.floor = floor;
     this.fallen = fallen;
+    this.idle = idlePoseOf(character);
+    this.end = Math.max(WAIT + start.clip.duration - start.time, BLEND + TO_IDLE);
+    this.first = samplePose(rig, start.clip, start.time);
     this.posture = new Posture(rig, joints, fallen);
     this.hipHeight = restPoseOf(rig).positions[rig.pelvis][1];
     this.trunk = all.filter(({ part }) => !/Arm|Hand|LowerLeg|Foot/.test(part ?? ''));
@@ -125,18 +124,16 @@ export class Rise {
       const own = (joint: number): Capsule[] => all.filter((each) => each.joint === joint);
       const capsules = own(limb.joints[2]).length > 0 ? own(limb.joints[2]) : own(limb.joints[1]);
       const fallenGap = gapUnder(this.posture, capsules, floor);
-      return { limb, capsules, fallenGap, normal: [0, 1, 0], lift: 0 };
+      const thickness = own(limb.joints[1])[0]?.radius ?? 0;
+      const last = vec3.clone(this.posture.positions[limb.joints[2]]);
+      return { limb, capsules, fallenGap, thickness, last, normal: [0, 1, 0], lift: 0, middleLift: 0 };
     });
     this.slope = this.slopeAround(start.position, 0.6 * this.hipHeight);
   }
 
   /** The share of the pose that is still the rise's; it is over at 0. */
   get weight(): number {
-    const end = WAIT + this.start.clip.duration - this.start.time;
-    return (
-      1 -
-      ease(this.elapsed, Math.max(end - HAND_OVER / 2, BLEND), Math.max(end, BLEND) + HAND_OVER / 2)
-    );
+    return 1 - ease(this.elapsed, this.end - HAND_OVER / 3, this.end + (2 * HAND_OVER) / 3);
   }
 
   advance(dt: number): void {
@@ -146,22 +143,28 @@ export class Rise {
     const blend = ease(elapsed, 0, BLEND);
     posture.pose.set(samplePose(rig, start.clip, start.time + Math.max(elapsed - WAIT, 0)));
     posture.trace();
+    posture.moveTo(rig.pelvis, between(start.travel, posture.positions[rig.pelvis]));
+    const settled = ease(elapsed, this.end - TO_IDLE, this.end);
+    if (settled > 0) blendTowards(posture.pose, this.idle, settled, this.idle);
+    posture.trace();
     // On any ground, each part keeps the gap that the clip gives it over a level floor.
     const gaps = [{ capsules: this.trunk, fallenGap: this.fallenGap }, ...this.tips].map(
       ({ capsules, fallenGap }) =>
         mix(fallenGap, Math.max(gapUnder(posture, capsules, FLAT), 0), blend),
     );
 
-    const pelvis = between(start.travel, posture.positions[rig.pelvis]);
+    const pelvis = posture.positions[rig.pelvis];
     const upright = ease(pelvis[1] / this.hipHeight, 0.45, 0.9);
     const lean = partOfTurn(this.slope, 1 - upright);
     posture.turn(rig.pelvis, lean);
     posture.moveTo(rig.pelvis, rotated(pelvis, lean));
-    if (blend < 1) blendTowards(posture.pose, this.fallen, 1 - blend);
+    if (blend < 1) blendTowards(posture.pose, this.fallen, 1 - blend, this.first);
     posture.trace();
     this.liftBody(gaps[0], upright * blend, dt);
     this.tiltFeet(lean, upright * blend, dt);
     this.tips.forEach((tip, index) => this.liftTip(tip, gaps[index + 1], dt));
+    posture.trace();
+    for (const tip of this.tips) this.liftMiddle(tip, blend, dt);
   }
 
   /** Lying, it rests on its lowest part; standing, on its lower foot. */
@@ -188,12 +191,25 @@ export class Rise {
   }
 
   private liftTip(tip: Tip, gap: number, dt: number): void {
-    const actual = gapUnder(this.posture, tip.capsules, this.floor);
+    const end = this.posture.positions[tip.limb.joints[2]];
+    const [byX, , byZ] = vec3.scale([0, 0, 0], between(tip.last, end), FORESIGHT / dt);
+    vec3.copy(tip.last, end);
+    const actual = gapUnder(this.posture, tip.capsules, ([x, y, z]) => {
+      const [here, ahead] = [this.floor([x, y, z]), this.floor([x + byX, y, z + byZ])];
+      return ahead.height > here.height ? ahead : here;
+    });
     // One that is well off the ground has only to stay out of it.
     const isDown = 1 - ease(gap / this.hipHeight, 0.1, 0.3);
     const wanted = Math.max(isDown * (gap - actual), Math.min(gap, 0) - actual);
     tip.lift = approach(tip.lift, wanted, TIP_RATE * this.hipHeight * dt);
     raiseEnd(this.posture, tip.limb, tip.lift);
+  }
+
+  private liftMiddle(tip: Tip, blend: number, dt: number): void {
+    const middle = this.posture.positions[tip.limb.joints[1]];
+    const depth = this.floor(middle).height + Math.min(4 * blend, 1) * tip.thickness - middle[1];
+    tip.middleLift = approach(tip.middleLift, Math.max(depth, 0), BODY_RATE * this.hipHeight * dt);
+    if (tip.middleLift > 0) raiseMiddle(this.posture, tip.limb, tip.middleLift);
   }
 
   /** Over the body's length, so that stairs count as a slope. */

@@ -112,7 +112,8 @@ export class RapierDoll implements Doll {
 
   dispose(): void {
     if (this.isFreed()) return;
-    for (const { body } of [{ body: this.clock }, ...this.parts]) this.physics.removeRigidBody(body);
+    for (const { body } of [{ body: this.clock }, ...this.parts])
+      this.physics.removeRigidBody(body);
   }
 
   /** The host may free its physics before it disposes of the world. */

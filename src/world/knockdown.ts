@@ -5,18 +5,19 @@ import { anatomyOf } from '../hits/anatomy.ts';
 import type { Doll } from '../hits/doll.ts';
 import { Fall, bodiesOf, headingTurn, toWorld, type Snapshot } from '../hits/fall.ts';
 import { massOf } from '../hits/flinch.ts';
-import { Posture, between, inverseOf, productOf, rotated } from '../hits/posture.ts';
+import { Posture, productOf, rotated } from '../hits/posture.ts';
 import { chooseRise } from '../hits/rise-choice.ts';
-import { Rise, type Floor } from '../hits/rise.ts';
+import { Rise } from '../hits/rise.ts';
 import type { Vec3 } from '../math/types.ts';
 import { laneIndex } from '../pose/layout.ts';
 import { JOINT_STRIDE } from '../rig/rig.ts';
-import { DOWN_LIMP, DOWN_NOT, DOWN_RISING, LAYOUT, MISS } from '../wasm/generated.ts';
+import { DOWN_LIMP, DOWN_NOT, DOWN_RISING, LAYOUT } from '../wasm/generated.ts';
 import { place } from './commands.ts';
 import type { Blow } from './hit.ts';
 import { suspendMover } from './movers.ts';
 import { attachOutsidePose, type OutsidePose } from './outside-pose.ts';
 import type { Member, WorldState } from './state.ts';
+import { surroundingsOf, type Surroundings } from './surroundings.ts';
 import { ensurePosed } from './update.ts';
 
 /** It is at rest when nothing has moved faster than this many metres a second for so many seconds. */
@@ -26,13 +27,14 @@ const LONGEST_DOWN = 4;
 const LONGEST_FALL = 10;
 /** Seconds with no ground under it, after which it has fallen out of the world. */
 const LOST = 2;
+/** Seconds that it stands before it carries on, in which its feet are planted again. */
+const SETTLING = 0.2;
 
 export class Knockdown {
   private readonly state: WorldState;
   private readonly member: Member;
   private readonly doll: Doll;
-  /** The address of a vector, for the kernel's answers. */
-  private readonly answer: number;
+  private readonly ground: Surroundings;
   private readonly blows: Blow[] = [];
   private outside?: OutsidePose;
   /** The pose when it was struck. The next tick's pose then shows how each part was moving. */
@@ -40,14 +42,14 @@ export class Knockdown {
   private fall?: Fall;
   private rise?: Rise;
   private origin: Vec3 = [0, 0, 0];
-  /** Seconds for which it has been still, near the ground, without ground, and falling at all. */
-  private clocks = { still: 0, down: 0, lost: 0, all: 0 };
+  /** Seconds for which it has been still, near the ground, without ground, limp, and up again. */
+  private clocks = { still: 0, down: 0, lost: 0, all: 0, up: 0 };
 
   constructor(state: WorldState, member: Member, doll: Doll, answer: number) {
     this.state = state;
     this.member = member;
     this.doll = doll;
-    this.answer = answer;
+    this.ground = surroundingsOf(state, member, answer);
   }
 
   get isLimp(): boolean {
@@ -62,20 +64,16 @@ export class Knockdown {
 
   /** False once it is back on its feet. */
   advance(dt: number): boolean {
-    const { rise, fall, struck, blows, outside } = this;
+    const { rise, fall, struck, blows } = this;
     if (dt === 0) return true;
     if (fall) this.follow(fall, dt);
-    else if (rise) {
-      rise.advance(dt);
-      outside?.write(rise.posture.pose);
-      outside?.setWeight(rise.weight);
-    }
+    else if (rise) this.standUp(rise, dt);
     if (!fall && blows.length > 0) {
       if (!struck) this.struck = { ...this.snapshot(), time: this.state.time };
       else if (struck.time < this.state.time) this.goLimp(struck, this.state.time - struck.time);
     }
     if (this.fall) for (const blow of blows.splice(0)) this.push(this.fall, blow);
-    return this.rise?.weight !== 0 || blows.length > 0;
+    return this.clocks.up < SETTLING || blows.length > 0;
   }
 
   end(): void {
@@ -133,19 +131,7 @@ export class Knockdown {
     const { positions } = new Posture(rig, [joint], fall.posture.pose);
     const at = point ?? toWorld(placement, positions[joint]);
     this.doll.push(fall.velocitiesFor(impulse, at, rig.height * placement.scale));
-    this.clocks = { still: 0, down: 0, lost: 0, all: 0 };
-  }
-
-  /** The ground's height and normal within `reach` under a point in the world. */
-  private probe([x, y, z]: vec3, reach: number): { y: number; normal: vec3 } | undefined {
-    const { heap, kernel, stores } = this.state;
-    const { actor } = stores.blockOf(this.member.slot);
-    kernel.standAt(heap.read(LAYOUT.Actor, actor, 'footGround'), x, y, z);
-    kernel.probeFromOrigin(this.answer, reach);
-    const at = this.answer / 4;
-    const { f32 } = heap;
-    if (f32[at + 3] <= MISS) return undefined;
-    return { y: y + f32[at + 3], normal: [f32[at], f32[at + 1], f32[at + 2]] };
+    this.clocks = { still: 0, down: 0, lost: 0, all: 0, up: 0 };
   }
 
   /** The root goes with the pelvis, so that culling, picking and cameras find the body. */
@@ -155,7 +141,7 @@ export class Knockdown {
     const height = member.kind.character.rig.height * Transform.scale[member.slot];
     fall.playhead.advance(doll, dt, fall);
     const [x, y, z] = fall.positions[0];
-    const floor = this.probe([x, y + 0.1 * height, z], 1000 * height)?.y;
+    const floor = this.ground.probe([x, y + 0.1 * height, z], 1000 * height)?.y;
     const isDown = floor !== undefined && y - floor < 0.5 * height;
     clocks.all += dt;
     clocks.down += isDown ? dt : 0;
@@ -185,35 +171,30 @@ export class Knockdown {
     const turn = productOf(headingTurn(fallen), posture.turnOf(character.rig.pelvis));
     const start = chooseRise(character, turn);
 
-    // It stands where the clip takes it, unless there is no ground there.
-    const [byX, , byZ] = rotated(start.position, headingTurn(start));
-    const [x, y, z] = between([byX * fallen.scale, 0, byZ * fallen.scale], underPelvis);
-    const step = Math.hypot(byX, byZ) * fallen.scale + 0.15 * height;
-    const floor = this.probe([x, y + step, z], 2 * step);
+    // It stands where the clip takes it, unless a wall or a drop is in the way.
+    const offset = vec3.scale([0, 0, 0], rotated(start.position, headingTurn(start)), -fallen.scale);
+    const [x, y, z] = this.ground.slide(underPelvis, offset);
+    const step = vec3.distance([x, y, z], underPelvis) + 0.15 * height;
+    const floor = this.ground.probe([x, y + step, z], 2 * step);
     place(state, member, floor ? [x, floor.y, z] : underPelvis, start.heading);
     fall.follow(placementOf(state.stores, member.slot));
     this.doll.stop();
     this.setActor({ down: DOWN_RISING });
     this.fall = undefined;
-    this.rise = new Rise(character, start, posture.pose, this.floorOf(character.rig.height));
+    this.rise = new Rise(character, start, posture.pose, this.ground.floor);
     this.outside?.write(posture.pose);
   }
 
-  /** Past an edge, it gets up as if the floor went on. */
-  private floorOf(height: number): Floor {
-    return ([x, y, z]) => {
-      const placement = placementOf(this.state.stores, this.member.slot);
-      const top = Math.min(y, 0.15 * height) + 0.25 * height;
-      const ground = this.probe(
-        toWorld(placement, [x, top, z]),
-        (top + 0.4 * height) * placement.scale,
-      );
-      if (!ground) return { height: Math.min(y, 0), normal: [0, 1, 0] };
-      const normal = rotated(ground.normal, inverseOf(headingTurn(placement)));
-      return {
-        height: (ground.y - placement.y) / placement.scale,
-        normal: normal[1] > 0.6 ? normal : [0, 1, 0],
-      };
-    };
+  private standUp(rise: Rise, dt: number): void {
+    const { heap, stores } = this.state;
+    if (rise.weight === 0) {
+      this.clocks.up += dt;
+      return;
+    }
+    rise.advance(dt);
+    this.outside?.write(rise.posture.pose);
+    this.outside?.setWeight(rise.weight);
+    // Reactive feet take over the slope just as the rise lets go of it; planted ones would lag.
+    heap.write(LAYOUT.Feet, stores.blockOf(this.member.slot).feet, { plantedMode: 0 });
   }
 }

@@ -1,0 +1,46 @@
+// The little IK that getting up needs, on a traced posture.
+import { quat, vec3, type ReadonlyVec3 } from 'gl-matrix';
+import type { Limb } from './anatomy.ts';
+import { between, inverseOf, productOf, rotated, type Posture } from './posture.ts';
+
+export const UP: ReadonlyVec3 = [0, 1, 0];
+/** Radians. */
+const MOST_SWIVEL = 1.2;
+
+/** Bends a limb in its own plane so that its end rises, and keeps the end's rotation. */
+export function raiseEnd(posture: Posture, { joints: [top, middle, end], hinge }: Limb, by: number): void {
+  const { positions, rotations } = posture;
+  const upper = between(positions[top], positions[middle]);
+  const lower = between(positions[middle], positions[end]);
+  const [a, b] = [vec3.length(upper), vec3.length(lower)];
+  if (Math.abs(by) < 1e-6 || a * b < 1e-9) return;
+  const goal = vec3.scaleAndAdd([0, 0, 0], between(positions[top], positions[end]), UP, by);
+  const bend = vec3.angle(upper, lower);
+  const cosine = (vec3.squaredLength(goal) - a * a - b * b) / (2 * a * b);
+  // Near full stretch a little reach is a lot of angle, so no limb is pulled quite straight.
+  const wanted = Math.max(Math.acos(Math.min(Math.max(cosine, -0.9), 1)), Math.min(bend, 0.25));
+  const axis = vec3.cross([0, 0, 0], upper, lower);
+  vec3.scaleAndAdd(axis, axis, rotated(hinge, posture.turnOf(top)), 0.1 * a * b);
+  const fold = quat.setAxisAngle([0, 0, 0, 1], vec3.normalize(axis, axis), wanted - bend);
+  const reach = vec3.add(upper, upper, rotated(lower, fold));
+  const swing = quat.rotationTo(
+    [0, 0, 0, 1],
+    vec3.normalize(reach, reach),
+    vec3.normalize(goal, goal),
+  );
+  posture.turn(top, swing);
+  posture.turn(middle, fold);
+  posture.orient(end, productOf(inverseOf(productOf(swing, fold)), rotations[end]));
+}
+
+/** Swivels a limb about the line between its ends, so that its knee or elbow rises if it can. */
+export function raiseMiddle(posture: Posture, { joints: [top, middle, end] }: Limb, by: number): void {
+  const { positions, rotations } = posture;
+  const axis = between(positions[top], positions[end]);
+  const upper = between(positions[top], positions[middle]);
+  const [, gain] = vec3.cross([0, 0, 0], vec3.normalize(axis, axis), upper);
+  const angle = (by * gain) / (gain * gain + 0.05 * vec3.squaredLength(upper) + 1e-9);
+  const swivel = quat.setAxisAngle([0, 0, 0, 1], axis, MOST_SWIVEL * Math.tanh(angle / MOST_SWIVEL));
+  posture.turn(top, swivel);
+  posture.orient(end, productOf(inverseOf(swivel), rotations[end]));
+}

@@ -1,0 +1,61 @@
+// What a fallen character asks of its ground.
+import type { ReadonlyVec3 } from 'gl-matrix';
+import { placementOf } from '../components/placement.ts';
+import { headingTurn, toWorld } from '../hits/fall.ts';
+import { inverseOf, rotated } from '../hits/posture.ts';
+import type { Floor } from '../hits/rise.ts';
+import type { Vec3 } from '../math/types.ts';
+import { LAYOUT, MISS } from '../wasm/generated.ts';
+import type { Member, WorldState } from './state.ts';
+
+export interface Surroundings {
+  /** The ground within `reach` under a point in the world. */
+  probe(point: ReadonlyVec3, reach: number): { y: number; normal: Vec3 } | undefined;
+  /** Where a standing body gets to by a level offset, along any walls. */
+  slide(from: Vec3, offset: ReadonlyVec3): Vec3;
+  /** Past an edge, it is as if the floor went on. */
+  readonly floor: Floor;
+}
+
+/** As shares of the height: the ground that counts, above and below the root, and a wall's foot. */
+const [ABOVE, BELOW, WALL_FROM] = [0.4, 0.4, 0.3];
+/** The y of the normal of the steepest ground that a foot tilts to. */
+const STEEPEST = 0.6;
+const UP: Vec3 = [0, 1, 0];
+
+/** `answer` is the address of a vector that the kernel may write. */
+export function surroundingsOf(state: WorldState, member: Member, answer: number): Surroundings {
+  const { heap, kernel, stores } = state;
+  const { slot, kind } = member;
+  const { height } = kind.character.rig;
+  const { actor } = stores.blockOf(slot);
+  const lane = (index: number): number => heap.f32[answer / 4 + index];
+
+  const probe: Surroundings['probe'] = ([x, y, z], reach) => {
+    kernel.standAt(heap.read(LAYOUT.Actor, actor, 'footGround'), x, y, z);
+    kernel.probeFromOrigin(answer, reach);
+    return lane(3) <= MISS ? undefined : { y: y + lane(3), normal: [lane(0), lane(1), lane(2)] };
+  };
+
+  return {
+    probe,
+    slide([x, y, z], offset) {
+      const scale = stores.Transform.scale[slot];
+      const radius = heap.read(LAYOUT.Kind, kind.address, 'radius') * scale;
+      const top = height * scale;
+      kernel.standAt(heap.read(LAYOUT.Actor, actor, 'ground'), x, y, z);
+      kernel.slideFromOrigin(answer, offset[0], offset[2], radius, WALL_FROM * top, top);
+      return [x + lane(0), y, z + lane(2)];
+    },
+    floor([x, y, z]) {
+      const placement = placementOf(stores, slot);
+      // From not far over the point, so that a body under a table stays under it.
+      const top = Math.min(y + 0.25 * height, ABOVE * height);
+      const reach = Math.max(top + BELOW * height, 0) * placement.scale;
+      const ground = probe(toWorld(placement, [x, top, z]), reach);
+      if (!ground) return { height: Math.min(y, 0), normal: UP };
+      const normal = rotated(ground.normal, inverseOf(headingTurn(placement)));
+      return { height: (ground.y - placement.y) / placement.scale, normal: normal[1] > STEEPEST ? normal : UP };
+    },
+  };
+}
