@@ -102,7 +102,11 @@ export class RapierDoll implements Doll {
   stop(): void {
     if (this.isFreed()) return;
     for (const joint of this.joints.splice(0)) this.physics.removeImpulseJoint(joint, false);
-    for (const body of [this.clock, ...this.active.splice(0)]) body.setEnabled(false);
+    for (const body of [this.clock, ...this.active.splice(0)]) {
+      body.setEnabled(false);
+      // Without this, Rapier 0.19 goes on working at a disabled body's contacts.
+      body.sleep();
+    }
   }
 
   release(): void {

@@ -5,6 +5,7 @@ export interface DollBody {
   translation(): Xyz;
   rotation(): Xyzw;
   linvel(): Xyz;
+  sleep(): void;
   setEnabled(enabled: boolean): void;
   setTranslation(to: Xyz, wakes: boolean): void;
   setRotation(to: Xyzw, wakes: boolean): void;

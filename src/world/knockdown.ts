@@ -195,6 +195,6 @@ export class Knockdown {
     this.outside?.write(rise.posture.pose);
     this.outside?.setWeight(rise.weight);
     // Reactive feet take over the slope just as the rise lets go of it; planted ones would lag.
-    heap.write(LAYOUT.Feet, stores.blockOf(this.member.slot).feet, { plantedMode: 0 });
+    heap.write(LAYOUT.Feet, stores.blockOf(this.member.slot).feet, { plantedMode: 0, planted: 0 });
   }
 }
