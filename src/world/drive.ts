@@ -42,6 +42,8 @@ export function drive(world: World, entity: number, driving: Driving): void {
     if (!hasFlightClips(member))
       setFlightClips(world, member, findFlightClips(member.kind.character));
   }
+  // A body that is down stays where it fell.
+  if (heap.read(LAYOUT.Actor, actor, 'down')) return;
   const { Transform } = stores;
   [Transform.x[slot], Transform.y[slot], Transform.z[slot]] = position;
   Transform.heading[slot] = Math.atan2(Math.sin(heading), Math.cos(heading));

@@ -76,7 +76,7 @@ export function faceWithLegs(actor: Actor, sign: f32): void {
 export function twistPose(actor: Actor, pose: usize): void {
   const drive = actor.drive;
   const waist = drive.waist;
-  if (!isSet(waist)) return;
+  if (!isSet(waist) || freedWeight(actor.outside) === 1) return;
   const pelvis = drive.pelvis;
   const joint = actor.kind.toPelvis.last;
   traceFromRoot(pelvis, pose, actor.kind.toPelvis);
