@@ -8,7 +8,11 @@ export const UP: ReadonlyVec3 = [0, 1, 0];
 const MOST_SWIVEL = 1.2;
 
 /** Bends a limb in its own plane so that its end rises, and keeps the end's rotation. */
-export function raiseEnd(posture: Posture, { joints: [top, middle, end], hinge }: Limb, by: number): void {
+export function raiseEnd(
+  posture: Posture,
+  { joints: [top, middle, end], hinge }: Limb,
+  by: number,
+): void {
   const { positions, rotations } = posture;
   const upper = between(positions[top], positions[middle]);
   const lower = between(positions[middle], positions[end]);
@@ -34,13 +38,21 @@ export function raiseEnd(posture: Posture, { joints: [top, middle, end], hinge }
 }
 
 /** Swivels a limb about the line between its ends, so that its knee or elbow rises if it can. */
-export function raiseMiddle(posture: Posture, { joints: [top, middle, end] }: Limb, by: number): void {
+export function raiseMiddle(
+  posture: Posture,
+  { joints: [top, middle, end] }: Limb,
+  by: number,
+): void {
   const { positions, rotations } = posture;
   const axis = between(positions[top], positions[end]);
   const upper = between(positions[top], positions[middle]);
   const [, gain] = vec3.cross([0, 0, 0], vec3.normalize(axis, axis), upper);
   const angle = (by * gain) / (gain * gain + 0.05 * vec3.squaredLength(upper) + 1e-9);
-  const swivel = quat.setAxisAngle([0, 0, 0, 1], axis, MOST_SWIVEL * Math.tanh(angle / MOST_SWIVEL));
+  const swivel = quat.setAxisAngle(
+    [0, 0, 0, 1],
+    axis,
+    MOST_SWIVEL * Math.tanh(angle / MOST_SWIVEL),
+  );
   posture.turn(top, swivel);
   posture.orient(end, productOf(inverseOf(swivel), rotations[end]));
 }

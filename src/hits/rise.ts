@@ -75,7 +75,12 @@ function gapUnder(posture: Posture, capsules: readonly Capsule[], floor: Floor):
  * Both poses' rotations are first brought to the side of `guide`'s. The short way round between
  * them can change as a clip plays, and a limb that took it would flip.
  */
-function blendTowards(pose: Float32Array, other: Float32Array, share: number, guide: Float32Array): void {
+function blendTowards(
+  pose: Float32Array,
+  other: Float32Array,
+  share: number,
+  guide: Float32Array,
+): void {
   for (let joint = 0; joint < pose.length; joint += JOINT_STRIDE) {
     const at = joint + ROTATION;
     const [from, to] = [pose, other].map((each) => {
@@ -126,7 +131,16 @@ export class Rise {
       const fallenGap = gapUnder(this.posture, capsules, floor);
       const thickness = own(limb.joints[1])[0]?.radius ?? 0;
       const last = vec3.clone(this.posture.positions[limb.joints[2]]);
-      return { limb, capsules, fallenGap, thickness, last, normal: [0, 1, 0], lift: 0, middleLift: 0 };
+      return {
+        limb,
+        capsules,
+        fallenGap,
+        thickness,
+        last,
+        normal: [0, 1, 0],
+        lift: 0,
+        middleLift: 0,
+      };
     });
     this.slope = this.slopeAround(start.position, 0.6 * this.hipHeight);
   }

@@ -172,7 +172,11 @@ export class Knockdown {
     const start = chooseRise(character, turn);
 
     // It stands where the clip takes it, unless a wall or a drop is in the way.
-    const offset = vec3.scale([0, 0, 0], rotated(start.position, headingTurn(start)), -fallen.scale);
+    const offset = vec3.scale(
+      [0, 0, 0],
+      rotated(start.position, headingTurn(start)),
+      -fallen.scale,
+    );
     const [x, y, z] = this.ground.slide(underPelvis, offset);
     const step = vec3.distance([x, y, z], underPelvis) + 0.15 * height;
     const floor = this.ground.probe([x, y + step, z], 2 * step);

@@ -55,7 +55,10 @@ export function surroundingsOf(state: WorldState, member: Member, answer: number
       const ground = probe(toWorld(placement, [x, top, z]), reach);
       if (!ground) return { height: Math.min(y, 0), normal: UP };
       const normal = rotated(ground.normal, inverseOf(headingTurn(placement)));
-      return { height: (ground.y - placement.y) / placement.scale, normal: normal[1] > STEEPEST ? normal : UP };
+      return {
+        height: (ground.y - placement.y) / placement.scale,
+        normal: normal[1] > STEEPEST ? normal : UP,
+      };
     },
   };
 }

@@ -28,13 +28,19 @@ function addClicks({ scene, world, terrain }: Play): void {
     if (pressed?.button !== 0) return;
     if (Math.hypot(clientX - pressed.clientX, clientY - pressed.clientY) > CLICK_SLACK) return;
     const { left, top, width, height } = canvas.getBoundingClientRect();
-    const pointer = new Vector2((2 * (clientX - left)) / width - 1, 1 - (2 * (clientY - top)) / height);
+    const pointer = new Vector2(
+      (2 * (clientX - left)) / width - 1,
+      1 - (2 * (clientY - top)) / height,
+    );
     raycaster.setFromCamera(pointer, camera);
     const { origin, direction } = raycaster.ray;
     const reach = terrain.cast(origin, direction, FURTHEST_CLICK)?.timeOfImpact;
     const picked = pick(world, origin.toArray(), direction.toArray(), { reach });
     // Level, so that a click from above does not just drive it into the ground.
-    const push = direction.clone().setY(0).setLength(shiftKey ? LIGHT : HARD);
+    const push = direction
+      .clone()
+      .setY(0)
+      .setLength(shiftKey ? LIGHT : HARD);
     if (picked) hit(world, picked.entity, push.toArray(), picked);
   };
   canvas.addEventListener('pointerdown', (event) => (pressed = event), { signal });
@@ -59,7 +65,11 @@ function addBlasts(play: Play): void {
   });
 
   scene.onKey('KeyB', 'blast', () => {
-    const ahead = new Vector3().setFromSphericalCoords(BLAST.ahead, Math.PI / 2, camera.placement.heading);
+    const ahead = new Vector3().setFromSphericalCoords(
+      BLAST.ahead,
+      Math.PI / 2,
+      camera.placement.heading,
+    );
     ahead.add(play.positionOf(play.player));
     flash.position.copy(terrain.floorAt(ahead.x, ahead.z, ahead.y) ?? ahead);
     age = 0;
@@ -81,6 +91,8 @@ export function addHits(play: Play): void {
   addClicks(play);
   addBlasts(play);
   let down = 0;
-  scene.onEvent.push(({ type }) => (down += Number(type === 'knocked-down') - Number(type === 'got-up')));
+  scene.onEvent.push(
+    ({ type }) => (down += Number(type === 'knocked-down') - Number(type === 'got-up')),
+  );
   scene.figures.set('Ragdolls', () => `${down} of ${MOST_RAGDOLLS}`);
 }

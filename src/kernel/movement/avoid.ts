@@ -122,7 +122,7 @@ function keepApart(actor: Actor, other: Neighbour, to: v128, gap: f32, dt: f32, 
 /** One that stands keeps its place, until somebody cannot get by. */
 // inline
 function stepAside(actor: Actor, other: Neighbour, towards: v128, spacing: f32): void {
-  if (!other.isPressing || actor.isDown || spacing > COMFORT) return;
+  if (!other.isPressing || actor.down || spacing > COMFORT) return;
   const isWalker = dot(other.way, other.way) > 0;
   const coming: f32 = -dot(isWalker ? other.way : other.velocity, towards);
   if (coming < 0.02) return;
