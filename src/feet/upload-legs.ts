@@ -3,9 +3,9 @@ import { uploadLegLinkage } from '../ik/legs.ts';
 import type { Vec3 } from '../math/types.ts';
 import { uploadRun } from '../pose/upload-skeleton.ts';
 import type { Character } from '../rig/character.ts';
-import { modelMatrices, samplePose } from '../rig/evaluate.ts';
+import { lineage, modelMatrices, samplePose } from '../rig/evaluate.ts';
 import type { Sole } from '../rig/gait.ts';
-import type { Leg } from '../rig/rig.ts';
+import type { Leg, Rig } from '../rig/rig.ts';
 import type { Allocations } from '../wasm/allocations.ts';
 import { HULL_POINTS, LAYOUT } from '../wasm/generated.ts';
 import type { Fields } from '../wasm/heap.ts';
@@ -38,10 +38,17 @@ export function uploadLegs(memory: Allocations, character: Character): Fields<ty
   const soles = rig.legs.map((leg, side) => soleShape(memory, leg, locomotion.soles[side], rest));
   return {
     hasLegs: true,
+    waist: waistOf(rig),
     toPelvis: uploadRun(memory, rig, -1, rig.pelvis),
     limbs: memory.createEach(LAYOUT.LimbShape, limbs),
     soles: memory.createEach(LAYOUT.SoleShape, soles),
   };
+}
+
+function waistOf(rig: Rig): number {
+  const { head = -1 } = rig.humanoid;
+  const waist = lineage(rig, head).find((joint) => rig.parents[joint] === rig.pelvis) ?? -1;
+  return rig.legs.some(({ hip }) => lineage(rig, hip).includes(waist)) ? -1 : waist;
 }
 
 function inverseRotationOf(matrix: mat4): quat {

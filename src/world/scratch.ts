@@ -1,6 +1,5 @@
 import { Allocations } from '../wasm/allocations.ts';
-import {
-  CHUNK,
+import { ARC_CHECKS, CHUNK,
   GROUP_BYTES,
   LAYOUT,
   MOST_LIMITS,
@@ -47,7 +46,7 @@ export function createScratch({ heap, kernel }: Instance): Scratch {
     limits: memory.allocate(16 * MOST_LIMITS),
     planner: memory.create(LAYOUT.Planner, {
       search: memory.create(LAYOUT.FootholdSearch),
-      corridor: memory.create(LAYOUT.Corridor, { heights: memory.allocate(4 * PROFILE_SAMPLES) }),
+      corridor: memory.create(LAYOUT.Corridor, { heights: memory.allocate(4 * PROFILE_SAMPLES), checks: memory.allocate(16 * ARC_CHECKS) }),
       landing: memory.create(LAYOUT.Landing),
     }),
   });

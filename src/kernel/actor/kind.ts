@@ -82,6 +82,8 @@ export class Kind {
   /** Whether the walk and run are gaits, which planting needs. */
   canPlant!: bool;
   toPelvis!: JointRun;
+  /** The child of the pelvis that carries the upper body alone, or -1. */
+  waist!: i32;
   /** Two LimbShapes and two SoleShapes, left then right. */
   limbs!: usize;
   soles!: usize;

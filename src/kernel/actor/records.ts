@@ -224,6 +224,8 @@ export class Feet {
   /** How much lower the legs have had to pull it, and how fast that is changing. */
   drop!: f32;
   dropRate!: f32;
+  /** Radians by which the upper body leans into a climb. */
+  lean!: f32;
   /** The factor on the cadence that brings the body to the footholds. */
   hurry!: f32;
 }

@@ -147,6 +147,6 @@ function tryPlace(search: FootholdSearch, point: v128, cost: f32): void {
   // The corners lie beyond the real sole, so it settles part of the way.
   search.point = withY(point, wOf(centre) + (sag > 0 ? 0.5 * sag : 0.15 * sag));
   search.surface = surface;
-  search.toesOverhang = toesOverhang;
+  search.toesOverhang = toesOverhang || sag < -2 * PLANAR;
   search.cost = faults;
 }

@@ -9,7 +9,7 @@ import { add, addScaled, cross, dot, facing, leftOf, length, lerp } from '../mat
 import { normalize, scale, subtract, turnFrom, upward, vector } from '../math/vector';
 import { withW, xOf, yOf, zOf } from '../math/vector';
 import { meanHipHeight } from '../movement/gait-mix';
-import { setTranslation, translationOf } from '../pose/joints';
+import { rotationOf, setRotation, setTranslation, translationOf } from '../pose/joints';
 import { highestBody } from './body';
 import { Legs, footbaseOf, goalOf, limbOf } from './legs';
 
@@ -50,6 +50,11 @@ export function solveLegs(actor: Actor, legs: Legs, pose: usize, dt: f32): void 
   const joint = actor.kind.toPelvis.last;
   const shift = unrotate(pelvis.parentRotation, upward(body / most(pelvis.parentScale, TINY)));
   setTranslation(pose, joint, add(translationOf(pose, joint), shift));
+  const waist = actor.kind.waist;
+  if (feet.lean > 0 && waist >= 0) {
+    const lean = unrotate(pelvis.rotation, vector((feet.lean * feet.planted) / 2, 0, 0));
+    setRotation(pose, waist, multiply(normalize(withW(lean, 1)), rotationOf(pose, waist)));
+  }
   for (let side = 0; side < 2; side++) {
     const limb = limbOf(legs, side);
     const goal = goalOf(legs, side);

@@ -32,6 +32,8 @@ const TWISTED: f32 = 0.7;
 const UNTIDY: f32 = 0.4;
 /** Radians between foot and body past which the foot swivels on its ball. */
 const MOST_TWIST: f32 = 1.1;
+/** Radians that the upper body leans into the steepest climb. */
+const MOST_LEAN: f32 = 0.22;
 /** In leg lengths: how far behind its place a stance may end. */
 const MOST_TRAIL: f32 = 0.62;
 
@@ -116,6 +118,8 @@ export function planFeet(actor: Actor, planner: Planner, dt: f32): void {
   if (!actor.stride.isStepping)
     footOf(actor, 0).landingHeight = footOf(actor, 1).landingHeight = feet.body;
   feet.hurry = mix(feet.hurry, clamp(hurry, 0.65, 1.8), easing(dt, 0.06));
+  const lean: f32 = MOST_LEAN * ramp(actor.motion.grade, 0.1, 0.6) * actor.stride.moving;
+  feet.lean = approach(feet.lean, lean, abs<f32>(lean - feet.lean) * easing(dt, 0.3) + 0.01 * dt);
   steerBody(actor, planner.landing, dt);
 }
 

@@ -4,14 +4,14 @@ import { Actor, footOf, tallestStepOf } from '../actor/actor';
 import { soleOf } from '../actor/kind';
 import { Foot } from '../actor/records';
 import { MISS } from '../ground/constants';
-import { itemAt, setItem } from '../math/memory';
+import { itemAt, setItem, setVector, vectorAt } from '../math/memory';
 import { approach, clamp, least, mix, most, ramp, smoothRamp } from '../math/scalar';
 import { wrapAngle } from '../math/scalar';
 import { add, addScaled, dot, facing, leftOf, length, lerp, level } from '../math/vector';
-import { normalize, scale, subtract, wOf, withY, yOf } from '../math/vector';
+import { normalize, scale, subtract, vector, wOf, withY, xOf, yOf, zOf } from '../math/vector';
 import { runStep, walkStep } from '../movement/gait-mix';
 import { riseOver } from '../movement/terrain';
-import { PROFILE_SAMPLES, SWING_SAMPLES } from './constants';
+import { ARC_CHECKS, PROFILE_SAMPLES, SWING_SAMPLES } from './constants';
 import { cast } from './rays';
 
 /** For an adult, in metres: the spacing of a first look at the ground, and of a close one. */
@@ -22,7 +22,6 @@ const SMOOTH: f32 = 0.008;
 /** Room kept over an edge. */
 const HEADROOM: f32 = 0.018;
 const SOFT_LANDING: f32 = 0.08;
-const CHECKS: i32 = 12;
 /** Metres a second at which the last check may lift a foot. */
 const NUDGE_SPEED: f32 = 1.5;
 
@@ -158,6 +157,8 @@ export class Corridor {
   count!: i32;
   /** `PROFILE_SAMPLES` floats: the higher of the ground's heights on its two sides, over `from`. */
   heights!: usize;
+  /** `ARC_CHECKS` vectors of scratch. */
+  checks!: usize;
 }
 
 /** Fits the arc from where the foot is now to its target. */
@@ -263,26 +264,35 @@ function raiseArc(actor: Actor, side: i32, corridor: Corridor): void {
   const foot = footOf(actor, side);
   const from: f32 = most(foot.swing + 0.03, foot.delay);
   const to: f32 = 1 - foot.early;
-  const highest: f32 = 1.6 * tallestStepOf(actor);
   if (from >= to) return;
-  for (let check = 0; check < CHECKS; check++) {
-    // From both ends inwards, as the ends have the least choice.
-    const place = check & 1 ? CHECKS - (check >> 1) : 1 + (check >> 1);
-    const swing = mix(from, to, <f32>place / <f32>(CHECKS + 1));
+  // For each check: how far short the arc falls, and what each control point adds there.
+  const checks = corridor.checks;
+  for (let check = 0; check < ARC_CHECKS; check++) {
+    const swing = mix(from, to, <f32>(check + 1) / <f32>(ARC_CHECKS + 1));
     const along: f32 = corridor.length * shareLeft(foot, coveredAt(actor, side, swing));
     const headroom: f32 = HEADROOM * actor.size * least(10 * swing * (1 - swing), 1);
-    const needed: f32 = clearanceAt(foot, corridor, along) + headroom;
-    const short: f32 = needed - heightAt(actor, side, swing);
-    if (short <= 0) continue;
+    const short: f32 = clearanceAt(foot, corridor, along) + headroom - heightAt(actor, side, swing);
     const share = arcShare(foot, swing);
-    const byFirst: f32 = 3 * share * (1 - share) * (1 - share);
-    const bySecond = secondWeight(share);
-    const effort: f32 = short / (byFirst * byFirst + bySecond * bySecond);
-    const room: f32 = highest * (1 - foot.arcFrom);
-    foot.arcFirst = least(
-      foot.arcFirst + effort * byFirst,
-      most(foot.arcFirst, foot.arcStart + room),
-    );
-    foot.arcSecond = least(foot.arcSecond + effort * bySecond, highest);
+    setVector(checks, check, vector(short, 3 * share * (1 - share) * (1 - share), secondWeight(share)));
   }
+
+  // Each control point answers for its own half, and they take turns until both are as low as can be.
+  const highest: f32 = 1.6 * tallestStepOf(actor);
+  const room: f32 = most(foot.arcStart + highest * (1 - foot.arcFrom) - foot.arcFirst, 0);
+  let first: f32 = 0;
+  let second: f32 = 0;
+  for (let turn = 0; turn < 5; turn++) {
+    const isFirst = (turn & 1) === 0;
+    let needed: f32 = 0;
+    for (let i = 0; i < ARC_CHECKS; i++) {
+      const check = vectorAt(checks, i);
+      if (isFirst !== yOf(check) > zOf(check)) continue;
+      const left: f32 = xOf(check) - (isFirst ? second * zOf(check) : first * yOf(check));
+      needed = most(needed, left / most(yOf(check), zOf(check)));
+    }
+    if (isFirst) first = least(needed, room);
+    else second = least(needed, highest);
+  }
+  foot.arcFirst += first;
+  foot.arcSecond = second;
 }
