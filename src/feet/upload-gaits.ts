@@ -153,7 +153,9 @@ function movingStep(
   const [leading, trailing] = tracer.trace(clips[gait.clip], times)[side];
   const [rest] = tracer.trace(undefined, [0])[side];
   const measured = cyclic(leave - strike);
-  const duty = Math.min(Math.max(measured, LEAST_DUTY[role]), MOST_DUTY[role]);
+  // Both feet take the longer stance, or a slip in one side of a clip would become a limp.
+  const longest = Math.max(...gait.steps.map(({ contacts }) => cyclic(contacts.leave - contacts.strike)));
+  const duty = Math.min(Math.max(longest, LEAST_DUTY[role]), MOST_DUTY[role]);
   // A longer stance has its middle further back, so that the foot still lands where the clip's does.
   const [x, y, z] = step.centre;
   const skipped = (duty - measured) / (1 - measured);

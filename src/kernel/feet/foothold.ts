@@ -11,16 +11,18 @@ import { cast } from './rays';
 const SPACING: f32 = 0.1;
 /** For an adult, in metres: room left at toes and heel. */
 const TOE_ROOM: f32 = 0.04;
-const HEEL_ROOM: f32 = 0.03;
+const HEEL_ROOM: f32 = 0.02;
 const PLACES_ALONG: i32 = 15;
 const PLACES_ASIDE: i32 = 5;
 /** Metres off the plane that make an edge: between parallel faces, and between any others. */
 const LIP: f32 = 0.008;
 const BUMP: f32 = 0.04;
+const ARCH: f32 = 0.003;
 const PLANAR: f32 = 0.0015;
 
 /** Faults, priced in metres that a foot would move to be rid of them. */
-const OVERHANG: f32 = 0.012;
+const OVERHANG: f32 = 0.018;
+const POORLY_SUPPORTED: f32 = 0.06;
 const UNSUPPORTED: f32 = 0.3;
 const BLOCKED: f32 = 1;
 const NOWHERE: f32 = 1e6;
@@ -43,6 +45,8 @@ export class FootholdSearch {
   comfortableRise!: f32;
   /** A surface not to step on, or -1. */
   shunned!: i32;
+  /** A factor on the price of an overhang, which on stairs cannot be helped. */
+  fussiness!: f32;
 
   point!: v128;
   normal!: v128;
@@ -91,18 +95,26 @@ function heightOff(search: FootholdSearch, point: v128, centre: v128, offset: v1
   const off: f32 = wOf(hit) - expected;
   const isParallel = dot(withW(hit, 0), withW(centre, 0)) > 0.9995;
   if (abs<f32>(off) < (isParallel ? LIP : BUMP) * search.size) return off;
-  if (off > 0) faults += BLOCKED * search.size;
+  if (off > 0) faults += BLOCKED * search.size * search.fussiness;
   else overhangs = true;
   return 0;
 }
 
-/** Charges for an end that hangs over an edge, and more if the arch does too. */
+/** Charges for an end that hangs over an edge, more if the ball does, and most if the arch does. */
 function checkSupport(search: FootholdSearch, point: v128, centre: v128, end: f32): void {
   if (!overhangs) return;
+  let price = OVERHANG;
+  if (hangsAt(search, point, centre, 0.25 * end)) {
+    price = hangsAt(search, point, centre, 0.12 * end) ? UNSUPPORTED : POORLY_SUPPORTED;
+  }
+  faults += price * search.size * search.fussiness;
   overhangs = false;
-  heightOff(search, point, centre, scale(search.direction, 0.14 * end * search.length));
-  faults += (overhangs ? UNSUPPORTED : OVERHANG) * search.size;
+}
+
+function hangsAt(search: FootholdSearch, point: v128, centre: v128, along: f32): bool {
   overhangs = false;
+  heightOff(search, point, centre, scale(search.direction, along * search.length));
+  return overhangs;
 }
 
 function tryPlace(search: FootholdSearch, point: v128, cost: f32): void {
@@ -137,7 +149,7 @@ function tryPlace(search: FootholdSearch, point: v128, cost: f32): void {
   const sag: f32 = (toeLeft + toeRight + heelLeft + heelRight) / 4;
   const twist: f32 = abs<f32>(toeLeft - toeRight - heelLeft + heelRight) / 4;
   const unevenness: f32 = abs<f32>(sag) + twist;
-  if (unevenness > PLANAR) faults += 6 * unevenness;
+  if (unevenness > PLANAR) faults += 20 * (unevenness - PLANAR / 2);
   if (faults >= search.cost) return;
 
   const slope = scale(level(centre), 1 / yOf(centre));
@@ -145,7 +157,9 @@ function tryPlace(search: FootholdSearch, point: v128, cost: f32): void {
     withY(addScaled(addScaled(slope, search.direction, -pitch), left, -roll), 1),
   );
   // The corners lie beyond the real sole, so it settles part of the way.
-  search.point = withY(point, wOf(centre) + (sag > 0 ? 0.5 * sag : 0.15 * sag));
+  const settled: f32 = sag > 0 ? 0.5 * sag : 0.15 * sag;
+  // On an edge it bears on its arch, which is a little higher than the ball.
+  search.point = withY(point, wOf(centre) + settled - (toesOverhang ? ARCH * search.size : 0));
   search.surface = surface;
   search.toesOverhang = toesOverhang || sag < -2 * PLANAR;
   search.cost = faults;

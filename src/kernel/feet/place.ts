@@ -4,11 +4,12 @@ import { limbShapeOf } from '../actor/kind';
 import { Feet } from '../actor/records';
 import { solveLimb } from '../ik/limb';
 import { between, multiply, rotate, turnTowards, unrotate } from '../math/quaternion';
-import { TINY, clamp, least, most, ramp, smoothRamp } from '../math/scalar';
+import { TINY, clamp, least, mix, most, ramp, smoothRamp } from '../math/scalar';
 import { add, addScaled, cross, dot, facing, leftOf, length, lerp } from '../math/vector';
 import { normalize, scale, subtract, turnFrom, upward, vector } from '../math/vector';
 import { withW, xOf, yOf, zOf } from '../math/vector';
 import { meanHipHeight } from '../movement/gait-mix';
+import { phaseOf } from '../movement/stride';
 import { rotationOf, setRotation, setTranslation, translationOf } from '../pose/joints';
 import { highestBody } from './body';
 import { Legs, footbaseOf, goalOf, limbOf } from './legs';
@@ -16,6 +17,7 @@ import { Legs, footbaseOf, goalOf, limbOf } from './legs';
 /** Shares of the leg's length: where the heel starts to lift, the hips drop, and the knee slows. */
 const HEEL_LIFTS: f32 = 0.97;
 const HIPS_DROP: f32 = 0.992;
+const SWING_SOFTENS: f32 = 0.94;
 const STRAIGHT: f32 = 0.9995;
 /** Radians that a heel may be lifted, the clip's own lift included. */
 const MOST_HEEL_LIFT: f32 = 1.05;
@@ -59,7 +61,9 @@ export function solveLegs(actor: Actor, legs: Legs, pose: usize, dt: f32): void 
     const limb = limbOf(legs, side);
     const goal = goalOf(legs, side);
     const reach = subtract(goal.ankle, add(limb.hip.position, upward(body)));
-    goal.ankle = softened(reach, most(HIPS_DROP * limb.length, limb.extension), limb.length);
+    const exact = most(HIPS_DROP * limb.length, limb.extension);
+    const from = mix(exact, SWING_SOFTENS * limb.length, feet.planted * looseness(actor, side));
+    goal.ankle = softened(reach, from, limb.length);
     solveLimb(limb, limbShapeOf(actor.kind, side), goal, pose, actor.legSolver);
   }
 }
@@ -126,7 +130,8 @@ function aimFoot(actor: Actor, legs: Legs, side: i32, body: f32): void {
   const limb = limbOf(legs, side);
   const toHip = subtract(add(limb.hip.position, upward(body)), goal.ankle);
   const reach = length(toHip);
-  const from = most(HEEL_LIFTS * limb.length, limb.extension - 0.01 * limb.length);
+  const standing = most(HEEL_LIFTS * limb.length, limb.extension);
+  const from = mix(standing, HEEL_LIFTS * limb.length, actor.stride.moving);
   const excess: f32 = reach - from;
   if (excess <= 0) return;
   const wanted: f32 = (excess * excess) / (excess + 0.015 * limb.length);
@@ -142,11 +147,28 @@ function aimFoot(actor: Actor, legs: Legs, side: i32, body: f32): void {
   goal.ankleRotation = multiply(lift, goal.ankleRotation);
 }
 
+/** From 0 to 1 while both feet are down and this one is about to lift. */
+// inline
+function handedOver(actor: Actor, side: i32): f32 {
+  const duty = stepOf(actor, side).duty;
+  if (!actor.stride.isStepping || duty < 0.54) return 0;
+  return actor.stride.moving * smoothRamp(phaseOf(actor, side), 0.5, duty);
+}
+
+/** A foot in the air, or on its way there, need not be exactly anywhere, so its knee can be gentler. */
+// inline
+function looseness(actor: Actor, side: i32): f32 {
+  const swing = footOf(actor, side).swing;
+  if (swing < 0) return handedOver(actor, side);
+  const walking: f32 = stepOf(actor, side).duty < 0.54 ? 0 : actor.stride.moving;
+  return most(walking, ramp(swing, 0, 0.15)) * ramp(swing, 1, 0.8);
+}
+
 /** How far the hips must come down for a leg that carries the body, or is about to. */
 // inline
 function dropFor(actor: Actor, legs: Legs, side: i32, body: f32): f32 {
   const swing = footOf(actor, side).swing;
-  let carries: f32 = actor.feet.planted * (swing < 0 ? 1 : smoothRamp(swing, 0.7, 1));
+  let carries: f32 = actor.feet.planted * (swing < 0 ? 1 - handedOver(actor, side) : smoothRamp(swing, 0.7, 1));
   if (carries === 0) return 0;
   const limb = limbOf(legs, side);
   // A runner whose leg runs out behind simply takes off.

@@ -5,7 +5,7 @@ import { Foot } from '../actor/records';
 import { MISS } from '../ground/constants';
 import { approach, arctangent, clamp, easing, least, mix, most } from '../math/scalar';
 import { ramp, wrapAngle } from '../math/scalar';
-import { add, addScaled, distance, dot, facing, leftOf, length, level } from '../math/vector';
+import { add, addScaled, clampLength, dot, facing, leftOf, length, level } from '../math/vector';
 import { scale, subtract, turnTo, wOf, withW, withY, xOf, yOf, zOf } from '../math/vector';
 import { extendForecast, forecastHeading, forecastOffset } from '../movement/forecast';
 import { forecastSpeed, startForecast } from '../movement/forecast';
@@ -26,6 +26,7 @@ const COMMITTED: f32 = 0.72;
 /** For an adult, in metres: a change of plan worth making on open ground, and among edges. */
 const DRIFT: f32 = 0.025;
 const DRIFT_AMONG_EDGES: f32 = 0.09;
+const MOST_RETARGET: f32 = 0.3;
 /** Metres and radians from its place at which a standing foot steps; less just after a stop. */
 const STRAINED: f32 = 0.18;
 const TWISTED: f32 = 0.7;
@@ -201,14 +202,18 @@ function review(actor: Actor, side: i32, planner: Planner, isNew: bool): void {
   const middle = add(root, forecastOffset);
   const home = homeOf(actor, side, movingAt(actor, forecastSpeed), stride.running);
   const place = add(middle, turnTo(scale(level(home), actor.scale), forward));
-  const wished = uncrossed(actor, side, place, forward);
+  const ideal = uncrossed(actor, side, place, forward);
+  // The further a foot has gone, the less it can change its mind; the timing makes up the rest.
+  const isFree = isNew || yOf(foot.wished) === MISS;
+  const freedom: f32 = (1 - foot.covered) * (1 - foot.covered) * MOST_RETARGET * actor.size;
+  const change = level(subtract(ideal, foot.wished));
+  const wished = isFree ? ideal : add(foot.wished, clampLength(change, freedom));
 
   const lead = clamp(forecastHeading - headingAtStrike, -MOST_TWIST / 2, MOST_TWIST / 2);
   const heading: f32 = headingAtStrike + lead + wOf(home);
   const tolerance: f32 = (foot.isAmongEdges ? DRIFT_AMONG_EDGES : DRIFT) * actor.size;
-  const moved = distance(level(wished), level(foot.wished));
   const turned = abs<f32>(wrapAngle(heading - foot.targetHeading));
-  if (isNew || moved > tolerance || turned > 0.2 || yOf(foot.wished) === MISS) {
+  if (isFree || length(change) > tolerance || turned > 0.2) {
     const search = planner.search;
     const ground = groundUnder(actor, middle);
     search.otherHeight = yOf(footOf(actor, 1 - side).target);
@@ -222,10 +227,10 @@ function review(actor: Actor, side: i32, planner: Planner, isNew: bool): void {
   // A foothold that is further on than wished is given more time, so the body arrives with it.
   const velocity = actor.motion.velocity;
   const pace = most(dot(velocity, velocity), 0.1);
-  const late: f32 = dot(level(subtract(foot.target, wished)), velocity) / pace;
-  const extra = clamp(late, -0.25 * untilStrike, 0.4 * untilStrike);
-  foot.hurry = foot.isAmongEdges ? untilStrike / most(untilStrike + extra, 1e-4) : 1;
-  landing.root = foot.isAmongEdges ? addScaled(rootAtStrike, velocity, extra) : rootAtStrike;
+  const late: f32 = dot(level(subtract(foot.target, ideal)), velocity) / pace;
+  const extra = clamp(late, -0.15 * untilStrike, 0.4 * untilStrike);
+  foot.hurry = (untilStrike + 1e-4) / (untilStrike + extra + 1e-4);
+  landing.root = addScaled(rootAtStrike, velocity, extra);
   foot.landingHeight = landingHeight(actor, side, landing);
 }
 
@@ -267,6 +272,7 @@ function chooseFoothold(
   search.size = most(actor.size, least(search.length / 0.3, 1));
   search.window = 0.85 * tallestStepOf(actor);
   search.shunned = foot.isLeftBehind ? foot.printSurface : -1;
+  search.fussiness = mix(5, 1, actor.motion.stairs);
   findFoothold(search);
   foot.wished = wished;
   foot.target = search.point;

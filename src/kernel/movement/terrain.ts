@@ -15,6 +15,8 @@ const STEEPEST: f32 = 0.69;
 const HOP: f32 = 0.21;
 const SURVEY_EVERY: f32 = 0.14;
 const EDGE_GAP: f32 = 0.16;
+/** How far ahead, in time, a foothold is chosen. */
+const STEP_SECONDS: f32 = 0.85;
 const GRADE_HOPS: i32 = 4;
 const MOST_HOPS: i32 = 24;
 const ENDLESS: f32 = 1e6;
@@ -69,7 +71,7 @@ export function survey(actor: Actor): void {
 
   const hop: f32 = HOP * actor.size;
   const way = scale(facing(motion.aimHeading), hop);
-  const stopping: f32 = (motion.speed * motion.speed) / (2 * BRAKING) + hop;
+  const stopping: f32 = motion.speed * most(motion.speed / (2 * BRAKING), STEP_SECONDS);
   const hops = min<i32>(max<i32>(GRADE_HOPS, <i32>(stopping / hop) + 1), MOST_HOPS);
   const tallest = tallestStepOf(actor);
   let last = withW(motion.floorNormal, 0);
@@ -77,7 +79,7 @@ export function survey(actor: Actor): void {
   let climb: f32 = 0;
   let stepRise: f32 = 0;
   let stepClimb: f32 = 0;
-  let blockClimb: f32 = 0;
+  let recent = zero();
   for (let i = 1; i <= hops; i++) {
     const hit = footing(addScaled(upward(wOf(last)), way, <f32>i), tallest);
     if (wOf(hit) === MISS) {
@@ -85,9 +87,9 @@ export function survey(actor: Actor): void {
       break;
     }
     const change: f32 = wOf(hit) - wOf(last);
-    // A runner's stride is long, so it heeds the steepest stretch in all that it can see.
-    blockClimb = ((i - 1) % GRADE_HOPS === 0 ? 0 : blockClimb) + abs<f32>(change);
-    if (i <= GRADE_HOPS || actor.stride.running > 0.5) climb = most(climb, blockClimb);
+    // The stride must be short before the foot gets there, so the steepest stretch in view counts.
+    recent = withW(v128.shuffle<f32>(recent, recent, 1, 2, 3, 0), abs<f32>(change));
+    climb = most(climb, dot(recent, f32x4(1, 1, 1, 1)));
     if (i <= GRADE_HOPS) {
       // What neither face's slope explains is a step.
       const before: f32 = change - riseOver(last, way);
@@ -104,7 +106,7 @@ export function survey(actor: Actor): void {
   // The feet are still on the stairs when the way ahead is level, so these let go slowly.
   const run: f32 = <f32>GRADE_HOPS * hop;
   const quickly = easing(least(gone, 10), 0.15 * actor.size);
-  const slowly = easing(least(gone, 10), 0.45 * actor.size);
+  const slowly = easing(least(gone, 10), 0.6 * actor.size);
   const stairs = ramp(stepClimb / run, 0.1, 0.35);
   motion.grade = mix(motion.grade, rise / run, quickly);
   motion.stepGrade = mix(motion.stepGrade, stepRise / run, quickly);

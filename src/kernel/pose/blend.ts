@@ -22,11 +22,11 @@ function rowProduct(a: usize, b: usize, row: i32): v128 {
 /** Moves the pose `into` a share of the way to `other`, turning each joint at an even rate. */
 export function blendPoses(into: usize, other: usize, share: f32, groupCount: i32): void {
   // A straight blend of quaternions lags slerp in the first half and leads it in the second.
-  // A cubic in the share, scaled by a polynomial in the gap 1 - |cos|, takes that out.
+  // A cubic in the share, scaled by a polynomial in the gap 1 - |cos|, leaves under 1 mrad.
   const bend: f32 = share * (share - 0.5) * (share - 1);
   const offCentre: f32 = (share - 0.5) * (share - 0.5);
-  const linear = f32x4.splat(bend * 0.655);
-  const quadratic = f32x4.splat(bend * (0.19 + 1.0 * offCentre));
+  const linear = f32x4.splat(bend * 0.592);
+  const quadratic = f32x4.splat(bend * (0.257 + 1.026 * offCentre));
   const one = f32x4.splat(1);
   const shares = f32x4.splat(share);
 
