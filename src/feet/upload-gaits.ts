@@ -154,7 +154,9 @@ function movingStep(
   const [rest] = tracer.trace(undefined, [0])[side];
   const measured = cyclic(leave - strike);
   // Both feet take the longer stance, or a slip in one side of a clip would become a limp.
-  const longest = Math.max(...gait.steps.map(({ contacts }) => cyclic(contacts.leave - contacts.strike)));
+  const longest = Math.max(
+    ...gait.steps.map(({ contacts }) => cyclic(contacts.leave - contacts.strike)),
+  );
   const duty = Math.min(Math.max(longest, LEAST_DUTY[role]), MOST_DUTY[role]);
   // A longer stance has its middle further back, so that the foot still lands where the clip's does.
   const [x, y, z] = step.centre;

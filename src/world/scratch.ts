@@ -1,5 +1,7 @@
 import { Allocations } from '../wasm/allocations.ts';
-import { ARC_CHECKS, CHUNK,
+import {
+  ARC_CHECKS,
+  CHUNK,
   GROUP_BYTES,
   LAYOUT,
   MOST_LIMITS,
@@ -46,7 +48,10 @@ export function createScratch({ heap, kernel }: Instance): Scratch {
     limits: memory.allocate(16 * MOST_LIMITS),
     planner: memory.create(LAYOUT.Planner, {
       search: memory.create(LAYOUT.FootholdSearch),
-      corridor: memory.create(LAYOUT.Corridor, { heights: memory.allocate(4 * PROFILE_SAMPLES), checks: memory.allocate(16 * ARC_CHECKS) }),
+      corridor: memory.create(LAYOUT.Corridor, {
+        heights: memory.allocate(4 * PROFILE_SAMPLES),
+        checks: memory.allocate(16 * ARC_CHECKS),
+      }),
       landing: memory.create(LAYOUT.Landing),
     }),
   });

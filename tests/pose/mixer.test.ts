@@ -26,7 +26,9 @@ async function compare(file) {
   const pairs = pairUp(ours(), rest, size);
   const error = (mix) => {
     const theirs = posed(mix);
-    const gaps = ours().map((point, i) => Math.min(...pairs[i].map((at) => theirs[at].distanceTo(point))));
+    const gaps = ours().map((point, i) =>
+      Math.min(...pairs[i].map((at) => theirs[at].distanceTo(point))),
+    );
     return Math.max(...gaps) / size;
   };
   const hold = (index, time, fade = 0) => {

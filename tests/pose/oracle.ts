@@ -34,7 +34,10 @@ export async function loadWithOracle(file) {
     model.scene.updateMatrixWorld(true);
     return meshes.flatMap((mesh) =>
       Array.from({ length: mesh.geometry.attributes.position.count }, (_, i) =>
-        mesh.getVertexPosition(i, new Vector3()).applyMatrix4(mesh.matrixWorld).applyMatrix4(toCharacter),
+        mesh
+          .getVertexPosition(i, new Vector3())
+          .applyMatrix4(mesh.matrixWorld)
+          .applyMatrix4(toCharacter),
       ),
     );
   };
@@ -69,7 +72,9 @@ export function pairUp(ours, theirs, size) {
   return ours.map((point) => {
     const [x, y, z] = keyOf(point);
     const around = [-1, 0, 1].flatMap((i) =>
-      [-1, 0, 1].flatMap((j) => [-1, 0, 1].flatMap((k) => cells.get([x + i, y + j, z + k].join()) ?? [])),
+      [-1, 0, 1].flatMap((j) =>
+        [-1, 0, 1].flatMap((k) => cells.get([x + i, y + j, z + k].join()) ?? []),
+      ),
     );
     return around.filter((index) => theirs[index].distanceTo(point) < 1e-4 * size);
   });

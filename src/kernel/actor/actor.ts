@@ -7,7 +7,7 @@ import { vector } from '../math/vector';
 import { OutsidePose } from '../pose/outside';
 import { Playback } from '../pose/playback';
 import { ADULT_LEG } from './constants';
-import { Kind } from './kind';
+import { Kind, soleOf } from './kind';
 import { Feet, Foot, Intent, Motion, Mover, Step, Stride } from './records';
 
 /** One character, as the algorithms see it: its root, and the way to the rest of its state. */
@@ -75,6 +75,11 @@ export function legOf(actor: Actor): f32 {
 
 export function radiusOf(actor: Actor): f32 {
   return actor.kind.radius * actor.scale;
+}
+
+/** What distances round the foot go by: its size, or more where short legs have big feet. */
+export function footSizeOf(actor: Actor): f32 {
+  return most(actor.size, least((soleOf(actor.kind, 0).length * actor.scale) / 0.3, 1));
 }
 
 /** The highest step that it takes. Short legs still manage ordinary stairs. */

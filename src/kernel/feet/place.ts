@@ -168,7 +168,8 @@ function looseness(actor: Actor, side: i32): f32 {
 // inline
 function dropFor(actor: Actor, legs: Legs, side: i32, body: f32): f32 {
   const swing = footOf(actor, side).swing;
-  let carries: f32 = actor.feet.planted * (swing < 0 ? 1 - handedOver(actor, side) : smoothRamp(swing, 0.7, 1));
+  let carries: f32 =
+    actor.feet.planted * (swing < 0 ? 1 - handedOver(actor, side) : smoothRamp(swing, 0.7, 1));
   if (carries === 0) return 0;
   const limb = limbOf(legs, side);
   // A runner whose leg runs out behind simply takes off.

@@ -1,5 +1,5 @@
 // Planted feet: each is locked to a foothold, or swinging to one that was chosen in advance.
-import { Actor, footOf, legOf, stepOf, tallestStepOf } from '../actor/actor';
+import { Actor, footOf, footSizeOf, legOf, stepOf, tallestStepOf } from '../actor/actor';
 import { soleOf } from '../actor/kind';
 import { Foot } from '../actor/records';
 import { MISS } from '../ground/constants';
@@ -269,7 +269,7 @@ function chooseFoothold(
   search.inward = scale(leftOf(forward), side === 0 ? -1 : 1);
   search.length = sole.length * actor.scale;
   search.width = sole.width * actor.scale;
-  search.size = most(actor.size, least(search.length / 0.3, 1));
+  search.size = footSizeOf(actor);
   search.window = 0.85 * tallestStepOf(actor);
   search.shunned = foot.isLeftBehind ? foot.printSurface : -1;
   search.fussiness = mix(5, 1, actor.motion.stairs);

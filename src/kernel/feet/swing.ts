@@ -1,6 +1,6 @@
 // A swing is the clip's own progress and lift along the line between two footholds, plus an arc
 // that clears whatever ground stands above that line.
-import { Actor, footOf, tallestStepOf } from '../actor/actor';
+import { Actor, footOf, footSizeOf, tallestStepOf } from '../actor/actor';
 import { soleOf } from '../actor/kind';
 import { Foot } from '../actor/records';
 import { MISS } from '../ground/constants';
@@ -58,7 +58,7 @@ function liftAt(actor: Actor, side: i32, swing: f32): f32 {
     smoothRamp(middle, -0.1, 0.3) * least(20 * middle, 1),
     stride.moving,
   );
-  const lowest: f32 = actor.size * (0.016 * prompt + 0.016 * middle * middle);
+  const lowest: f32 = footSizeOf(actor) * (0.016 * prompt + 0.016 * middle * middle);
   const amplitude: f32 = clamp(stride.stretch, 0.4, 1) * (1 - least(actor.motion.steepness, 0.5));
   return most(clips * actor.scale * stride.moving * amplitude, lowest);
 }
@@ -270,10 +270,14 @@ function raiseArc(actor: Actor, side: i32, corridor: Corridor): void {
   for (let check = 0; check < ARC_CHECKS; check++) {
     const swing = mix(from, to, <f32>(check + 1) / <f32>(ARC_CHECKS + 1));
     const along: f32 = corridor.length * shareLeft(foot, coveredAt(actor, side, swing));
-    const headroom: f32 = HEADROOM * actor.size * least(10 * swing * (1 - swing), 1);
+    const headroom: f32 = HEADROOM * footSizeOf(actor) * least(10 * swing * (1 - swing), 1);
     const short: f32 = clearanceAt(foot, corridor, along) + headroom - heightAt(actor, side, swing);
     const share = arcShare(foot, swing);
-    setVector(checks, check, vector(short, 3 * share * (1 - share) * (1 - share), secondWeight(share)));
+    setVector(
+      checks,
+      check,
+      vector(short, 3 * share * (1 - share) * (1 - share), secondWeight(share)),
+    );
   }
 
   // Each control point answers for its own half, and they take turns until both are as low as can be.

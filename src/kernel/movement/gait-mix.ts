@@ -36,7 +36,9 @@ export function strideAt(actor: Actor, speed: f32, running: f32): f32 {
   // A slow runner takes shorter strides at much the same rate.
   const open = running > 0 ? mix(walk, strideIn(kind.run, speed, actor.scale, 0.9), running) : walk;
   const climb: f32 = mix(WALK_CLIMB, RUN_CLIMB, running) * most(actor.size, 0.6);
-  const unhurried: f32 = (speed * sqrt<f32>(actor.size)) / mix(BRISK_WALK, BRISK_RUN, running);
+  const brisk: f32 = mix(BRISK_WALK, BRISK_RUN, running) / sqrt<f32>(actor.size);
+  const briskForClips: f32 = 1.7 / mix(kind.walk.period, kind.run.period, running);
+  const unhurried: f32 = speed / least(brisk, most(briskForClips, BRISK_WALK));
   return least(open, most(climb / most(actor.motion.steepness, 0.01), unhurried));
 }
 
