@@ -11,7 +11,7 @@ const MOST_VERTICES = 400;
 const filesUnder = (folder) =>
   noCorpus
     ? []
-    : readdirSync(corpusFile(folder), { recursive: true })
+    : readdirSync(corpusFile(folder), { recursive: true, encoding: 'utf8' })
         .filter((name) => /\.(gltf|glb)$/.test(name))
         .map((name) => `${folder}/${name}`);
 

@@ -188,6 +188,8 @@ export class Foot {
   /** How much of the clip's roll is taken out: on to the heel, and off the toes at an edge. */
   flatten!: f32;
   edge!: f32;
+  /** And all through the step, for a stride that is short for the foot. */
+  calm!: f32;
   /** Whether the toes of its target hang over one. */
   overhangs!: bool;
 

@@ -4,7 +4,7 @@ import { Foot } from '../actor/records';
 import { Limb } from '../ik/limb';
 import { vectorAt } from '../math/memory';
 import { inverse, multiply, nlerp, rotate, turnTowards, unrotate } from '../math/quaternion';
-import { least, mix, ramp } from '../math/scalar';
+import { least, mix, most, ramp } from '../math/scalar';
 import { add, addScaled, leftOf, lerp, level, lowestLane, normalize, scale } from '../math/vector';
 import { subtract, turnFrom, vector, wOf, withW, withY, xOf, yOf, zOf } from '../math/vector';
 
@@ -64,13 +64,19 @@ export function findFootbase(
   let pitch = yOf(rotate(footTurn, restDirection));
   const flatten: f32 = share * foot.flatten;
   const edge: f32 = share * foot.edge;
-  if (edge > 0 || (flatten > 0 && pitch > -0.05)) {
+  const calm: f32 = share * foot.calm;
+  if (edge + calm > 0 || (flatten > 0 && pitch > -0.05)) {
     // Toes that hang over an edge must stay level, or the foot would roll on to thin air.
     const heading = turnTowards(turnFrom(direction, restDirection));
     const toesUp = ramp(pitch, -0.05, 0.05);
     const ofFoot = mix(hasToe ? 0.5 * edge : edge, flatten, toesUp);
-    ankleRotation = levelled(ankleRotation, sole.ankleUnrest, heading, ofFoot);
-    toeRotation = levelled(toeRotation, sole.toeUnrest, heading, mix(edge, flatten, toesUp));
+    ankleRotation = levelled(ankleRotation, sole.ankleUnrest, heading, most(ofFoot, calm));
+    toeRotation = levelled(
+      toeRotation,
+      sole.toeUnrest,
+      heading,
+      most(mix(edge, flatten, toesUp), calm),
+    );
     footTurn = multiply(ankleRotation, sole.ankleUnrest);
     pitch = yOf(rotate(footTurn, restDirection));
   }

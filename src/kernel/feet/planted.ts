@@ -130,6 +130,9 @@ function suitRoll(actor: Actor, foot: Foot, step: f32): void {
   const edge: f32 = foot.overhangs ? 1 : actor.motion.stairs;
   const uphill = ramp(riseOver(foot.targetNormal, actor.forward), 0.02, 0.35);
   foot.edge = approach(foot.edge, edge < 0.02 ? 0 : edge, step);
+  const stride: f32 = actor.motion.speed / most(actor.stride.naturalCadence, 0.1);
+  const footLengths: f32 = stride / (soleOf(actor.kind, 0).length * actor.scale);
+  foot.calm = approach(foot.calm, 0.75 * ramp(footLengths, 3.6, 1.6) * (1 - edge), step);
   foot.flatten = approach(foot.flatten, most(foot.edge, uphill), step);
 }
 
@@ -215,12 +218,17 @@ function review(actor: Actor, side: i32, planner: Planner, isNew: bool): void {
   const turned = abs<f32>(wrapAngle(heading - foot.targetHeading));
   if (isFree || length(change) > tolerance || turned > 0.2) {
     const search = planner.search;
-    const ground = groundUnder(actor, middle);
+    // Once under way it keeps to the side of an edge that it chose.
+    const isBound = !isFree && foot.covered > 0.15;
+    const near = isBound ? add(wished, level(subtract(foot.target, foot.wished))) : wished;
+    const under = add(middle, subtract(near, place));
+    const ground = groundUnder(actor, under);
     search.otherHeight = yOf(footOf(actor, 1 - side).target);
     search.comfortableRise = mix(0.27, 0.9, stride.running) * most(actor.size, 0.85);
     foot.targetHeading = heading;
-    const height: f32 = wOf(ground) + riseOver(ground, subtract(wished, middle));
-    chooseFoothold(actor, side, search, withY(wished, height), forward);
+    const height: f32 = wOf(ground) + riseOver(ground, subtract(near, under));
+    chooseFoothold(actor, side, search, withY(near, height), forward);
+    foot.wished = withY(wished, height);
     planSwing(actor, side, planner.corridor);
   }
 
