@@ -65,18 +65,20 @@ function createLevel(
   meshes: readonly CharacterMesh[],
   carriers?: Int32Array,
 ): Level {
-  const places = new Map<number, number>();
-  const placeOf = (slot: number): number => {
-    const carrier = carriers?.[slot] ?? slot;
-    if (!places.has(carrier)) places.set(carrier, places.size);
-    return places.get(carrier)!;
-  };
+  const carrierOf = (slot: number): number => carriers?.[slot] ?? slot;
+  const used = new Set<number>();
+  for (const { slots, weights } of meshes) {
+    slots.forEach((slot, i) => weights[i] > 0 && used.add(carrierOf(slot)));
+  }
+  // In order, so that packing reads each palette from front to back.
+  const slots = Int32Array.from(used).sort();
+  const places = new Map(Array.from(slots, (slot, place) => [slot, place]));
   const renumbered = meshes.map((mesh) => ({
     ...mesh,
-    slots: mesh.slots.map((slot, i) => (mesh.weights[i] > 0 ? placeOf(slot) : 0)),
+    slots: mesh.slots.map((slot, i) => (mesh.weights[i] > 0 ? places.get(carrierOf(slot))! : 0)),
   }));
   const triangles = meshes.reduce((sum, mesh) => sum + mesh.indices.length / 3, 0);
-  return { error, slots: Int32Array.from(places.keys()), meshes: renumbered, triangles };
+  return { error, slots, meshes: renumbered, triangles };
 }
 
 /** Locks a whole triangle: a small part, such as a finger, can shrink to nothing around one vertex. */
@@ -85,7 +87,15 @@ function pin({ indices }: CharacterMesh, vertex: number, locks: Uint8Array): voi
   for (const corner of indices.subarray(first, first + 3)) locks[corner] = 1;
 }
 
-async function simplerLevels({ rig, meshes }: Character, survey: Survey): Promise<Level[]> {
+function isWorthADraw(level: Level, finer: Level): boolean {
+  return level.triangles < 0.9 * finer.triangles || level.slots.length < finer.slots.length;
+}
+
+async function simplerLevels(
+  { rig, meshes }: Character,
+  survey: Survey,
+  full: Level,
+): Promise<Level[]> {
   const { createSimplifier } = await import('./simplify.ts');
   const leastShare = Math.min(
     (3 * FEWEST_TRIANGLES) / meshes.reduce((sum, { indices }) => sum + indices.length, 0),
@@ -95,8 +105,7 @@ async function simplerLevels({ rig, meshes }: Character, survey: Survey): Promis
     meshes.map((mesh) => createSimplifier(mesh, survey, leastShare)),
   );
   const findStrays = createSurfaceCheck(meshes, survey);
-  return TOLERANCES.flatMap((share) => {
-    const error = share * rig.height;
+  const levelWithin = (error: number): Level | undefined => {
     const merges = BONE_SHARES.map((boneShare) => mergeBones(rig, survey, boneShare * error));
     const locks = meshes.map((mesh) => new Uint8Array(mesh.positions.length / 3));
     // The simplifier wears thin tips down by far more than it reports, so those are pinned.
@@ -104,22 +113,32 @@ async function simplerLevels({ rig, meshes }: Character, survey: Survey): Promis
       const simple = meshes.map((mesh, i) => compact(mesh, simplifiers[i](error, locks[i])));
       const carriers = merges[repairs < MOST_REPAIRS / 2 ? 0 : 1];
       const strays = findStrays(simple, carriers, error);
-      if (strays.length === 0) return [createLevel(error, simple, carriers)];
+      if (strays.length === 0) return createLevel(error, simple, carriers);
       for (const { mesh, vertex } of strays) pin(meshes[mesh], vertex, locks[mesh]);
     }
-    return [];
-  });
+    return undefined;
+  };
+
+  const levels = [full];
+  for (const share of TOLERANCES) {
+    // A running game gets a frame in between.
+    await new Promise((resolve) => setTimeout(resolve));
+    const level = levelWithin(share * rig.height);
+    if (level && isWorthADraw(level, levels.at(-1)!)) levels.push(level);
+  }
+  return levels.slice(1);
 }
 
 export function detailOf(character: Character): Detail {
   let detail = details.get(character);
   if (!detail) {
     const survey = surveyCharacter(character);
+    const full = createLevel(0, character.meshes);
     let simpler: Promise<Level[]> | undefined;
     detail = {
       bounds: boundsOf(character.rig, survey),
-      full: createLevel(0, character.meshes),
-      simpler: () => (simpler ??= simplerLevels(character, survey)),
+      full,
+      simpler: () => (simpler ??= simplerLevels(character, survey, full)),
     };
     details.set(character, detail);
   }

@@ -38,6 +38,9 @@ export class Packer {
   /** By entity slot; remembered between frames for the hysteresis. */
   private levelOf = new Uint8Array(0);
   private groupOf = new Uint8Array(0);
+  /** Each heading's cosine and sine, times the scale. */
+  private cosOf = new Float32Array(0);
+  private sinOf = new Float32Array(0);
   private readonly counts = new Int32Array(MOST_LEVELS * GROUPS);
   private readonly cursors = new Int32Array(MOST_LEVELS * GROUPS);
 
@@ -63,8 +66,10 @@ export class Packer {
     if (this.levelOf.length < Transform.x.length) {
       this.levelOf = new Uint8Array(Transform.x.length);
       this.groupOf = new Uint8Array(Transform.x.length);
+      this.cosOf = new Float32Array(Transform.x.length);
+      this.sinOf = new Float32Array(Transform.x.length);
     }
-    const { levelOf, groupOf, counts } = this;
+    const { levelOf, groupOf, cosOf, sinOf, counts } = this;
     const { view, shadows, lens, pixelError } = sight;
     const { f32 } = state.heap;
     const [cx, cy, cz] = bounds.centre;
@@ -76,8 +81,8 @@ export class Packer {
       const up = f32[at + 4] * cx + f32[at + 5] * cy + f32[at + 6] * cz + f32[at + 7];
       const ahead = f32[at + 8] * cx + f32[at + 9] * cy + f32[at + 10] * cz + f32[at + 11];
       const scale = Transform.scale[slot];
-      const cos = scale * Math.cos(Transform.heading[slot]);
-      const sin = scale * Math.sin(Transform.heading[slot]);
+      const cos = (cosOf[slot] = scale * Math.cos(Transform.heading[slot]));
+      const sin = (sinOf[slot] = scale * Math.sin(Transform.heading[slot]));
       const x = Transform.x[slot] + cos * left + sin * ahead;
       const y = Transform.y[slot] + scale * up;
       const z = Transform.z[slot] + cos * ahead - sin * left;
@@ -112,8 +117,8 @@ export class Packer {
   ): void {
     const out = this.layOut(levels, texture);
     const { Transform, Palette, Tint } = state.stores;
-    const { levelOf, groupOf, cursors } = this;
-    // Floats are copied two at a time, which nearly halves the cost.
+    const { levelOf, groupOf, cosOf, sinOf, cursors } = this;
+    // Floats are copied two at a time.
     const source = state.heap.f64;
     const target = new Float64Array(out.buffer);
     for (let i = 0; i < members.length; i++) {
@@ -125,11 +130,11 @@ export class Packer {
       out[at] = Transform.x[slot] - origin.x;
       out[at + 1] = Transform.y[slot] - origin.y;
       out[at + 2] = Transform.z[slot] - origin.z;
-      out[at + 3] = Transform.scale[slot] * Math.cos(Transform.heading[slot]);
+      out[at + 3] = cosOf[slot];
       out[at + 4] = Tint.r[slot];
       out[at + 5] = Tint.g[slot];
       out[at + 6] = Tint.b[slot];
-      out[at + 7] = Transform.scale[slot] * Math.sin(Transform.heading[slot]);
+      out[at + 7] = sinOf[slot];
       const bones = at + PLACEMENT_TEXELS * TEXEL_FLOATS;
       copyBones(target, bones >> 1, source, Palette.offset[slot] >> 1, level.slots);
     }

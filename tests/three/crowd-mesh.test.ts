@@ -1,5 +1,13 @@
 // Culling and level of detail are plain arithmetic, so they are tested without a GPU.
-import { createWorld, loadCharacter, loadMannequin, spawn, update } from 'surefoot';
+import {
+  createWorld,
+  disposeWorld,
+  loadCharacter,
+  loadMannequin,
+  slotOf,
+  spawn,
+  update,
+} from 'surefoot';
 import { CrowdMesh } from 'surefoot/three';
 import { OrthographicCamera, PerspectiveCamera, Scene } from 'three';
 import { describe, expect, it } from 'vitest';
@@ -17,10 +25,12 @@ function render(crowd, camera) {
   crowd.parent.updateMatrixWorld();
   camera.updateMatrixWorld();
   crowd.update(camera);
-  return crowd.children.map((mesh) => {
-    mesh.onBeforeRender(renderer);
-    return mesh.geometry.instanceCount;
-  });
+  return crowd.children
+    .filter(({ visible }) => visible)
+    .map((mesh) => {
+      mesh.onBeforeRender(renderer);
+      return mesh.geometry.instanceCount;
+    });
 }
 
 async function crowdAt(character, positions, options?) {
@@ -71,6 +81,19 @@ describe('CrowdMesh', async () => {
     camera.updateProjectionMatrix();
     render(crowd, camera);
     expect(crowd.stats.triangles).toBeLessThan(near.triangles / 4);
+  });
+
+  it('poses a character that has had no tick yet, and draws nothing of a disposed world', async () => {
+    const world = await createWorld();
+    const entity = spawn(world, mannequin, { position: [0, 0, -5] });
+    const crowd = new CrowdMesh(world, mannequin, { pixelError: 0 });
+    new Scene().add(crowd);
+    expect(render(crowd, wideCamera())).toEqual([1]);
+    const { matrices, offset } = world.components.Palette;
+    const first = offset[slotOf(world, entity)];
+    expect(Math.hypot(...matrices.subarray(first, first + 3))).toBeCloseTo(1);
+    disposeWorld(world);
+    expect(render(crowd, wideCamera())).toEqual([]);
   });
 
   it('refuses a pixelError that is no number of pixels', async () => {
