@@ -3,7 +3,7 @@ import type { ReadonlyVec3 } from 'gl-matrix';
 import type { Chain } from '../../src/ik/chain.ts';
 import { planLinkage, type Plan } from '../../src/ik/plan.ts';
 import type { IkSolver } from '../../src/ik/types.ts';
-import { allocateWorkspace, defaultSoftness, uploadLinkage } from '../../src/ik/upload.ts';
+import { defaultSoftness, uploadLinkage } from '../../src/ik/upload.ts';
 import { groupPose, groupsFor, laneIndex } from '../../src/pose/layout.ts';
 import { JOINT_STRIDE, type Rig } from '../../src/rig/rig.ts';
 import { GROUP_BYTES, LAYOUT } from '../../src/wasm/generated.ts';
@@ -12,14 +12,19 @@ import { createInstance, type Instance } from '../../src/wasm/instance.ts';
 
 export async function createSolverKernel(): Promise<Instance & { workspace: number }> {
   const instance = await createInstance();
-  return { ...instance, workspace: allocateWorkspace(instance) };
+  const workspace = instance.heap.allocate(instance.kernel.ikWorkspaceBytes());
+  instance.kernel.useIkWorkspace(workspace);
+  return { ...instance, workspace };
 }
 
 /** From the kernel's layout to that of `rig.rest`. */
 export function readPose({ heap }: Instance, rig: Rig, address: number): Float32Array {
   const lane = (index: number): number =>
     laneIndex(Math.floor(index / JOINT_STRIDE), index % JOINT_STRIDE);
-  return rig.rest.map((_, index) => heap.f32[address / 4 + lane(index)]);
+  const pose = new Float32Array(rig.rest.length);
+  for (let index = 0; index < pose.length; index++)
+    pose[index] = heap.f32[address / 4 + lane(index)];
+  return pose;
 }
 
 export class BareSolve {

@@ -3,7 +3,6 @@ import { vec3 } from 'gl-matrix';
 import type { Character } from '../rig/character.ts';
 import * as generated from '../wasm/generated.ts';
 import type { Heap } from '../wasm/heap.ts';
-import type { Instance } from '../wasm/instance.ts';
 import type { Plan } from './plan.ts';
 import { inJointSpace, restPoseOf } from './rest-pose.ts';
 import type { IkSolver } from './types.ts';
@@ -32,13 +31,6 @@ export function checkSolver(solver: IkSolver): void {
   throw new Error(
     `"${solver}" is not a solver; choose from ${Object.keys(SOLVER_CODES).join(', ')}.`,
   );
-}
-
-/** Gives one thread's kernel the scratch memory that every solve needs. */
-export function allocateWorkspace({ kernel, heap }: Pick<Instance, 'kernel' | 'heap'>): number {
-  const address = heap.allocate(kernel.useIkWorkspace(0));
-  kernel.useIkWorkspace(address);
-  return address;
 }
 
 /** One allocation, which starts with the `Linkage`. `goals` are records, in the plan's order. */

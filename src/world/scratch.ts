@@ -43,7 +43,7 @@ export function createScratch({ heap, kernel }: Instance): Scratch {
   const due = memory.allocate(4 * PIECE);
   const address = memory.create(LAYOUT.Scratch, {
     due,
-    ikWorkspace: memory.allocate(kernel.useIkWorkspace(0)),
+    ikWorkspace: memory.allocate(kernel.ikWorkspaceBytes()),
     benches: memory.createEach(LAYOUT.Bench, benches),
     limits: memory.allocate(16 * MOST_LIMITS),
     planner: memory.create(LAYOUT.Planner, {

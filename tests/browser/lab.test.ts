@@ -16,14 +16,19 @@ describe.skipIf(noBrowser)('the IK lab', () => {
     expect(page.errors).toEqual([]);
   });
 
-  const run = (ticks) => page.evaluate(`for (let i = 0; i < ${ticks}; i++) app.tick(app.scene, 1 / 60)`);
+  const run = (ticks) =>
+    page.evaluate(`for (let i = 0; i < ${ticks}; i++) app.tick(app.scene, 1 / 60)`);
   const handle = (name) => `app.scene.root.getObjectByName('${name}')`;
   const placeOf = (name) => page.evaluate(`${handle(name)}.position.toArray()`);
   const rowOf = (title) =>
-    page.locator(`#cards tr:has(td:text-is("${title}"))`).evaluate((row) => [...row.cells].map((cell) => cell.textContent));
+    page
+      .locator(`#cards tr:has(td:text-is("${title}"))`)
+      .evaluate((row) => [...row.cells].map((cell) => cell.textContent));
   async function drag(name, right, down) {
     await frames(page, 2);
-    const { x, y } = await page.evaluate(`({ ...${handle(name)}.position.clone().project(app.stage.camera) })`);
+    const { x, y } = await page.evaluate(
+      `({ ...${handle(name)}.position.clone().project(app.stage.camera) })`,
+    );
     const { width, height } = page.viewportSize();
     const [left, top] = [((x + 1) * width) / 2, ((1 - y) * height) / 2];
     await page.mouse.move(left, top);
@@ -40,7 +45,7 @@ describe.skipIf(noBrowser)('the IK lab', () => {
     await run(30);
     expect(await placeOf('Jacobian')).not.toEqual(orbiting);
 
-    await drag('CCD', 0, -40);
+    await drag('CCD', 0, 40);
     await run(30);
     const dragged = await placeOf('Jacobian');
     await run(30);

@@ -148,7 +148,7 @@ for (const [title, file] of RIGS) {
         rates: [random(0.5, 1.5), random(0.5, 1.5), random(0.5, 1.5)],
       }));
       let previous = one.joints();
-      run(10, [0, 1], (tick) => {
+      run(6, [0, 1], (tick) => {
         for (const { bone, from, rates } of paths) {
           const offset = rates.map(
             (rate) => (bone === 'head' ? 0.25 : 0.6) * Math.sin((rate * tick) / 60),

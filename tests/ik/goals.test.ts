@@ -2,6 +2,7 @@ import { quat, vec3 } from 'gl-matrix';
 import { beforeAll, describe, expect, it } from 'vitest';
 import {
   despawn,
+  disposeWorld,
   loadCharacter,
   loadMannequin,
   lookAt,
@@ -273,4 +274,25 @@ describe('lookAt', () => {
     expect(vec3.distance(one.at('rightHand'), goal)).toBeLessThan(2e-3);
     expect(missOf(one, goal)).toBeLessThan(0.05);
   });
+});
+
+it('gives the same poses on two threads as on one', async () => {
+  const poses = [];
+  for (const threads of [1, 2]) {
+    const one = await stand(mannequin, {}, { capacity: 601, threads });
+    const crowd = Array.from({ length: 600 }, (_, index) => {
+      const entity = spawn(one.world, mannequin, {
+        position: [2 * index + 2, 0, 0],
+        solver: 'ccd',
+      });
+      const solver = [...SOLVERS, 'full-body'][index % 6];
+      reach(one.world, entity, 'rightHand', [2 * index + 1.75, 0.9, 0.4], { solver });
+      lookAt(one.world, entity, one.id);
+      return entity;
+    });
+    one.run(0.2);
+    poses.push(crowd.map((entity) => one.at('rightHand', entity)));
+    disposeWorld(one.world);
+  }
+  expect(poses[1]).toEqual(poses[0]);
 });

@@ -164,7 +164,7 @@ describe('damped least squares', () => {
       const solve = bent().solve([0.3, -0.2, 0.2]).configure({ warm: true, pull });
       for (let tick = 0; tick < 100; tick++) solve.solve([0, 1.15, 0.1]);
       expect(solve.result('residual')).toBeLessThan(1e-3);
-      return largestTurn(line, solve.solvedPose(), line.rest);
+      return largestTurn([0, 1, 2, 3], solve.solvedPose(), line.rest);
     };
     expect(turnLeft(0.1)).toBeLessThan(0.45);
     expect(turnLeft(0)).toBeGreaterThan(turnLeft(0.1) + 0.1);

@@ -158,7 +158,7 @@ describe.each(SOLVERS)('%s', (solver) => {
             .solve(vec3.add([], centre, offset))
             .configure({ warm: true, pull: 0.1 })
             .solvedPose();
-          if (angle > 0.25) worst = Math.max(worst, largestTurn(rig, pose, previous));
+          if (angle > 0.25) worst = Math.max(worst, largestTurn(chain.joints, pose, previous));
           previous = pose;
         }
         expect(worst, name).toBeLessThan(0.09);
@@ -194,7 +194,7 @@ describe('two-bone', () => {
       const poses = Array.from({ length: 200 }, (_, at) =>
         solve.solve([0, 0.9 + at / 1000, 0]).solvedPose(),
       );
-      return Math.max(...poses.slice(1).map((pose, at) => largestTurn(line, pose, poses[at])));
+      return Math.max(...poses.slice(1).map((pose, at) => largestTurn([0, 1], pose, poses[at])));
     };
     expect(sharpest(0.02)).toBeLessThan(sharpest(0) / 4);
   });

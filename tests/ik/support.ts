@@ -34,10 +34,8 @@ export function angleBetween(a, b) {
   return 2 * Math.atan2(vec3.length(turn), Math.abs(turn[3]));
 }
 
-export const largestTurn = (rig, a, b) =>
-  Math.max(
-    ...rig.names.map((_, joint) => angleBetween(rotationIn(a, joint), rotationIn(b, joint))),
-  );
+export const largestTurn = (joints, a, b) =>
+  Math.max(...joints.map((joint) => angleBetween(rotationIn(a, joint), rotationIn(b, joint))));
 
 /** A member's twist and two swings in a pose, as quarter tangents. */
 export function anglesIn(pose, member) {

@@ -14,6 +14,8 @@ import { disposeMeshes } from '../stage/grid.ts';
 const COLOURS = { idle: 0xffffff, held: 0xe8386d };
 /** A share of the character's height. */
 const RADIUS = 0.024;
+/** In radii. */
+const GRIP = 2.5;
 
 /** A ball that the visitor can drag. It is seen through everything. */
 export class Handle extends Mesh<SphereGeometry, MeshBasicMaterial> {
@@ -27,9 +29,12 @@ export class Handle extends Mesh<SphereGeometry, MeshBasicMaterial> {
     this.setHeld(false);
   }
 
-  /** One that is hidden cannot be picked. */
-  override raycast(raycaster: Raycaster, hits: Intersection[]): void {
-    if (this.parent?.visible) super.raycast(raycaster, hits);
+  /** A near miss picks it too, as it is small; one that is hidden cannot be picked. */
+  override raycast({ ray }: Raycaster, hits: Intersection[]): void {
+    const miss = ray.distanceToPoint(this.position);
+    if (!this.parent?.visible || miss > GRIP * this.geometry.parameters.radius) return;
+    // Hits are sorted by distance, and the ball nearest to the pointer should win.
+    hits.push({ distance: miss, point: this.position.clone(), object: this });
   }
 
   /** Whether it is a goal at present. */

@@ -20,7 +20,7 @@ const POSES: Record<string, Partial<Record<keyof typeof PARTS, Vec3>>> = {
   Stand: {},
   'Pick up': { rightHand: [-0.1, 0.15, 0.25] },
   'Too far': { leftHand: [0.85, 0.72, 0.2] },
-  Squat: { hips: [0, 0.33, -0.09], leftHand: [0.12, 0.5, 0.3], rightHand: [-0.12, 0.5, 0.3] },
+  Squat: { hips: [0, 0.36, -0.1], leftHand: [0.12, 0.54, 0.25], rightHand: [-0.12, 0.54, 0.25] },
   'One leg': { leftFoot: [0.2, 0.25, 0.15] },
 };
 const FADE = 0.6;

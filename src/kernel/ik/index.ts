@@ -3,7 +3,7 @@ import { Limb, LimbGoal, LimbShape, solveLimb, traceLimb } from './limb';
 import { Linkage } from './linkage';
 import { solveLinkage } from './solve';
 
-export { useIkWorkspace } from './workspace';
+export { ikWorkspaceBytes, useIkWorkspace } from './workspace';
 
 /** Solves a linkage on a local pose, outside any world. */
 export function solvePose(linkage: usize, pose: usize): void {

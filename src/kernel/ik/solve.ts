@@ -49,6 +49,7 @@ function iterate(linkage: Linkage, budget: i32, pull: f32): i32 {
 }
 
 function isTooFar(goal: Goal): bool {
+  if (goal.root === goal.effector) return false;
   return distance(goal.position, linkAt(goal.root).position) > reachOf(goal) - REACHED_DISTANCE;
 }
 

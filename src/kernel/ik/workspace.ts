@@ -94,8 +94,16 @@ export let spareLinkage = changetype<Linkage>(0);
 export let spareGoals: usize = 0;
 export let spareGoal = changetype<Goal>(0);
 
-/** Lays the scratch out from `address`, and returns its end. */
-export function useIkWorkspace(address: usize): usize {
+export function ikWorkspaceBytes(): i32 {
+  const linkBytes = (1 + MAXIMUM_LINKS) * <i32>strideOf<Link>();
+  const columnBytes = <i32>strideOf<Column>() + MAXIMUM_BLOCKS * <i32>strideOf<Entry>();
+  const systemBytes = MAXIMUM_BLOCKS * <i32>strideOf<Block>() + 2 * (MATRIX_BYTES + ROW_BYTES);
+  const spareBytes = <i32>(strideOf<Linkage>() + strideOf<Goal>()) + VECTOR_BYTES;
+  return linkBytes + MAXIMUM_COLUMNS * columnBytes + systemBytes + spareBytes;
+}
+
+/** Gives this thread the `ikWorkspaceBytes` from `address`. */
+export function useIkWorkspace(address: usize): void {
   // The slot before the first link stands for character space.
   links = address + strideOf<Link>();
   columns = links + <usize>MAXIMUM_LINKS * strideOf<Link>();
@@ -108,7 +116,6 @@ export function useIkWorkspace(address: usize): usize {
   spareGoal = changetype<Goal>(changetype<usize>(spareLinkage) + strideOf<Linkage>());
   spareGoals = changetype<usize>(spareGoal) + strideOf<Goal>();
   entries = spareGoals + VECTOR_BYTES;
-  return entries + <usize>(MAXIMUM_COLUMNS * MAXIMUM_BLOCKS) * strideOf<Entry>();
 }
 
 // inline
