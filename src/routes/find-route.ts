@@ -11,7 +11,7 @@ const DETOUR_TILES = 8;
 const CORNER_GAP = 0.4;
 const WIDEST_GATE = 12;
 const NODE_COST = 4;
-const CORNER_COST = 40;
+const CORNER_COST = 60;
 const { IN_PROGRESS, SUCCESS, PARTIAL_RESULT } = navcat.SlicedFindNodePathStatusFlags;
 const SIDES = [
   [1, 0],
@@ -43,12 +43,24 @@ export function* findRoute(map: RouteMap, from: Place, to: Place): Work<Corner[]
   yield CORNER_COST * points.length;
 
   const places = straighten(map, [from, ...corners, to]);
-  return places.slice(1, -1).map((place, i) => {
-    const out = outwards(places[i].point, place.point, places[i + 2].point);
-    const widest = WIDEST_GATE * map.walker.radius;
-    const { share } = castFrom(map, place, along(place.point, out, widest));
-    return { point: place.point, gate: along([0, 0, 0], out, share * widest) };
-  });
+  return places.slice(1, -1).map((place, i) => ({
+    point: place.point,
+    gate: gateAt(map, places[i].point, place, places[i + 2].point),
+  }));
+}
+
+/** As wide as the ground is free and still has a straight way on. */
+function gateAt(map: RouteMap, before: Vec3, corner: Place, after: Vec3): Vec3 {
+  const { radius } = map.walker;
+  const out = outwards(before, corner.point, after);
+  let width = WIDEST_GATE * radius;
+  width *= 0.95 * castFrom(map, corner, along(corner.point, out, width)).share;
+  for (; width > radius; width *= 0.7) {
+    const [x, y, z] = along(corner.point, out, width);
+    const end: Place = { node: castFrom(map, corner, [x, y, z]).node, point: [x, y, z] };
+    if (isInSight(map, end, after, radius)) break;
+  }
+  return along([0, 0, 0], out, width);
 }
 
 /** It starts from the goal: one that cannot be reached is mostly on a small island, soon searched. */

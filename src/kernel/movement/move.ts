@@ -76,7 +76,7 @@ function aim(actor: Actor, dt: f32): void {
   const beforeEdge = isSet(actor.mover)
     ? intent.speed
     : brakingSpeed(motion.clear - 0.2 * actor.size, EDGING_SPEED);
-  motion.aimSpeed = least(intent.speed * paceOnGround(actor) * motion.room, beforeEdge);
+  motion.aimSpeed = least(intent.speed * least(paceOnGround(actor), motion.room), beforeEdge);
 }
 
 // inline
