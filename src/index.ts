@@ -23,6 +23,7 @@ export type { FadeOptions, GoalReport, IkSolver, JointLimit, ReachOptions } from
 export type { Mover, MoverBody } from './movement/mover.ts';
 export { jump, setMover, type MoverOptions } from './world/movers.ts';
 export { addPlatform, movePlatform, removePlatform, type Platform } from './world/platforms.ts';
+export { playLayer, stopLayer, type LayerOptions } from './world/layers.ts';
 export { play, type PlayOptions } from './world/play.ts';
 export { profileTrace, readProfile, startProfiling, stopProfiling } from './world/profile.ts';
 export type { Profile } from './world/profile.ts';

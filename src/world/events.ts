@@ -1,10 +1,12 @@
 import { surfaceOf } from '../ground/ground.ts';
 import type { Vec3 } from '../math/types.ts';
-import { LAYOUT, SIGNAL_ARRIVED, SIGNAL_UNREACHABLE } from '../wasm/generated.ts';
+import { LAYOUT, SIGNAL_ARRIVED, SIGNAL_CUE, SIGNAL_LAYERS, SIGNAL_UNREACHABLE } from '../wasm/generated.ts';
 import { FLIGHT_JUMPED, FLIGHT_LANDED, SIGNAL_FLIGHT } from '../wasm/generated.ts';
 import type { Heap } from '../wasm/heap.ts';
 import { isSignalled, showFlight } from './flight.ts';
+import { tendLayers } from './layers.ts';
 import { platformSurface } from './platforms.ts';
+import { tendPlaying } from './play.ts';
 import { memberOf, stateOf, type World, type WorldState } from './state.ts';
 
 /** What waits for a host that drains late or never: footfalls a character, and other events. */
@@ -22,6 +24,21 @@ export interface ArrivedEvent {
 export interface UnreachableEvent {
   readonly type: 'unreachable';
   readonly entity: number;
+}
+
+/** A clip has passed one of the `markers` that it was played with. */
+export interface MarkerEvent {
+  readonly type: 'marker';
+  readonly entity: number;
+  readonly clip: string;
+  readonly name: string;
+}
+
+/** A clip that does not loop has reached its end. */
+export interface FinishedEvent {
+  readonly type: 'finished';
+  readonly entity: number;
+  readonly clip: string;
 }
 
 /** A foot has come down. */
@@ -60,7 +77,7 @@ export interface KnockdownEvent {
 /** Later releases may add types, so ignore those that you do not know. */
 export type WorldEvent =
   | ArrivedEvent
-  | UnreachableEvent
+  | UnreachableEvent | MarkerEvent | FinishedEvent
   | FootfallEvent
   | JumpedEvent
   | LandedEvent
@@ -100,6 +117,8 @@ export function collectEvents(state: WorldState): void {
     const at = heap.read(LAYOUT.EventQueue, events.address, 'others') / 4 + 2 * i;
     const entity = stores.entities[heap.i32[at]] ?? 0;
     if (heap.i32[at + 1] & SIGNAL_ARRIVED) raise(state, { type: 'arrived', entity });
+    if (heap.i32[at + 1] & SIGNAL_CUE) tendPlaying(state, entity);
+    if (heap.i32[at + 1] & SIGNAL_LAYERS) tendLayers(state, entity);
     if (heap.i32[at + 1] >= SIGNAL_FLIGHT) noteFlight(state, entity, heap.i32[at + 1]);
     if (heap.i32[at + 1] & SIGNAL_UNREACHABLE) raise(state, { type: 'unreachable', entity });
     state.router?.notice(entity, heap.i32[at + 1]);

@@ -2,7 +2,7 @@
 import type { FlightClips } from '../movement/flight-clips.ts';
 import { FLIGHT_FALLING, FLIGHT_JUMPED, FLIGHT_LANDED, FLIGHT_OVER } from '../wasm/generated.ts';
 import { LAYOUT, ORDER_DRIVEN, SIGNAL_FLIGHT, TRACKS } from '../wasm/generated.ts';
-import { play } from './play.ts';
+import { play, playQuietly } from './play.ts';
 import { memberOf, stateOf, type Member, type World, type WorldState } from './state.ts';
 
 const flyers = new WeakMap<Member, { readonly world: World; readonly clips: FlightClips }>();
@@ -47,8 +47,8 @@ export function showFlight(state: WorldState, entity: number, signals: number): 
   const { jump, fall, land } = clips;
   if (isSignalled(signals, FLIGHT_OVER)) endFlight(world, entity);
   if (jump && isSignalled(signals, FLIGHT_JUMPED))
-    play(world, entity, jump, { loop: false, fade: 0.08, time: 0 });
-  if (fall && isSignalled(signals, FLIGHT_FALLING)) play(world, entity, fall, { fade: 0.25 });
+    playQuietly(world, entity, jump, { loop: false, fade: 0.08, time: 0 });
+  if (fall && isSignalled(signals, FLIGHT_FALLING)) playQuietly(world, entity, fall, { fade: 0.25 });
   if (land && isSignalled(signals, FLIGHT_LANDED))
-    play(world, entity, land, { loop: false, fade: 0.08 });
+    playQuietly(world, entity, land, { loop: false, fade: 0.08 });
 }

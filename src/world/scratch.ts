@@ -65,6 +65,7 @@ export function fitScratch({ heap, kernel }: Instance, scratch: Scratch, groupCo
   scratch.groupCount = groupCount;
   heap.write(LAYOUT.Scratch, scratch.address, {
     poses: scratch.poses.allocate(CHUNK * TRACKS * groupCount * GROUP_BYTES),
+    layerPose: scratch.poses.allocate(groupCount * GROUP_BYTES),
     palette: scratch.poses.allocate(kernel.paletteScratchBytes(groupCount)),
   });
 }

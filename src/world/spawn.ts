@@ -56,7 +56,7 @@ export function spawn(world: World, character: Character, options: SpawnOptions 
     kind,
     needsMainThread: false,
     path: 0,
-    startedAt: undefined,
+    playing: undefined,
     cleanups: new Set([() => heap.free(palette)]),
   };
   members.set(entity, member);
@@ -193,6 +193,7 @@ export function releaseMember(state: WorldState, entity: number): void {
   for (const cleanup of member.cleanups) cleanup();
   forgetGoals(state, member);
   if (member.path) state.heap.free(member.path);
+  if (member.playing) state.heap.free(member.playing.cues.address);
   kind.slots[kind.slots.lastIndexOf(slot)] = kind.slots[kind.slots.length - 1];
   kind.slots.pop();
   state.members.delete(entity);

@@ -11,6 +11,7 @@ import type { Blow } from './hit.ts';
 import type { Kind } from './kinds.ts';
 import type { Router } from './path.ts';
 import type { Pipeline } from './pipeline.ts';
+import type { Playing } from './play.ts';
 import type { Profiler } from './profiler.ts';
 import type { Roster } from './roster.ts';
 import type { Scratch } from './scratch.ts';
@@ -29,8 +30,8 @@ export interface Member {
   needsMainThread: boolean;
   /** The address of the points that it was last sent through, or 0. */
   path: number;
-  /** The `time` that the clip now fading in was asked to start at. */
-  startedAt: number | undefined;
+  /** The clip that `play` last asked for, unless it is back on locomotion. */
+  playing: Playing | undefined;
   /** Set while it is knocked down; ends that at once. */
   standUp?: () => void;
   /** Run when it despawns. */

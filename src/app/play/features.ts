@@ -2,6 +2,8 @@ import { addDebugView } from './debug-view.ts';
 import { addFeetModes } from './feet-modes.ts';
 import { addHits } from './hits.ts';
 import type { Feature } from './play.ts';
+import { addWave } from './wave.ts';
+import { addZones } from './zones.ts';
 
 /** What every scene with a player has. */
-export const COMMON_FEATURES: readonly Feature[] = [addFeetModes, addDebugView, addHits];
+export const COMMON_FEATURES: readonly Feature[] = [addFeetModes, addDebugView, addHits, addZones, addWave];

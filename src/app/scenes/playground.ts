@@ -1,8 +1,10 @@
 import { buildCourse, teleport } from 'surefoot';
 import { createArena, layGrounds } from '../play/arena.ts';
 import { COMMON_FEATURES } from '../play/features.ts';
+import { addFollowers } from '../play/followers.ts';
 import { startPlay, type Feature, type Play } from '../play/play.ts';
 import { addYard } from '../play/yard.ts';
+import { addCourseZone } from '../play/zones.ts';
 import type { Scene } from '../shell/scene.ts';
 
 /** Room for whoever the features add. */
@@ -12,7 +14,7 @@ function addReturnToStart({ scene, world, player, start }: Play): void {
   scene.onKey('KeyR', 'back to start', () => teleport(world, player, start.toArray(), 0));
 }
 
-const FEATURES: readonly Feature[] = [...COMMON_FEATURES, addReturnToStart, addYard];
+const FEATURES: readonly Feature[] = [...COMMON_FEATURES, addReturnToStart, addYard, addCourseZone, addFollowers];
 
 export async function setUpPlayground(scene: Scene): Promise<void> {
   const arena = await createArena(layGrounds(scene, buildCourse), {

@@ -6,6 +6,7 @@ import { choice, numberIn, readPoints, required, type Point } from '../options.t
 import { checkOutput, writeWhole } from '../output-file.ts';
 import { clearProgress } from '../report.ts';
 import { HIT_OPTION } from './hit.ts';
+import { NO_GO_OPTION } from './no-go.ts';
 import { recordWalk } from './walk.ts';
 
 /** Metres above a point from which to look for the level. */
@@ -45,6 +46,7 @@ export const bake = defineCommand({
       'The IK solver that carries the legs.',
     ),
     hit: HIT_OPTION,
+    'no-go': NO_GO_OPTION,
     ground: GROUND_OPTION,
     ...CHARACTER_OPTIONS,
   },

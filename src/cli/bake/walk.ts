@@ -1,9 +1,11 @@
 import type { Object3D } from 'three';
 import { boneMatrix, createWorld, disposeWorld, drainEvents, moveTo } from '../../index.ts';
+import type { Zone } from '../../index.ts';
 import { slotOf, spawn, update, type Character, type Ground, type IkSolver } from '../../index.ts';
 import type { Point } from '../options.ts';
 import { showProgress } from '../report.ts';
 import { stageHit, type TimedHit } from './hit.ts';
+import { stageZone } from './no-go.ts';
 
 export const MATRIX_STRIDE = 16;
 
@@ -27,6 +29,7 @@ export interface Walk {
   /** The level's meshes. */
   readonly scenery: Object3D;
   readonly hit: TimedHit | undefined;
+  readonly 'no-go': Zone | undefined;
 }
 
 export interface Recording {
@@ -55,16 +58,19 @@ export async function recordWalk(character: Character, walk: Walk): Promise<Reco
     feet,
     solver,
   });
+  const zone = walk['no-go'];
+  if (zone) await stageZone(world, zone, walk.scenery);
   const blow = walk.hit && (await stageHit(world, id, walk.hit, walk.scenery));
   const joints = character.rig.names.length;
   const frames: Float64Array[] = [];
-  let hasArrived = false;
+  let [hasArrived, hasGivenUp] = [false, false];
   const tick = (): void => {
     blow?.before((frames.length - 1) / fps, 1 / fps);
     update(world, 1 / fps);
     const events = drainEvents(world);
     blow?.after(events);
     hasArrived ||= events.some(({ type }) => type === 'arrived');
+    hasGivenUp ||= events.some(({ type }) => type === 'unreachable');
     const frame = new Float64Array(joints * MATRIX_STRIDE);
     for (let joint = 0; joint < joints; joint++) {
       frame.set(boneMatrix(world, id, joint), joint * MATRIX_STRIDE);
@@ -77,7 +83,8 @@ export async function recordWalk(character: Character, walk: Walk): Promise<Reco
   while (frames.length <= SECONDS_BEFORE * fps) tick();
   moveTo(world, id, goal, { speed, via: path.slice(1, -1) });
   const mostFrames = plannedFrames * MOST_SLOWDOWN + (blow ? 2 : 1) * SPARE_SECONDS * fps;
-  while (!hasArrived && frames.length < mostFrames) tick();
+  // A way round a zone can be of any length.
+  while (!hasArrived && !hasGivenUp && frames.length < (zone ? MOST_FRAMES : mostFrames)) tick();
   for (let frame = 0; frame < SECONDS_AFTER * fps; frame++) tick();
   while (blow?.isUnderWay()) tick();
 
@@ -87,7 +94,7 @@ export async function recordWalk(character: Character, walk: Walk): Promise<Reco
   disposeWorld(world);
   if (!hasArrived) {
     throw new Error(
-      `--path cannot be walked: a wall, a drop or a steep slope stops it at ${where}.`,
+      `--path cannot be walked: ${zone ? 'the --no-go zone, ' : ''}a wall, a drop or a steep slope stops it at ${where}.`,
     );
   }
   blow?.warnIfMissed((frames.length - 1) / fps);

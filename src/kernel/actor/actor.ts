@@ -4,6 +4,7 @@ import { Detail } from '../detail/records';
 import { recordAt } from '../math/memory';
 import { least, most } from '../math/scalar';
 import { vector } from '../math/vector';
+import { Layer } from '../pose/layers';
 import { OutsidePose } from '../pose/outside';
 import { Playback } from '../pose/playback';
 import { ADULT_LEG } from './constants';
@@ -53,6 +54,7 @@ export class Actor {
   playback!: Playback;
   /** Unset for nearly everyone. */
   outside!: OutsidePose;
+  layers!: Layer;
   stride!: Stride;
   feet!: Feet;
   /** Two Steps, Foots and Corrections, left then right. */

@@ -13,6 +13,8 @@ export const SIGNAL_ARRIVED = 4;
 export const SIGNAL_UNREACHABLE = 256;
 export const SIGNAL_NEW_ROUTE = 512;
 export const SIGNAL_CHECK_ROUTE = 1024;
+export const SIGNAL_CUE = 2048;
+export const SIGNAL_LAYERS = 4096;
 
 /** The leg that the engine's distances are written for, in metres; other legs scale them. */
 export const ADULT_LEG: f32 = 0.85;

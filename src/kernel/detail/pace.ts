@@ -7,7 +7,7 @@ import { least } from '../math/scalar';
 import { length } from '../math/vector';
 import { PackedClip } from '../pose/clip';
 import { FIRST_PLAYED_TRACK } from '../pose/constants';
-import { wrapTime } from '../pose/playback';
+import { wrapTime } from '../pose/cues';
 import { Pace } from './records';
 
 /** A planted gait's faster foot against the body, as a share of the body's speed. */
@@ -31,7 +31,7 @@ export function isPredictable(actor: Actor): bool {
 // inline
 export function hasAdditions(actor: Actor): bool {
   if (isSet(actor.outside) || isSet(actor.drive) || isSet(actor.mover)) return true;
-  return actor.goalSet !== 0 || actor.flinch !== 0;
+  return actor.goalSet !== 0 || actor.flinch !== 0 || isSet(actor.layers);
 }
 
 // inline

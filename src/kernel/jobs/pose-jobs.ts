@@ -14,6 +14,7 @@ import { least } from '../math/scalar';
 import { blendPoses } from '../pose/blend';
 import { PackedClip, sampleClip } from '../pose/clip';
 import { TRACKS } from '../pose/constants';
+import { mixLayers } from '../pose/layers';
 import { freedWeight, mixOutside } from '../pose/outside';
 import { writePalette } from '../pose/palette';
 import { Bench, actorAt, readTransform, scratch, stores } from './stores';
@@ -93,6 +94,8 @@ export function runBlending(list: usize, count: i32): void {
         blendPoses(bench.pose, sample, weight / total, kind.skeleton.groupCount);
       sample += kind.poseBytes;
     }
+    if (isSet(actor.layers))
+      mixLayers(actor.layers, bench.pose, scratch.layerPose, kind.skeleton.groupCount);
     mixOutside(actor.outside, bench.pose, kind.skeleton.groupCount);
     if (isSet(actor.drive)) twistPose(actor, bench.pose);
     traceLegs(actor, bench.legs, bench.pose);

@@ -1,5 +1,5 @@
 // The systems that run over everyone. A list holds one i32 slot for each character.
-import { ORDER_DRIVEN } from '../actor/constants';
+import { ORDER_DRIVEN, SIGNAL_CUE, SIGNAL_LAYERS } from '../actor/constants';
 import { followHost } from '../driven/follow';
 import { faceWithLegs, turnLegs } from '../driven/twist';
 import { DOWN_LIMP } from '../hits/constants';
@@ -10,6 +10,8 @@ import { moveRoot } from '../movement/move';
 import { noteNeighbour, sortNeighbours } from '../movement/neighbours';
 import { advanceStride, driveClips } from '../movement/stride';
 import { placeOnFloor } from '../movement/terrain';
+import { isDue } from '../pose/cues';
+import { advanceLayers } from '../pose/layers';
 import { advancePlayback } from '../pose/playback';
 import { actorAt, readTransform, stores, writeTransform } from './stores';
 
@@ -42,6 +44,8 @@ export function runLocomotion(list: usize, count: i32): void {
     else if (actor.down !== DOWN_LIMP) moveRoot(actor, stores.neighbours, dt);
     writeTransform(actor, slot);
     advancePlayback(actor.playback, actor.kind.clips, dt);
+    if (isDue(actor.playback.cues)) actor.signals |= SIGNAL_CUE;
+    if (isSet(actor.layers) && advanceLayers(actor.layers, dt)) actor.signals |= SIGNAL_LAYERS;
     if (isSet(actor.drive)) turnLegs(actor, dt);
     faceWithLegs(actor, 1);
     advanceStride(actor, dt);

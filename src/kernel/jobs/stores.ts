@@ -62,6 +62,7 @@ export class Scratch {
   /** `CHUNK` Benches. */
   benches!: usize;
   poses!: usize;
+  layerPose!: usize;
   palette!: usize;
   planner!: Planner;
   ikWorkspace!: usize;

@@ -1,12 +1,18 @@
 import { setVector, vectorAt } from '../math/memory';
-import { add, lerp, subtract, times } from '../math/vector';
+import { add, subtract, times } from '../math/vector';
 import { GROUP_BYTES, ROTATION_ROW, SCALE_ROW, TRANSLATION_ROW } from './constants';
 
 // inline
-function blendRows(into: usize, other: usize, row: i32, share: f32): void {
-  setVector(into, row, lerp(vectorAt(into, row), vectorAt(other, row), share));
-  setVector(into, row + 1, lerp(vectorAt(into, row + 1), vectorAt(other, row + 1), share));
-  setVector(into, row + 2, lerp(vectorAt(into, row + 2), vectorAt(other, row + 2), share));
+function blendRow(into: usize, other: usize, row: i32, shares: v128): void {
+  const from = vectorAt(into, row);
+  setVector(into, row, add(from, times(subtract(vectorAt(other, row), from), shares)));
+}
+
+// inline
+function blendRows(into: usize, other: usize, row: i32, shares: v128): void {
+  blendRow(into, other, row, shares);
+  blendRow(into, other, row + 1, shares);
+  blendRow(into, other, row + 2, shares);
 }
 
 // inline
@@ -21,18 +27,45 @@ function rowProduct(a: usize, b: usize, row: i32): v128 {
 
 /** Moves the pose `into` a share of the way to `other`, turning each joint at an even rate. */
 export function blendPoses(into: usize, other: usize, share: f32, groupCount: i32): void {
-  // A straight blend of quaternions lags slerp in the first half and leads it in the second.
-  // A cubic in the share, scaled by a polynomial in the gap 1 - |cos|, leaves under 1 mrad.
-  const bend: f32 = share * (share - 0.5) * (share - 1);
-  const offCentre: f32 = (share - 0.5) * (share - 0.5);
-  const linear = f32x4.splat(bend * 0.592);
-  const quadratic = f32x4.splat(bend * (0.257 + 1.026 * offCentre));
-  const one = f32x4.splat(1);
   const shares = f32x4.splat(share);
-
+  const linear = linearTerm(shares);
+  const quadratic = quadraticTerm(shares);
   for (let group = 0; group < groupCount; group++) {
-    blendRows(into, other, TRANSLATION_ROW, share);
-    blendRows(into, other, SCALE_ROW, share);
+    const at = group * GROUP_BYTES;
+    blendEvenly(into + at, other + at, shares, linear, quadratic);
+  }
+}
+
+/** The same for four joints, each by its own share. */
+export function blendGroup(into: usize, other: usize, shares: v128): void {
+  blendEvenly(into, other, shares, linearTerm(shares), quadraticTerm(shares));
+}
+
+// A straight blend of quaternions lags slerp in the first half and leads it in the second.
+// A cubic in the share, scaled by a polynomial in the gap 1 - |cos|, leaves under 1 mrad.
+// inline
+function bendOf(shares: v128): v128 {
+  const offCentre = subtract(shares, f32x4.splat(0.5));
+  return times(times(shares, offCentre), subtract(shares, f32x4.splat(1)));
+}
+
+// inline
+function linearTerm(shares: v128): v128 {
+  return times(bendOf(shares), f32x4.splat(0.592));
+}
+
+// inline
+function quadraticTerm(shares: v128): v128 {
+  const offCentre = subtract(shares, f32x4.splat(0.5));
+  const widening = times(times(offCentre, offCentre), f32x4.splat(1.026));
+  return times(bendOf(shares), add(f32x4.splat(0.257), widening));
+}
+
+// inline
+function blendEvenly(into: usize, other: usize, shares: v128, linear: v128, quadratic: v128): void {
+  const one = f32x4(1, 1, 1, 1);
+    blendRows(into, other, TRANSLATION_ROW, shares);
+    blendRows(into, other, SCALE_ROW, shares);
     const cosine = add(
       add(rowProduct(into, other, ROTATION_ROW), rowProduct(into, other, ROTATION_ROW + 1)),
       add(rowProduct(into, other, ROTATION_ROW + 2), rowProduct(into, other, ROTATION_ROW + 3)),
@@ -52,7 +85,4 @@ export function blendPoses(into: usize, other: usize, share: f32, groupCount: i3
     setVector(into, ROTATION_ROW + 1, times(y, unit));
     setVector(into, ROTATION_ROW + 2, times(z, unit));
     setVector(into, ROTATION_ROW + 3, times(w, unit));
-    into += GROUP_BYTES;
-    other += GROUP_BYTES;
-  }
 }

@@ -1,7 +1,8 @@
 import { itemAt, setItem } from '../math/memory';
-import { fraction, least, most } from '../math/scalar';
+import { least, most } from '../math/scalar';
 import { PackedClip } from './clip';
 import { FIRST_PLAYED_TRACK, TRACKS } from './constants';
+import { Cues, advanceTime } from './cues';
 
 /** Seconds in which the faintest clip makes room when every track is taken. */
 const EVICTION: f32 = 0.05;
@@ -20,11 +21,8 @@ export class Playback {
   fade!: f32;
   /** The weight that the played tracks leave to idle, walk and run. */
   locomotion!: f32;
-}
-
-export function wrapTime(clip: PackedClip, time: f32): f32 {
-  const period: f32 = clip.end - clip.start;
-  return period > 0 ? clip.start + period * fraction((time - clip.start) / period) : clip.start;
+  /** The target's; unset for locomotion. */
+  cues!: Cues;
 }
 
 /** Advances the played tracks. `packed` holds the address of each of the character's clips. */
@@ -65,8 +63,9 @@ export function advancePlayback(playback: Playback, packed: usize, dt: f32): voi
 
 function advanceTrack(playback: Playback, track: i32, packed: usize, dt: f32): void {
   const clip = itemAt<PackedClip>(packed, itemAt<i32>(playback.clips, track));
-  const time: f32 = itemAt<f32>(playback.times, track) + itemAt<f32>(playback.speeds, track) * dt;
+  const change: f32 = itemAt<f32>(playback.speeds, track) * dt;
   const loops = itemAt<u8>(playback.loops, track) !== 0;
-  const next = loops ? wrapTime(clip, time) : least(most(time, 0), clip.duration);
-  setItem<f32>(playback.times, track, next);
+  const cues = track === playback.target ? playback.cues : changetype<Cues>(0);
+  const time = advanceTime(clip, itemAt<f32>(playback.times, track), change, loops, cues);
+  setItem<f32>(playback.times, track, time);
 }
