@@ -13,7 +13,9 @@ const placement = { x: 0, y: 0, z: 0, heading: 0, scale: 1 };
 
 /** Takes out the units that a file built into a bone, so that props are measured in metres. */
 function unitsOf(rig: Rig, joint: number): Vector3 {
-  const scale = new Vector3().setFromMatrixScale(matrix.fromArray(modelMatrices(rig, rig.rest)[joint]));
+  const scale = new Vector3().setFromMatrixScale(
+    matrix.fromArray(modelMatrices(rig, rig.rest)[joint]),
+  );
   return scale.set(1 / (scale.x || 1), 1 / (scale.y || 1), 1 / (scale.z || 1));
 }
 
@@ -105,7 +107,14 @@ export class SocketMesh extends InstancedMesh {
       placement.heading = Transform.heading[slot];
       placement.scale = Transform.scale[slot];
       const offset = Palette.offset[slot];
-      jointFromPalette(matrix.elements, character.rig, this.joint, Palette.matrices, offset, placement);
+      jointFromPalette(
+        matrix.elements,
+        character.rig,
+        this.joint,
+        Palette.matrices,
+        offset,
+        placement,
+      );
       this.setMatrixAt(this.count++, matrix.scale(this.units));
     }
   }

@@ -33,7 +33,10 @@ export function checkMarkers({ name, duration }: Clip, markers: Markers = {}): v
 export function createCues(heap: Heap, clip: Clip, packed: number, named: Markers = {}): Cues {
   const start = heap.read(LAYOUT.PackedClip, packed, 'start');
   const markers = Object.entries(named)
-    .map(([name, time]) => [name, Math.fround(Math.min(Math.max(time, start), clip.duration))] as const)
+    .map(
+      ([name, time]) =>
+        [name, Math.fround(Math.min(Math.max(time, start), clip.duration))] as const,
+    )
     .sort((a, b) => a[1] - b[1]);
   const address = heap.allocate(LAYOUT.Cues.size + 4 * markers.length);
   const times = address + LAYOUT.Cues.size;
@@ -58,7 +61,8 @@ export function announce(state: WorldState, entity: number, playing: Playing): b
   const markers = sign > 0 ? cues.markers : cues.markers.toReversed();
   for (let lap = 0; lap <= laps; lap++) {
     for (const [name, time] of markers) {
-      const isAfterStart = lap > 0 || sign * time > from || (sign * time === from && read('isFirst'));
+      const isAfterStart =
+        lap > 0 || sign * time > from || (sign * time === from && read('isFirst'));
       const isBeforeEnd = lap < laps || sign * time <= to;
       if (isAfterStart && isBeforeEnd) raise(state, { type: 'marker', entity, clip, name });
     }

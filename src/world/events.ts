@@ -1,6 +1,12 @@
 import { surfaceOf } from '../ground/ground.ts';
 import type { Vec3 } from '../math/types.ts';
-import { LAYOUT, SIGNAL_ARRIVED, SIGNAL_CUE, SIGNAL_LAYERS, SIGNAL_UNREACHABLE } from '../wasm/generated.ts';
+import {
+  LAYOUT,
+  SIGNAL_ARRIVED,
+  SIGNAL_CUE,
+  SIGNAL_LAYERS,
+  SIGNAL_UNREACHABLE,
+} from '../wasm/generated.ts';
 import { FLIGHT_JUMPED, FLIGHT_LANDED, SIGNAL_FLIGHT } from '../wasm/generated.ts';
 import type { Heap } from '../wasm/heap.ts';
 import { isSignalled, showFlight } from './flight.ts';
@@ -77,7 +83,9 @@ export interface KnockdownEvent {
 /** Later releases may add types, so ignore those that you do not know. */
 export type WorldEvent =
   | ArrivedEvent
-  | UnreachableEvent | MarkerEvent | FinishedEvent
+  | UnreachableEvent
+  | MarkerEvent
+  | FinishedEvent
   | FootfallEvent
   | JumpedEvent
   | LandedEvent

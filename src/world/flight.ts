@@ -48,7 +48,8 @@ export function showFlight(state: WorldState, entity: number, signals: number): 
   if (isSignalled(signals, FLIGHT_OVER)) endFlight(world, entity);
   if (jump && isSignalled(signals, FLIGHT_JUMPED))
     playQuietly(world, entity, jump, { loop: false, fade: 0.08, time: 0 });
-  if (fall && isSignalled(signals, FLIGHT_FALLING)) playQuietly(world, entity, fall, { fade: 0.25 });
+  if (fall && isSignalled(signals, FLIGHT_FALLING))
+    playQuietly(world, entity, fall, { fade: 0.25 });
   if (land && isSignalled(signals, FLIGHT_LANDED))
     playQuietly(world, entity, land, { loop: false, fade: 0.08 });
 }

@@ -131,8 +131,7 @@ function fadeOut(state: WorldState, member: Member, layer: Layer, fade: number):
 
 function fadeTo(state: WorldState, member: Member, layer: Layer, goal: number, fade: number): void {
   const { heap } = state;
-  const read = (name: 'goal' | 'weight'): number =>
-    heap.read(LAYOUT.Layer, layer.address, name);
+  const read = (name: 'goal' | 'weight'): number => heap.read(LAYOUT.Layer, layer.address, name);
   if (fade === 0) {
     heap.write(LAYOUT.Layer, layer.address, { weight: goal, from: goal, goal, faded: 1 });
     state.stale.add(member);

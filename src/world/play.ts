@@ -113,7 +113,12 @@ export function play(
 }
 
 /** For the engine's own clips, which raise no events. */
-export function playQuietly(world: World, entity: number, name: string, options: PlayOptions): void {
+export function playQuietly(
+  world: World,
+  entity: number,
+  name: string,
+  options: PlayOptions,
+): void {
   play(world, entity, name, options);
   const { playing } = memberOf(stateOf(world), entity);
   if (playing) playing.isQuiet = true;

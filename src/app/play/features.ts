@@ -6,4 +6,10 @@ import { addWave } from './wave.ts';
 import { addZones } from './zones.ts';
 
 /** What every scene with a player has. */
-export const COMMON_FEATURES: readonly Feature[] = [addFeetModes, addDebugView, addHits, addZones, addWave];
+export const COMMON_FEATURES: readonly Feature[] = [
+  addFeetModes,
+  addDebugView,
+  addHits,
+  addZones,
+  addWave,
+];

@@ -14,7 +14,13 @@ function addReturnToStart({ scene, world, player, start }: Play): void {
   scene.onKey('KeyR', 'back to start', () => teleport(world, player, start.toArray(), 0));
 }
 
-const FEATURES: readonly Feature[] = [...COMMON_FEATURES, addReturnToStart, addYard, addCourseZone, addFollowers];
+const FEATURES: readonly Feature[] = [
+  ...COMMON_FEATURES,
+  addReturnToStart,
+  addYard,
+  addCourseZone,
+  addFollowers,
+];
 
 export async function setUpPlayground(scene: Scene): Promise<void> {
   const arena = await createArena(layGrounds(scene, buildCourse), {

@@ -17,6 +17,8 @@ const COMFORT: f32 = 1.35;
 /** Metres a second at which it makes room: for one that it touches, and at the very most. */
 const SHOVE: f32 = 0.9;
 const TOP_SHOVE: f32 = 1.2;
+/** The share of a push that one who stands hands to the next. */
+const PASSED_ON: f32 = 0.95;
 const TOP_SWERVE: f32 = 1.5;
 /** The share of its speed that one with the right of way keeps. */
 const INSISTENCE: f32 = 0.3;
@@ -33,6 +35,7 @@ let course: v128 = f32x4(0, 0, 0, 0);
 let swerve: v128 = f32x4(0, 0, 0, 0);
 let shove: v128 = f32x4(0, 0, 0, 0);
 let topSpeed: f32 = 0;
+let strongest: f32 = 0;
 let walkers: f32 = 0;
 
 /** Sets the motion's `swerve`, `shove` and `room`, and limits this tick's step. */
@@ -53,12 +56,13 @@ function look(actor: Actor, neighbours: Neighbours, dt: f32): void {
   course = normalize(add(way, motion.swerve));
   swerve = shove = zero();
   topSpeed = most(actor.intent.speed, motion.speed) + TOP_SHOVE;
-  walkers = 0;
+  walkers = strongest = 0;
   motion.untilLook = LOOK_INTERVAL;
   motion.room = 1;
   motion.gathering = 0;
   motion.isCrowded = motion.isQueuing = motion.isPressed = false;
   scan(actor, neighbours, dt);
+  if (motion.isPressed) shove = scale(normalize(shove), strongest);
   keepPlace(actor);
 
   // A swerve is mostly sideways: one that turned it about would undo its way.
@@ -124,13 +128,14 @@ function keepApart(actor: Actor, other: Neighbour, to: v128, gap: f32, dt: f32, 
 function stepAside(actor: Actor, other: Neighbour, towards: v128, spacing: f32): void {
   if (!other.isPressing || actor.down || spacing > COMFORT) return;
   const isWalker = dot(other.way, other.way) > 0;
-  const coming: f32 = -dot(isWalker ? other.way : other.velocity, towards);
-  if (coming < 0.02) return;
-  // It keeps ahead of one that is only passing a push on, so the push carries through a crowd.
+  const coming: f32 = -dot(isWalker ? other.way : normalize(other.shove), towards);
+  if (coming < 0.1) return;
+  // A push is passed on as it was meant, so it carries through those who cannot move yet.
   const push: f32 = isWalker
     ? SHOVE * ramp(spacing, COMFORT, 1.1)
-    : coming * ramp(spacing, 1.25, 1.05) * 1.3;
-  if (push === 0) return;
+    : PASSED_ON * length(other.shove) * ramp(spacing, 1.25, 1.1);
+  if (push < 0.03) return;
+  strongest = most(strongest, push);
   const motion = actor.motion;
   motion.isPressed = motion.isCrowded = true;
   motion.untilLook = 0;
@@ -138,7 +143,7 @@ function stepAside(actor: Actor, other: Neighbour, towards: v128, spacing: f32):
   const isJoining = other.goalKey === actor.intent.goalKey;
   const side = leftOf(other.way);
   const away = isWalker && !isJoining ? scale(side, copysign<f32>(1, dot(side, towards))) : zero();
-  shove = add(shove, rounded(scale(normalize(addScaled(towards, away, 1.5)), -push)));
+  shove = add(shove, rounded(scale(normalize(addScaled(towards, away, 1.5)), -push * coming)));
   if (isJoining) motion.strayed = zero();
 }
 

@@ -17,6 +17,7 @@ export class Neighbour {
   velocity!: v128;
   /** The direction that it wants to go in; zero for one that stands. */
   way!: v128;
+  shove!: v128;
   radius!: f32;
   entity!: i32;
   goalKey!: i32;
@@ -59,6 +60,7 @@ export function noteNeighbour(neighbours: Neighbours, index: i32, actor: Actor):
   const intent = actor.intent;
   entry.position = positionOf(actor);
   entry.velocity = actor.motion.velocity;
+  entry.shove = actor.motion.shove;
   entry.way = wayOf(actor);
   entry.radius = radiusOf(actor);
   entry.entity = actor.entity;
@@ -98,6 +100,7 @@ export function sortNeighbours(neighbours: Neighbours, count: i32): void {
     const copy = recordAt<Neighbour>(neighbours.sorted, place);
     copy.position = entry.position;
     copy.velocity = entry.velocity;
+    copy.shove = entry.shove;
     copy.way = entry.way;
     copy.radius = entry.radius;
     copy.goalKey = entry.goalKey;

@@ -64,25 +64,25 @@ function quadraticTerm(shares: v128): v128 {
 // inline
 function blendEvenly(into: usize, other: usize, shares: v128, linear: v128, quadratic: v128): void {
   const one = f32x4(1, 1, 1, 1);
-    blendRows(into, other, TRANSLATION_ROW, shares);
-    blendRows(into, other, SCALE_ROW, shares);
-    const cosine = add(
-      add(rowProduct(into, other, ROTATION_ROW), rowProduct(into, other, ROTATION_ROW + 1)),
-      add(rowProduct(into, other, ROTATION_ROW + 2), rowProduct(into, other, ROTATION_ROW + 3)),
-    );
-    const gap = subtract(one, f32x4.abs(cosine));
-    const even = add(shares, times(gap, add(linear, times(gap, quadratic))));
-    const kept = subtract(one, even);
-    const taken = v128.xor(even, v128.and(cosine, i32x4.splat(i32.MIN_VALUE)));
+  blendRows(into, other, TRANSLATION_ROW, shares);
+  blendRows(into, other, SCALE_ROW, shares);
+  const cosine = add(
+    add(rowProduct(into, other, ROTATION_ROW), rowProduct(into, other, ROTATION_ROW + 1)),
+    add(rowProduct(into, other, ROTATION_ROW + 2), rowProduct(into, other, ROTATION_ROW + 3)),
+  );
+  const gap = subtract(one, f32x4.abs(cosine));
+  const even = add(shares, times(gap, add(linear, times(gap, quadratic))));
+  const kept = subtract(one, even);
+  const taken = v128.xor(even, v128.and(cosine, i32x4.splat(i32.MIN_VALUE)));
 
-    const x = mixedRow(into, other, ROTATION_ROW, kept, taken);
-    const y = mixedRow(into, other, ROTATION_ROW + 1, kept, taken);
-    const z = mixedRow(into, other, ROTATION_ROW + 2, kept, taken);
-    const w = mixedRow(into, other, ROTATION_ROW + 3, kept, taken);
-    const square = add(add(times(x, x), times(y, y)), add(times(z, z), times(w, w)));
-    const unit = f32x4.div(one, f32x4.sqrt(square));
-    setVector(into, ROTATION_ROW, times(x, unit));
-    setVector(into, ROTATION_ROW + 1, times(y, unit));
-    setVector(into, ROTATION_ROW + 2, times(z, unit));
-    setVector(into, ROTATION_ROW + 3, times(w, unit));
+  const x = mixedRow(into, other, ROTATION_ROW, kept, taken);
+  const y = mixedRow(into, other, ROTATION_ROW + 1, kept, taken);
+  const z = mixedRow(into, other, ROTATION_ROW + 2, kept, taken);
+  const w = mixedRow(into, other, ROTATION_ROW + 3, kept, taken);
+  const square = add(add(times(x, x), times(y, y)), add(times(z, z), times(w, w)));
+  const unit = f32x4.div(one, f32x4.sqrt(square));
+  setVector(into, ROTATION_ROW, times(x, unit));
+  setVector(into, ROTATION_ROW + 1, times(y, unit));
+  setVector(into, ROTATION_ROW + 2, times(z, unit));
+  setVector(into, ROTATION_ROW + 3, times(w, unit));
 }

@@ -27,7 +27,13 @@ export function wrapTime(clip: PackedClip, time: f32): f32 {
 }
 
 /** Gives the time after `change`. The cues may be unset. */
-export function advanceTime(clip: PackedClip, time: f32, change: f32, loops: bool, cues: Cues): f32 {
+export function advanceTime(
+  clip: PackedClip,
+  time: f32,
+  change: f32,
+  loops: bool,
+  cues: Cues,
+): f32 {
   const period: f32 = clip.end - clip.start;
   const from = loops ? clamp(time, clip.start, clip.end) : clamp(time, 0, clip.duration);
   if (change === 0) return from;
