@@ -37,6 +37,8 @@ export interface Doll {
   speed(): number;
   /** Adds to each body's velocity. */
   push(changes: readonly vec3[]): void;
+  /** Stops every body from moving any further in a unit direction. */
+  brake(direction: vec3): void;
   /** Takes it out of the physics, but not yet back to the pool. */
   stop(): void;
   release(): void;

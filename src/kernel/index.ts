@@ -19,3 +19,4 @@ export { publishGlobals, runPiece } from './jobs/worker-jobs';
 export { paletteScratchBytes } from './pose/palette';
 export { CHUNK } from './jobs/constants';
 export { advanceFlinch } from './hits/flinch';
+export { keepOutOfZones } from './jobs/fall-jobs';

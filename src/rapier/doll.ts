@@ -99,6 +99,14 @@ export class RapierDoll implements Doll {
     });
   }
 
+  brake(direction: vec3): void {
+    const changes = this.active.map((body) => {
+      const { x, y, z } = body.linvel();
+      return vec3.scale([0, 0, 0], direction, -Math.max(vec3.dot([x, y, z], direction), 0));
+    });
+    this.push(changes);
+  }
+
   stop(): void {
     if (this.isFreed()) return;
     for (const joint of this.joints.splice(0)) this.physics.removeImpulseJoint(joint, false);

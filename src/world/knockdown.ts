@@ -5,7 +5,7 @@ import { anatomyOf } from '../hits/anatomy.ts';
 import type { Doll } from '../hits/doll.ts';
 import { Fall, bodiesOf, headingTurn, toWorld, type Snapshot } from '../hits/fall.ts';
 import { massOf } from '../hits/flinch.ts';
-import { Posture, productOf, rotated } from '../hits/posture.ts';
+import { Posture, between, productOf, rotated } from '../hits/posture.ts';
 import { chooseRise } from '../hits/rise-choice.ts';
 import { Rise } from '../hits/rise.ts';
 import type { Vec3 } from '../math/types.ts';
@@ -27,6 +27,8 @@ const LONGEST_DOWN = 4;
 const LONGEST_FALL = 10;
 /** Seconds with no ground under it, after which it has fallen out of the world. */
 const LOST = 2;
+/** Metres past the edge of a no-go zone at which the body is stopped, as by a wall. */
+const TRESPASS = 0.005;
 /** Seconds that it stands before it carries on, in which its feet are planted again. */
 const SETTLING = 0.2;
 
@@ -140,7 +142,9 @@ export class Knockdown {
     const { Transform } = state.stores;
     const height = member.kind.character.rig.height * Transform.scale[member.slot];
     fall.playhead.advance(doll, dt, fall);
-    const [x, y, z] = fall.positions[0];
+    const [x, y, z] = this.ground.clearOfZones(fall.positions[0]);
+    const trespass = between([x, y, z], fall.positions[0]);
+    if (vec3.length(trespass) > TRESPASS) doll.brake(vec3.normalize(trespass, trespass));
     const floor = this.ground.probe([x, y + 0.1 * height, z], 1000 * height)?.y;
     const isDown = floor !== undefined && y - floor < 0.5 * height;
     clocks.all += dt;
@@ -177,7 +181,7 @@ export class Knockdown {
       rotated(start.position, headingTurn(start)),
       -fallen.scale,
     );
-    const [x, y, z] = this.ground.slide(underPelvis, offset);
+    const [x, y, z] = this.ground.clearOfZones(this.ground.slide(underPelvis, offset));
     const step = vec3.distance([x, y, z], underPelvis) + 0.15 * height;
     const floor = this.ground.probe([x, y + step, z], 2 * step);
     place(state, member, floor ? [x, floor.y, z] : underPelvis, start.heading);

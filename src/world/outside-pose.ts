@@ -23,7 +23,7 @@ export interface OutsidePose {
   release(): void;
 }
 
-/** Each character's poses, oldest first. Only the newest shows: a ragdoll covers a mixer. */
+/** Each character's poses, oldest first. Each is mixed over those before: a ragdoll over a mixer. */
 const stacks = new WeakMap<Member, number[]>();
 
 /** Gives a character an outside pose, which starts as its rest pose. */
@@ -39,8 +39,10 @@ export function attachOutsidePose(
   const record = memory.create(LAYOUT.OutsidePose, { pose: lanes, freesFeet: feet === 'off' });
   const stack = stacks.get(member) ?? [];
   stacks.set(member, stack);
-  const showNewest = (): void =>
+  const showNewest = (): void => {
+    stack.forEach((each, i) => heap.write(LAYOUT.OutsidePose, each, { under: stack[i - 1] ?? 0 }));
     heap.write(LAYOUT.Actor, stores.blockOf(member.slot).actor, { outside: stack.at(-1) ?? 0 });
+  };
   stack.push(record);
   showNewest();
 

@@ -13,6 +13,8 @@ export interface Surroundings {
   probe(point: ReadonlyVec3, reach: number): { y: number; normal: Vec3 } | undefined;
   /** Where a standing body gets to by a level offset, along any walls. */
   slide(from: Vec3, offset: ReadonlyVec3): Vec3;
+  /** The nearest to a point that the root can go straight to, without entering a no-go zone. */
+  clearOfZones(point: ReadonlyVec3): Vec3;
   /** Past an edge, it is as if the floor went on. */
   readonly floor: Floor;
 }
@@ -46,6 +48,11 @@ export function surroundingsOf(state: WorldState, member: Member, answer: number
       kernel.standAt(heap.read(LAYOUT.Actor, actor, 'ground'), x, y, z);
       kernel.slideFromOrigin(answer, offset[0], offset[2], radius, WALL_FROM * top, top);
       return [x + lane(0), y, z + lane(2)];
+    },
+    clearOfZones([x, y, z]) {
+      const [fromX, fromZ] = [stores.Transform.x[slot], stores.Transform.z[slot]];
+      kernel.keepOutOfZones(answer, slot, x - fromX, z - fromZ);
+      return [fromX + lane(0), y, fromZ + lane(2)];
     },
     floor([x, y, z]) {
       const placement = placementOf(stores, slot);

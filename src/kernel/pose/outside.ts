@@ -6,6 +6,8 @@ import { blendPoses } from './blend';
 export class OutsidePose {
   /** A local pose. */
   pose!: usize;
+  /** The pose that shows where this one has no weight, if that is another from outside. */
+  under!: OutsidePose;
   /** Its share of the result, from 0 to 1. */
   weight!: f32;
   /** Planted feet give way by the weight: to nothing if this is set, or else to reactive feet. */
@@ -37,5 +39,10 @@ export function freedWeight(outside: OutsidePose): f32 {
 
 // inline
 export function mixOutside(outside: OutsidePose, pose: usize, groupCount: i32): void {
-  if (outsideWeight(outside) > 0) blendPoses(pose, outside.pose, outside.weight, groupCount);
+  if (isSet(outside)) mixStack(outside, pose, groupCount);
+}
+
+function mixStack(outside: OutsidePose, pose: usize, groupCount: i32): void {
+  if (isSet(outside.under) && outside.weight < 1) mixStack(outside.under, pose, groupCount);
+  if (outside.weight > 0) blendPoses(pose, outside.pose, outside.weight, groupCount);
 }

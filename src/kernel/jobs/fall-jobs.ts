@@ -1,0 +1,10 @@
+import { actorAt, readTransform } from './stores';
+import { vector, zero } from '../math/vector';
+import { slideAlongZones } from '../movement/zones';
+
+/** Writes as much of a level offset from a character's root as the no-go zones allow. */
+export function keepOutOfZones(out: usize, slot: i32, x: f32, z: f32): void {
+  const actor = actorAt(slot);
+  readTransform(actor, slot);
+  v128.store(out, slideAlongZones(actor, zero(), vector(x, 0, z)));
+}
