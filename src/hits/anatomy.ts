@@ -1,6 +1,6 @@
 // How a humanoid divides into a ragdoll's rigid parts, and how far each turns on the one above.
 import { quat, vec3, type ReadonlyVec3 } from 'gl-matrix';
-import { armsOf, backboneOf, habitsOf } from '../ik/humanoid.ts';
+import { backboneOf, habitsOf } from '../ik/humanoid.ts';
 import { massesOf } from '../ik/masses.ts';
 import { directionBetween, restPoseOf } from '../ik/rest-pose.ts';
 import type { Character } from '../rig/character.ts';
@@ -33,8 +33,10 @@ export interface Part extends Articulation {
 
 export interface Limb {
   readonly isLeg: boolean;
-  /** Hip, knee and ankle; or shoulder, elbow and wrist. */
+  /** Hip, knee and ankle; or shoulder, elbow and, if it has one, wrist. */
   readonly joints: readonly number[];
+  /** Where the ankle or the wrist is at rest. */
+  readonly tip: vec3;
   /** With the rig at rest; a positive turn about it folds the limb. */
   readonly hinge: vec3;
 }
@@ -74,6 +76,8 @@ const ZERO_ARM: ReadonlyVec3 = [Math.SQRT1_2, -Math.SQRT1_2, 0];
 const ZERO_LEG: ReadonlyVec3 = [0, -1, 0];
 /** Radians short of IK's tightest fold, at which flesh meets. */
 const FOLD_MARGIN = 0.35;
+/** For an arm with no hand, which IK does not know. */
+const PLAIN_FOLD: Range = [0, 2];
 /** No part is so light beside its neighbours that the solver would shake it. */
 const LEAST_SHARE = 0.03;
 
@@ -85,22 +89,67 @@ function ball(joint: number, degrees: readonly Range[], side = 1, shares = 1): A
   return { joint, frame: quat.create(), ranges };
 }
 
-function limbOf(rig: Rig, joints: number[], isLeg: boolean, side: number): [Limb, Articulation[]] {
+/** A knee's or an elbow's axis at rest, and its range from there. */
+function hingeOf(rig: Rig, joint: number, upper: ReadonlyVec3): { hinge: vec3; fold: Range } {
+  const range = habitsOf(rig).get(joint)?.range;
+  if (!range?.hinge) {
+    const hinge = vec3.cross([0, 0, 0], upper, [0, 0, 1]);
+    return {
+      hinge: vec3.length(hinge) > 0.1 ? vec3.normalize(hinge, hinge) : [-1, 0, 0],
+      fold: PLAIN_FOLD,
+    };
+  }
+  const { before, low, high } = range;
+  return {
+    hinge: rotated([1, 0, 0], productOf(restPoseOf(rig).rotations[rig.parents[joint]], before)),
+    fold: [4 * Math.atan(low[0]), 4 * Math.atan(high[0]) - FOLD_MARGIN],
+  };
+}
+
+function furthestEnd(character: Character, joint: number): vec3 {
+  const from = restPoseOf(character.rig).positions[joint];
+  return capsulesOf(character)
+    .flatMap((capsule) => (capsule.joint === joint ? capsule.ends : []))
+    .reduce((a, b) => (vec3.distance(b, from) > vec3.distance(a, from) ? b : a), from);
+}
+
+function limbOf(
+  character: Character,
+  joints: number[],
+  isLeg: boolean,
+  side: number,
+): [Limb, Articulation[]] {
+  const { rig } = character;
   const rest = restPoseOf(rig);
-  const [top, middle] = joints;
+  const [top, middle, end] = joints;
   const zero = vec3.multiply(vec3.create(), isLeg ? ZERO_LEG : ZERO_ARM, [side, 1, 1]);
-  const frame = quat.rotationTo(quat.create(), zero, directionBetween(rest, top, middle) ?? zero);
-  const habit = habitsOf(rig).get(middle);
-  if (!habit) throw new Error(`The bone "${rig.names[middle]}" is in two limbs at once.`);
-  const { before, low, high } = habit.range;
-  const hinge = rotated([1, 0, 0], productOf(rest.rotations[rig.parents[middle]], before));
-  const fold: Range = [4 * Math.atan(low[0]), 4 * Math.atan(high[0]) - FOLD_MARGIN];
+  const upper = directionBetween(rest, top, middle) ?? zero;
+  const frame = quat.rotationTo(quat.create(), zero, upper);
+  const { hinge, fold } = hingeOf(rig, middle, upper);
+  const tip = rest.positions[end] ?? furthestEnd(character, middle);
   return [
-    { isLeg, joints, hinge },
+    { isLeg, joints, hinge, tip },
     [
       { ...ball(top, isLeg ? RANGES.hip : RANGES.shoulder, side), frame },
       { joint: middle, frame, ranges: [fold], hinge: rotated(hinge, inverseOf(frame)) },
     ],
+  ];
+}
+
+function armOf(character: Character, side: 'left' | 'right'): [Limb, Articulation[]][] {
+  const {
+    [`${side}UpperArm` as const]: top,
+    [`${side}LowerArm` as const]: middle,
+    [`${side}Hand` as const]: end,
+  } = character.rig.humanoid;
+  if (top === undefined || middle === undefined) return [];
+  return [
+    limbOf(
+      character,
+      end === undefined ? [top, middle] : [top, middle, end],
+      false,
+      side === 'left' ? 1 : -1,
+    ),
   ];
 }
 
@@ -109,8 +158,9 @@ function dissect(character: Character): Anatomy {
   const { spine, neck } = backboneOf(rig);
   const trunk = [...new Set([spine[0], spine[spine.length >> 1]])].filter((joint) => joint >= 0);
   const limbs = [
-    ...rig.legs.map((leg, i) => limbOf(rig, [leg.hip, leg.knee, leg.ankle], true, 1 - 2 * i)),
-    ...armsOf(rig).map(({ joints, side }) => limbOf(rig, joints, false, side)),
+    ...rig.legs.map((leg, i) => limbOf(character, [leg.hip, leg.knee, leg.ankle], true, 1 - 2 * i)),
+    ...armOf(character, 'left'),
+    ...armOf(character, 'right'),
   ];
   const articulations = [
     ball(rig.pelvis, []),

@@ -115,8 +115,8 @@ function fitShape(rig: Rig, joint: number, part: string, skin: vec3[]): Shape | 
   const rest = restPoseOf(rig);
   const next = nextInLimb(rig, part);
   if (next !== undefined) return fitLimb(rest, joint, next, skin);
-  if (part.endsWith('Hand')) {
-    const reach = HAND_REACH * rig.height;
+  if (/Arm|Hand/.test(part)) {
+    const reach = part.endsWith('Hand') ? HAND_REACH * rig.height : Infinity;
     const hand = skin.filter((point) => vec3.distance(point, rest.positions[joint]) < reach);
     const frame = frameAlong(directionBetween(rest, rig.parents[joint], joint));
     return hand.length > 0 ? fitLump(rig, hand, frame) : undefined;

@@ -18,15 +18,15 @@ const [LEAST_MASS, MOST_MASS] = [35, 100];
 const WHOLE_LEAN = 0.4;
 
 /** Radians a second for each metre a second that a blow would give the whole body. */
-const TRUNK_KICK = 14;
+const TRUNK_KICK = 18;
 const TWIST_KICK = 90;
 const STRUCK_KICK = 28;
 /** Of the trunk's turn: head and arms are left behind by it. */
-const HEAD_LAG = 0.9;
+const HEAD_LAG = 0.7;
 const ARM_LAG = 0.5;
 /** The hips' speed, as a multiple of that which the whole body would get. */
-const HIP_KICK = 2.4;
-const LOW_HIP_KICK = 3.6;
+const HIP_KICK = 2.8;
+const LOW_HIP_KICK = 4;
 
 /** Files come in any size, so the weight is bounded: a blow that fells one person fells all. */
 export function massOf(rig: Rig, scale: number): number {

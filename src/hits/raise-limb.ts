@@ -7,24 +7,30 @@ export const UP: ReadonlyVec3 = [0, 1, 0];
 /** Radians. */
 const MOST_SWIVEL = 1.2;
 
+export function endOf(posture: Posture, { joints: [, middle, end], tip }: Limb): vec3 {
+  return posture.positions[end] ?? posture.carry(middle, tip);
+}
+
+/** Undoes a turn of the limb for its hand or foot. */
+function keepEnd(posture: Posture, { joints: [, , end] }: Limb, turn: quat): void {
+  if (end !== undefined) posture.orient(end, productOf(inverseOf(turn), posture.rotations[end]));
+}
+
 /** Bends a limb in its own plane so that its end rises, and keeps the end's rotation. */
-export function raiseEnd(
-  posture: Posture,
-  { joints: [top, middle, end], hinge }: Limb,
-  by: number,
-): void {
-  const { positions, rotations } = posture;
+export function raiseEnd(posture: Posture, limb: Limb, by: number): void {
+  const { positions } = posture;
+  const [top, middle] = limb.joints;
   const upper = between(positions[top], positions[middle]);
-  const lower = between(positions[middle], positions[end]);
+  const lower = between(positions[middle], endOf(posture, limb));
   const [a, b] = [vec3.length(upper), vec3.length(lower)];
   if (Math.abs(by) < 1e-6 || a * b < 1e-9) return;
-  const goal = vec3.scaleAndAdd([0, 0, 0], between(positions[top], positions[end]), UP, by);
+  const goal = vec3.scaleAndAdd([0, 0, 0], between(positions[top], endOf(posture, limb)), UP, by);
   const bend = vec3.angle(upper, lower);
   const cosine = (vec3.squaredLength(goal) - a * a - b * b) / (2 * a * b);
   // Near full stretch a little reach is a lot of angle, so no limb is pulled quite straight.
   const wanted = Math.max(Math.acos(Math.min(Math.max(cosine, -0.9), 1)), Math.min(bend, 0.25));
   const axis = vec3.cross([0, 0, 0], upper, lower);
-  vec3.scaleAndAdd(axis, axis, rotated(hinge, posture.turnOf(top)), 0.1 * a * b);
+  vec3.scaleAndAdd(axis, axis, rotated(limb.hinge, posture.turnOf(top)), 0.1 * a * b);
   const fold = quat.setAxisAngle([0, 0, 0, 1], vec3.normalize(axis, axis), wanted - bend);
   const reach = vec3.add(upper, upper, rotated(lower, fold));
   const swing = quat.rotationTo(
@@ -34,17 +40,14 @@ export function raiseEnd(
   );
   posture.turn(top, swing);
   posture.turn(middle, fold);
-  posture.orient(end, productOf(inverseOf(productOf(swing, fold)), rotations[end]));
+  keepEnd(posture, limb, productOf(swing, fold));
 }
 
 /** Swivels a limb about the line between its ends, so that its knee or elbow rises if it can. */
-export function raiseMiddle(
-  posture: Posture,
-  { joints: [top, middle, end] }: Limb,
-  by: number,
-): void {
-  const { positions, rotations } = posture;
-  const axis = between(positions[top], positions[end]);
+export function raiseMiddle(posture: Posture, limb: Limb, by: number): void {
+  const { positions } = posture;
+  const [top, middle] = limb.joints;
+  const axis = between(positions[top], endOf(posture, limb));
   const upper = between(positions[top], positions[middle]);
   const [, gain] = vec3.cross([0, 0, 0], vec3.normalize(axis, axis), upper);
   const angle = (by * gain) / (gain * gain + 0.05 * vec3.squaredLength(upper) + 1e-9);
@@ -54,5 +57,5 @@ export function raiseMiddle(
     MOST_SWIVEL * Math.tanh(angle / MOST_SWIVEL),
   );
   posture.turn(top, swivel);
-  posture.orient(end, productOf(inverseOf(swivel), rotations[end]));
+  keepEnd(posture, limb, swivel);
 }

@@ -8,7 +8,7 @@ import { anatomyOf, type Limb } from './anatomy.ts';
 import { capsulesOf, type Capsule } from './capsules.ts';
 import { idlePoseOf } from './plain-rise.ts';
 import { Posture, between, inverseOf, productOf, rotated } from './posture.ts';
-import { UP, raiseEnd, raiseMiddle } from './raise-limb.ts';
+import { UP, endOf, raiseEnd, raiseMiddle } from './raise-limb.ts';
 import type { RiseStart } from './rise-choice.ts';
 
 /** The ground under a point, all in character space. */
@@ -21,9 +21,9 @@ const WAIT = 0.2;
 const HAND_OVER = 0.3;
 /** Seconds at the clip's end in which it takes the idle's stance, while the ground still has a say. */
 const TO_IDLE = 0.5;
-/** In hip heights a second: how fast the body, and a hand or a foot, follow a step in the ground. */
-const BODY_RATE = 0.9;
-const TIP_RATE = 2.5;
+/** In heights a second: how fast the body, and a hand or a foot, follow a step in the ground. */
+const BODY_RATE = 0.7;
+const TIP_RATE = 1.4;
 /** Seconds in which a foot takes the tilt of the ground. */
 const TILT_LAG = 0.1;
 /** Seconds ahead at which a moving hand or foot looks for a step to clear. */
@@ -130,7 +130,7 @@ export class Rise {
       const capsules = own(limb.joints[2]).length > 0 ? own(limb.joints[2]) : own(limb.joints[1]);
       const fallenGap = gapUnder(this.posture, capsules, floor);
       const thickness = own(limb.joints[1])[0]?.radius ?? 0;
-      const last = vec3.clone(this.posture.positions[limb.joints[2]]);
+      const last = vec3.clone(endOf(this.posture, limb));
       return {
         limb,
         capsules,
@@ -185,9 +185,10 @@ export class Rise {
   private liftBody(gap: number, upright: number, dt: number): void {
     const { posture, floor } = this;
     const { legs, pelvis } = posture.rig;
-    const lying = gap - gapUnder(posture, this.trunk, floor);
+    const actual = gapUnder(posture, this.trunk, floor);
     const standing = Math.min(...legs.map(({ ankle }) => floor(posture.positions[ankle]).height));
-    this.lift = approach(this.lift, mix(lying, standing, upright), BODY_RATE * this.hipHeight * dt);
+    const wanted = Math.max(mix(gap - actual, standing, upright), Math.min(gap, 0) - actual);
+    this.lift = approach(this.lift, wanted, BODY_RATE * posture.rig.height * dt);
     posture.moveTo(pelvis, vec3.scaleAndAdd([0, 0, 0], posture.positions[pelvis], UP, this.lift));
     posture.trace();
   }
@@ -205,7 +206,7 @@ export class Rise {
   }
 
   private liftTip(tip: Tip, gap: number, dt: number): void {
-    const end = this.posture.positions[tip.limb.joints[2]];
+    const end = endOf(this.posture, tip.limb);
     const [byX, , byZ] = vec3.scale([0, 0, 0], between(tip.last, end), FORESIGHT / dt);
     vec3.copy(tip.last, end);
     const actual = gapUnder(this.posture, tip.capsules, ([x, y, z]) => {
@@ -215,14 +216,18 @@ export class Rise {
     // One that is well off the ground has only to stay out of it.
     const isDown = 1 - ease(gap / this.hipHeight, 0.1, 0.3);
     const wanted = Math.max(isDown * (gap - actual), Math.min(gap, 0) - actual);
-    tip.lift = approach(tip.lift, wanted, TIP_RATE * this.hipHeight * dt);
+    tip.lift = approach(tip.lift, wanted, TIP_RATE * this.posture.rig.height * dt);
     raiseEnd(this.posture, tip.limb, tip.lift);
   }
 
   private liftMiddle(tip: Tip, blend: number, dt: number): void {
     const middle = this.posture.positions[tip.limb.joints[1]];
     const depth = this.floor(middle).height + Math.min(4 * blend, 1) * tip.thickness - middle[1];
-    tip.middleLift = approach(tip.middleLift, Math.max(depth, 0), BODY_RATE * this.hipHeight * dt);
+    tip.middleLift = approach(
+      tip.middleLift,
+      Math.max(depth, 0),
+      BODY_RATE * this.posture.rig.height * dt,
+    );
     if (tip.middleLift > 0) raiseMiddle(this.posture, tip.limb, tip.middleLift);
   }
 
