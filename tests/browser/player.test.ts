@@ -43,7 +43,7 @@ describe.skipIf(noBrowser)("the playground's player", () => {
   }
 
   // At the yard's entrance the camera looks along -Z, so W is -Z and D is +X.
-  it('goes by keys up the stairs, on to a lift, and into a fall', async () => {
+  it('goes by keys up the stairs, on to a lift, against a zone and into a fall', async () => {
     await holding('KeyS', 'z > 0');
     await holding('KeyD', 'x > 19');
     expect((await holding('KeyW', 'z < -5')).y).toBeCloseTo(2, 1);
@@ -53,6 +53,16 @@ describe.skipIf(noBrowser)("the playground's player", () => {
 
     const down = await until('lift < 0.5');
     expect(down.y).toBeCloseTo(down.lift, 2);
+
+    await page.evaluate(`import('/src/index.ts').then(({ addZone }) => {
+      window.removeZone = addZone(app.scene.world, { points: [[14, -8], [15.8, -8], [15.8, -4], [14, -4]] });
+    })`);
+    const stopped = await holding('KeyA', 'seconds > 3');
+    expect(stopped.x).toBeGreaterThanOrEqual(15.8);
+    expect(stopped.x).toBeLessThan(16.2);
+    await page.evaluate('removeZone()');
+
+    await until('lift < 1');
     await until('lift > 1.95');
     const fall = await holding('KeyA', 'y < 0.01');
     expect(fall.x).toBeLessThan(15.4);
