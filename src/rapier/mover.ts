@@ -1,15 +1,13 @@
-import { vec3 } from 'gl-matrix';
 import type { Vec3 } from '../math/types.ts';
 import type { Mover, MoverBody } from '../movement/mover.ts';
 import { acceptorOf, characterColliders, type ColliderFilter } from './filter.ts';
 import { push } from './push.ts';
-import type { RapierCollider, RapierController, RapierModule, RapierWorld } from './types.ts';
+import type { RapierCollider, RapierController, RapierModule, RapierWorld, Xyz } from './types.ts';
 
 /** Metres that the controller keeps between the body and everything else. */
 const GAP = 0.02;
-const MOST_SWEEPS = 3;
-/** The share of a slide that may be lost unnoticed. */
-const LOSS = 0.02;
+/** Metres short of that at which a motion is turned along a wall. */
+const MARGIN = 0.005;
 
 export interface RapierMoverOptions extends ColliderFilter {
   /** The newtons with which it pushes loose bodies. The default is 500. */
@@ -82,22 +80,14 @@ export function moverFromRapier(
     for (const other of solids)
       push(collider, other, { x: x / dt, y: 0, z: z / dt }, strength * dt);
 
-    const moved: [number, number, number] = [0, 0, 0];
-    let left: Vec3 = [x, y, z];
-    for (let sweeps = 0; sweeps < MOST_SWEEPS; sweeps++) {
-      const wanted = { x: left[0], y: left[1], z: left[2] };
-      controller.computeColliderMovement(collider, wanted, undefined, undefined, (other) =>
-        solids.has(other),
-      );
-      const step = controller.computedMovement();
-      vec3.add(moved, moved, [step.x, step.y, step.z]);
-      collider.setTranslation({ x: atX + moved[0], y: atY + moved[1], z: atZ + moved[2] });
-      // Now and then a rough normal makes it lose part of a slide, which is tried again.
-      const lost = vec3.dot([x, y, z], moved) / vec3.squaredLength(moved) - 1;
-      if (!(lost > LOSS)) break;
-      left = [moved[0] * lost, moved[1] * lost, moved[2] * lost];
-    }
-    return moved;
+    const wanted = { x, y, z };
+    for (const other of solids) if (!other.parent()?.isDynamic()) turnAlong(other, body, wanted);
+    controller.computeColliderMovement(collider, wanted, undefined, undefined, (other) =>
+      solids.has(other),
+    );
+    const moved = controller.computedMovement();
+    collider.setTranslation({ x: atX + moved.x, y: atY + moved.y, z: atZ + moved.z });
+    return [moved.x, moved.y, moved.z];
   }
 
   return {
@@ -108,4 +98,19 @@ export function moverFromRapier(
       return parts?.collider;
     },
   };
+}
+
+/** The controller's own normals are rough, so that its slides stutter. A projected point is exact. */
+function turnAlong(wall: RapierCollider, { centre, radius, height }: MoverBody, motion: Xyz): void {
+  const [x, y, z] = centre;
+  const point = wall.projectPoint({ x, y, z }, false)?.point;
+  if (!point || Math.abs(point.y - y) >= height / 2 - GAP) return;
+  const distance = Math.hypot(point.x - x, point.z - z);
+  // Anything this near is already inside the body, and the controller knows the way out.
+  if (distance < radius / 2) return;
+  const [towardsX, towardsZ] = [(point.x - x) / distance, (point.z - z) / distance];
+  const room = Math.max(distance - radius - MARGIN, 0);
+  const excess = Math.max(motion.x * towardsX + motion.z * towardsZ - room, 0);
+  motion.x -= towardsX * excess;
+  motion.z -= towardsZ * excess;
 }

@@ -32,8 +32,7 @@ describe('a physical player', () => {
     expect(Math.max(...track.map(({ x }) => x))).toBeLessThan(0.8);
     const along = speeds(track.slice(180), 60);
     expect(Math.min(...along)).toBeGreaterThan(0.9);
-    // In metres from one frame to the next: the controller finds its normals by iteration.
-    expect(largestChange(along) / 60).toBeLessThan(0.004);
+    expect(largestChange(along)).toBeLessThan(0.02);
   });
 
   it.each([
