@@ -23,11 +23,17 @@ export async function frames(page, count) {
 /** Holds a key until a condition on the player's x, y and z is met, and gives that position. */
 export async function walkUntil(page, key, condition) {
   await page.keyboard.down(key);
-  const reached = await page.waitForFunction(
-    `(({ x, y, z }) => (${condition}) && [x, y, z])(${PLAYER})`,
-  );
+  // Ticks run without drawing in between, which is nearly all of a frame's time in software.
+  const reached = await page.evaluate(`(() => {
+    for (let tick = 0; tick < 3600; tick++) {
+      const { x, y, z } = ${PLAYER};
+      if (${condition}) return [x, y, z];
+      app.tick(app.scene, 1 / 60);
+    }
+    throw new Error('After a minute the player is at ' + ${PLAYER}.toArray());
+  })()`);
   await page.keyboard.up(key);
-  return reached.jsonValue();
+  return reached;
 }
 
 /** The number that the page next shows under a label. */

@@ -62,7 +62,7 @@ describe.skipIf(noBrowser)('the app', () => {
 
   it('pauses, steps, flies the free camera, and keeps its state in the URL', async () => {
     page = await openApp(site, '?paused=1&joints=1&speed=fast');
-    expect(await notices('note')).toEqual([expect.stringMatching(/^speed=fast was ignored/)]);
+    expect(await notices('error')).toEqual([expect.stringMatching(/^speed=fast was ignored/)]);
     await page.keyboard.down('ArrowUp');
     await frames(page, 3);
     expect(await playerPosition(page)).toEqual([0, 0, 0]);
@@ -99,14 +99,16 @@ describe.skipIf(noBrowser)('the app', () => {
     expect(await figure(page, 'Simulated')).toBe(40);
     expect(await figure(page, 'IK-solved')).toBe(40);
     expect(await figure(page, 'Drawn')).toBeGreaterThan(5);
+    const profile = await exported('Export JSON');
+    // The app adds systems of its own.
+    const names = profile.systems.map(({ name }) => name);
+    expect(names.filter((name) => SYSTEMS.includes(name))).toEqual(SYSTEMS);
     expect(await page.locator('#profiler td:first-child').allTextContents()).toEqual([
-      ...SYSTEMS,
+      ...names,
       'Whole tick',
       'Drawing, CPU',
       'Drawing, GPU',
     ]);
-    const profile = await exported('Export JSON');
-    expect(profile.systems.map(({ name }) => name)).toEqual(SYSTEMS);
     expect(profile.drawing.max).toBeGreaterThan(0);
     const { traceEvents } = await exported('Export trace');
     expect(traceEvents.map(({ name }) => name)).toEqual(expect.arrayContaining(SYSTEMS));

@@ -13,16 +13,19 @@ export async function openSite(entry, flags = []) {
   const server = await createServer({
     logLevel: 'error',
     // Test files run side by side, and must not rebuild each other's dependencies.
-    cacheDir: `.build/vite-${entry.replace(/\W+/g, '-')}`,
+    cacheDir: `.build/vite-${process.env.VITEST_POOL_ID ?? 'script'}`,
     optimizeDeps: { entries: [entry], force: true },
     server: { host: '127.0.0.1', port: 0, watch: null, hmr: false },
   });
   await server.listen();
   const browser = await launchBrowser(flags);
+  // Pages of one context share their downloads and compiled code.
+  const context = await browser.newContext();
   return {
     /** The page's `errors` collects whatever it throws or logs as an error. */
     async open(query = '', viewport = { width: 320, height: 240 }) {
-      const page = Object.assign(await browser.newPage({ viewport }), { errors: [] });
+      const page = Object.assign(await context.newPage(), { errors: [] });
+      await page.setViewportSize(viewport);
       page.setDefaultTimeout(90_000);
       page.on('pageerror', (error) => page.errors.push(String(error)));
       page.on('console', (message) => {

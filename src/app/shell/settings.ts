@@ -1,6 +1,6 @@
 // Every setting lives in the URL, so that a link or a reload brings back the same state.
 import type { Controller, GUI } from 'lil-gui';
-import { showNote } from './notices.ts';
+import { showError } from './notices.ts';
 
 type Value = string | number | boolean;
 
@@ -68,7 +68,7 @@ export function readUrl<T extends Value>(rules: Rules<T>): T {
   if (text === null) return rules.initial;
   const value = parse(text, rules);
   if (value !== undefined) return value as T;
-  showNote(`${rules.key}=${text.slice(0, 40)} was ignored: it must be ${expectation(rules)}.`);
+  showError(`${rules.key}=${text.slice(0, 40)} was ignored: it must be ${expectation(rules)}.`);
   writeUrl(rules.key, undefined);
   return rules.initial;
 }
