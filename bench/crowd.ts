@@ -1,21 +1,18 @@
 // npm run bench -- [CHARACTER [CLIPS...]] [--characters=N] [--rounds=N]
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { getHeapStatistics } from 'node:v8';
 import { MOST_CHARACTERS, TICK, createCrowd, warmUp } from '../src/cli/bench/crowd.ts';
 import { messageOf, readArguments } from '../src/cli/command.ts';
-import { openCharacter } from '../src/cli/inputs.ts';
 import { numberIn } from '../src/cli/options.ts';
 import { clearProgress, showProgress, table } from '../src/cli/report.ts';
 import { disposeWorld, update, type Character } from '../src/index.ts';
 import { stateOf } from '../src/world/state.ts';
+import { openUsualCharacter } from './character.ts';
 import { createThreeCrowd } from './three-crowd.ts';
 
 const OPTIONS = {
   characters: numberIn({ from: 1, to: MOST_CHARACTERS / 5, otherwise: 1000, whole: true }, ''),
   rounds: numberIn({ from: 1, to: 1000, otherwise: 10, whole: true }, ''),
 };
-const QUATERNIUS = 'quaternius-ual/AnimationLibrary_Godot_Standard.gltf';
 /** The engines take turns, so that a busy spell on the machine slows both. */
 const TICKS_PER_ROUND = { surefoot: 30, three: 5 };
 
@@ -68,11 +65,7 @@ async function bytesPerCharacter(character: Character, count: number): Promise<n
 async function main(): Promise<void> {
   const { files, values } = readArguments(OPTIONS, process.argv.slice(2));
   const { characters, rounds } = values;
-  const usual = join(process.env.SUREFOOT_CORPUS ?? '../shared/corpus', QUATERNIUS);
-  const character = await openCharacter(
-    files.length === 0 && existsSync(usual) ? [usual] : files,
-    {},
-  );
+  const character = await openUsualCharacter(files);
 
   const ourBytes = await bytesPerCharacter(character, Math.max(characters, 1000));
   const world = await createCrowd(character, { characters, ground: 'baked' });

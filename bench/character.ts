@@ -1,0 +1,12 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { openCharacter } from '../src/cli/inputs.ts';
+import type { Character } from '../src/index.ts';
+
+const QUATERNIUS = 'quaternius-ual/AnimationLibrary_Godot_Standard.gltf';
+
+/** Without files, the Quaternius rig if the corpus is there, and else the mannequin. */
+export function openUsualCharacter(files: readonly string[]): Promise<Character> {
+  const usual = join(process.env.SUREFOOT_CORPUS ?? '../shared/corpus', QUATERNIUS);
+  return openCharacter(files.length === 0 && existsSync(usual) ? [usual] : files, {});
+}

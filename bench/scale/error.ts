@@ -1,0 +1,86 @@
+// npm run bench:lod-error -- [CHARACTER [CLIPS...]] [--speed=M]
+import { TICK, createCrowd, referenceView, warmUp } from '../../src/cli/bench/crowd.ts';
+import { readArguments } from '../../src/cli/command.ts';
+import { numberIn } from '../../src/cli/options.ts';
+import { clearProgress, showProgress, table } from '../../src/cli/report.ts';
+import { addSystem, update, wander } from '../../src/index.ts';
+import { stateOf } from '../../src/world/state.ts';
+import { openUsualCharacter } from '../character.ts';
+import { exactPalette, levelOf, paletteOf, pixelsOff } from './pixels.ts';
+
+const OPTIONS = { speed: numberIn({ from: 0, to: 10, otherwise: 0 }, '') };
+const CHARACTERS = 10_000;
+const TICKS = 120;
+/** Each tick measures one in this many. */
+const ONE_IN = 41;
+
+const { files, values } = readArguments(OPTIONS, process.argv.slice(2));
+const character = await openUsualCharacter(files);
+const [world, twin] = await Promise.all(
+  [true, false].map((lod) =>
+    createCrowd(character, { characters: CHARACTERS, ground: 'baked', lod }),
+  ),
+);
+const view = referenceView(world, CHARACTERS);
+const [own, other] = [stateOf(world), stateOf(twin)];
+for (const [entity, { slot }] of values.speed > 0 ? own.members : []) {
+  const { x, y, z } = world.components.Transform;
+  const order = { centre: [x[slot], y[slot], z[slot]] as const, radius: 5, speed: values.speed };
+  for (const each of [world, twin]) wander(each, entity, order);
+}
+// Feet hurry the gait a little, so two worlds drift apart unless one is given the other's timing.
+addSystem(twin, {
+  name: 'keep-in-step',
+  after: 'locomotion',
+  run() {
+    for (let slot = 0; slot < CHARACTERS; slot++) {
+      const [from, to] = [own.stores.blockOf(slot), other.stores.blockOf(slot)];
+      other.heap.u8.set(own.heap.u8.subarray(from.stride, from.feet), to.stride);
+    }
+    twin.components.Playback.time.set(world.components.Playback.time);
+  },
+});
+addSystem(world, { name: 'twin', after: 'debug-draw', run: () => update(twin, TICK) });
+warmUp(world, (share) => showProgress('Warming up', share));
+
+const levels = new Map<string, { exact: number[]; twin: number[] }>();
+for (let tick = 0; tick < TICKS; tick++) {
+  update(world, TICK);
+  showProgress('Measuring', tick / TICKS);
+  for (const [entity, { slot }] of own.members) {
+    if ((slot + tick) % ONE_IN !== 0) continue;
+    const off = pixelsOff(world, entity, exactPalette(world, entity), view);
+    if (off === undefined) continue;
+    const { hasFewerBones, hasCoarseFeet, hold } = levelOf(world, entity);
+    const ticks = Math.round(hold / TICK) + 1;
+    const name = [
+      hasFewerBones ? 'fewer bones' : 'all bones',
+      hasCoarseFeet ? 'coarse feet' : 'fine feet',
+      ticks === 1 ? 'every tick' : ticks <= 4 ? 'every 2-4' : 'every 5 or more',
+    ].join(', ');
+    const level = levels.get(name) ?? { exact: [], twin: [] };
+    levels.set(name, level);
+    level.exact.push(off);
+    level.twin.push(pixelsOff(world, entity, paletteOf(twin, entity), view) ?? 0);
+  }
+}
+clearProgress();
+
+const spread = (errors: number[]): string[] => {
+  errors.sort((a, b) => a - b);
+  return [0.5, 0.99, 1].map((share) => errors[Math.ceil(share * errors.length) - 1].toFixed(2));
+};
+console.log(`${character.name} in the reference view: pixels off, at the worst vertex\n`);
+console.log(
+  table([
+    ['level', 'samples', 'from its exact pose', 'p99', 'max', 'from a twin world', 'p99', 'max'],
+    ...[...levels]
+      .sort(([a], [b]) => a.localeCompare(b))
+      .map(([name, errors]) => [
+        name,
+        String(errors.exact.length),
+        ...spread(errors.exact),
+        ...spread(errors.twin),
+      ]),
+  ]),
+);

@@ -1,0 +1,90 @@
+// How far on screen a character's skin is from where another palette would put it.
+import { Vector3, type Camera } from 'three';
+import { ACTOR_BYTES } from '../../src/components/actor-block.ts';
+import { boneMatrix, slotOf, type World } from '../../src/index.ts';
+import { AFFINE_FLOATS } from '../../src/pose/upload-skeleton.ts';
+import { LAYOUT } from '../../src/wasm/generated.ts';
+import { memberOf, stateOf } from '../../src/world/state.ts';
+
+/** About this many vertices of each mesh are compared. */
+const VERTICES = 100;
+const UP = new Vector3(0, 1, 0);
+
+export function paletteOf(world: World, entity: number): Float32Array {
+  const { slot, kind } = memberOf(stateOf(world), entity);
+  const { matrices, offset } = world.components.Palette;
+  const floats = AFFINE_FLOATS * kind.character.rig.slotJoints.length;
+  return matrices.subarray(offset[slot], offset[slot] + floats);
+}
+
+/** The palette that it would get if it were posed in full now. The world is left as it was. */
+export function exactPalette(world: World, entity: number): Float32Array {
+  const state = stateOf(world);
+  const { heap, stores, viewing } = state;
+  const { slot, kind } = memberOf(state, entity);
+  const { actor } = stores.blockOf(slot);
+  const parts = [
+    heap.u8.subarray(actor, actor + ACTOR_BYTES),
+    paletteOf(world, entity),
+    stores.Palette.changed.subarray(slot, slot + 1),
+    ...[viewing.errors, viewing.requests].map((at) => heap.f32.subarray(at + slot, at + slot + 1)),
+  ];
+  const saved = parts.map((part) => part.slice());
+  // Whatever the kernel believes of the palette, it must not be spared the work.
+  heap.f32[viewing.errors + slot] = Infinity;
+  boneMatrix(world, entity, kind.character.rig.names[0]);
+  const exact = paletteOf(world, entity).slice();
+  parts.forEach((part, i) => part.set(saved[i]));
+  return exact;
+}
+
+/** Undefined if none of it is in the picture. `height` is in pixels, and the picture is 16 by 9. */
+export function pixelsOff(
+  world: World,
+  entity: number,
+  other: Float32Array,
+  { camera, height }: { camera: Camera; height: number },
+): number | undefined {
+  const { slot, kind } = memberOf(stateOf(world), entity);
+  const { x, y, z, heading, scale } = world.components.Transform;
+  const root = new Vector3(x[slot], y[slot], z[slot]);
+  const palettes = [paletteOf(world, entity), other];
+  let worst: number | undefined;
+  for (const { positions, slots, weights } of kind.character.meshes) {
+    const vertices = positions.length / 3;
+    for (let vertex = 0; vertex < vertices; vertex += Math.ceil(vertices / VERTICES)) {
+      const [px, py, pz] = positions.subarray(3 * vertex, 3 * vertex + 3);
+      const [shown, wanted] = palettes.map((rows) => {
+        const point = [0, 0, 0];
+        for (let i = 4 * vertex; i < 4 * vertex + 4; i++) {
+          for (let row = 0, at = AFFINE_FLOATS * slots[i]; row < 3; row++, at += 4) {
+            const moved = rows[at] * px + rows[at + 1] * py + rows[at + 2] * pz + rows[at + 3];
+            point[row] += weights[i] * scale[slot] * moved;
+          }
+        }
+        return new Vector3(...point).applyAxisAngle(UP, heading[slot]).add(root).project(camera);
+      });
+      if (Math.max(Math.abs(wanted.x), Math.abs(wanted.y), Math.abs(wanted.z)) > 1) continue;
+      const apart = Math.hypot(((shown.x - wanted.x) * 16) / 9, shown.y - wanted.y);
+      worst = Math.max(worst ?? 0, (apart * height) / 2);
+    }
+  }
+  return worst;
+}
+
+export interface Level {
+  readonly hasFewerBones: boolean;
+  readonly hasCoarseFeet: boolean;
+  /** Seconds for which its pose is held. */
+  readonly hold: number;
+}
+
+export function levelOf(world: World, entity: number): Level {
+  const { heap, stores } = stateOf(world);
+  const { detail, feet } = stores.blockOf(slotOf(world, entity));
+  return {
+    hasFewerBones: heap.read(LAYOUT.Detail, detail, 'isLean') > 0,
+    hasCoarseFeet: heap.read(LAYOUT.Feet, feet, 'isCoarse') > 0,
+    hold: heap.read(LAYOUT.Detail, detail, 'hold'),
+  };
+}
