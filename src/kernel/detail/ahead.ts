@@ -11,6 +11,9 @@ import { phaseOf } from '../movement/stride';
 import { wholeTicks } from './choose';
 import { turningSpeed } from './pace';
 
+/** A knee that is nearly straight moves further than its foot does. */
+const KNEE: f32 = 1.4;
+
 // inline
 function swingAhead(actor: Actor, side: i32, lead: f32): f32 {
   const swing = footOf(actor, side).swing;
@@ -58,7 +61,7 @@ export function solveLegsAhead(actor: Actor, legs: Legs, pose: usize, dt: f32, t
     left = footAhead(actor, 0, lead);
     right = footAhead(actor, 1, lead);
     const furthest = most(travel(actor, 0, left, lead), travel(actor, 1, right, lead));
-    detail.footSpeed = furthest / lead + turning;
+    detail.footSpeed = (KNEE * furthest) / lead + turning;
     const room: f32 = detail.allowed - detail.legSpeed * detail.lead;
     if (detail.footSpeed * lead <= room) break;
     detail.hold = wholeTicks(least((2 * room) / detail.footSpeed, 2 * lead - tick / 2), tick);

@@ -1,7 +1,7 @@
 // Spends a character's allowance of error, in metres: on a later pose, fewer joints, cheaper feet.
-import { Actor, legOf, stepOf } from '../actor/actor';
+import { Actor, footOf, legOf, stepOf } from '../actor/actor';
 import { isSet } from '../math/memory';
-import { TINY, fraction, least, most } from '../math/scalar';
+import { TINY, fraction, least, most, wrapAngle } from '../math/scalar';
 import { phaseOf } from '../movement/stride';
 import { hasAdditions, isPredictable, measurePace, stepsOf, surprise } from './pace';
 import { Detail } from './records';
@@ -13,7 +13,9 @@ const PLANNED: f32 = 0.9;
 /** Seconds for which a pose may be held, whatever its error; a swing must not pass unseen. */
 const LONGEST_HOLD: f32 = 0.2;
 /** In leg lengths: the allowance from which feet are coarse. */
-const COARSE_FEET: f32 = 0.08;
+const COARSE_FEET: f32 = 0.1;
+/** Seconds from a foot's lifting to the middle of its next stance, roughly. */
+const FORESIGHT: f32 = 0.7;
 /** The share of the allowance that fixed joints may take from the upper body. */
 const LEAN_SHARE: f32 = 0.5;
 /** In leg lengths: how far a point goes as one gait's whole weight passes to another. */
@@ -85,6 +87,7 @@ export function chooseLevel(
   const leanError: f32 = actor.kind.detail.leanError * actor.scale;
   detail.isLean = canBeLean && fits(leanError, LEAN_SHARE * allowed, detail.isLean);
   feet.isCoarse = fits(COARSE_FEET * legOf(actor), allowed, feet.isCoarse);
+  if (feet.isCoarse) reviewIfTurned(actor, allowed);
   forgetHold(detail);
   if (!isPredictable(actor)) return;
 
@@ -95,6 +98,18 @@ export function chooseLevel(
   const seconds = least(2 * least(forLegs, forUpper), least(longest, untilLift(actor)));
   detail.hold = wholeTicks(seconds, dt);
   detail.lead = detail.footLead = detail.hold / 2;
+}
+
+/** Coarse feet keep to a foothold until a change of course would move it by enough to show. */
+// inline
+function reviewIfTurned(actor: Actor, allowed: f32): void {
+  const motion = actor.motion;
+  const detail = actor.detail;
+  const turned: f32 = abs<f32>(wrapAngle(motion.aimHeading - detail.aimHeading)) * motion.aimSpeed;
+  if ((turned + abs<f32>(motion.aimSpeed - detail.aimSpeed)) * FORESIGHT < allowed / 2) return;
+  detail.aimHeading = motion.aimHeading;
+  detail.aimSpeed = motion.aimSpeed;
+  footOf(actor, 0).untilReview = footOf(actor, 1).untilReview = 0;
 }
 
 // inline

@@ -11,10 +11,10 @@ import { wrapTime } from '../pose/cues';
 import { Pace } from './records';
 
 /** A planted gait's faster foot against the body, as a share of the body's speed. */
-const FOOT_PER_SPEED: f32 = 1.2;
-/** In leg lengths: how far its roll takes a toe in one cycle at its fastest, and a foot's lever. */
-const ROLL: f32 = 1;
-const STANCE: f32 = 0.4;
+const FOOT_PER_SPEED: f32 = 2.2;
+/** In leg lengths: how far its roll takes a toe in one cycle at its fastest, and a knee's lever in a turn. */
+const ROLL: f32 = 2;
+const STANCE: f32 = 0.9;
 
 /** False while anything but its clips and its gait has a say in its pose, or they are fading. */
 // inline

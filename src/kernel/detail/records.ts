@@ -42,6 +42,9 @@ export class Detail {
   moving!: f32;
   running!: f32;
   steps!: i32;
+  /** The course that its coarse feet were last made to look at. */
+  aimHeading!: f32;
+  aimSpeed!: f32;
   /** The pixels to the metre that the host last asked for, and the seconds for which that stands. */
   asked!: f32;
   askedFor!: f32;
