@@ -5,8 +5,9 @@ import { drainEvents, groundFromHeight, groundFromMesh, hit } from '../../src/in
 import { loadMannequin, lookAt, movePlatform, moveTo, play } from '../../src/index.ts';
 import { profileTrace, reach, readCounts, readProfile, setFeet } from '../../src/index.ts';
 import { setView, spawn, startProfiling, update } from '../../src/index.ts';
+import { PIECE } from '../../src/wasm/generated.ts';
 import { stateOf } from '../../src/world/state.ts';
-import { BUSY, UNCLAIMED } from '../../src/world/threads/board.ts';
+import { BUSY, DISMISSED, UNCLAIMED, claimPiece } from '../../src/world/threads/board.ts';
 import { box } from '../ground/support.ts';
 import { TICK, cameraAt, createCrowd, digest, run } from './support.ts';
 
@@ -120,7 +121,7 @@ describe('a worker that dies', () => {
   const pair = async () => {
     const started = new Promise((resolve) => process.once('worker', resolve));
     const [{ world }, { world: alone }] = await Promise.all(
-      [2, 1].map((threads) => createCrowd(mannequin, 1500, { threads })),
+      [2, 1].map((threads) => createCrowd(mannequin, CROWD, { threads })),
     );
     return { world, alone, worker: await started };
   };
@@ -141,53 +142,58 @@ describe('a worker that dies', () => {
     expect(readProfile(world).whyFewerThreads).toMatch(/Worker 1 has ended/);
   });
 
-  it.each([
-    ['locomotion', 2],
-    ['the pose systems', 3],
-  ])('in the middle of %s costs nobody a pose', async (_, job) => {
-    // It has to be caught at work, which a busy machine can make take a few tries.
-    for (let tries = 0; tries < 20; tries++) {
-      const { world, alone, worker } = await pair();
-      run(world, 20);
-      const { crew } = stateOf(world);
-      const finish = crew.finish.bind(crew);
-      let jobs = 0;
-      crew.finish = (work) => {
-        if (++jobs === job) {
-          while (Atomics.load(crew.board.job, UNCLAIMED) > 10);
-          void worker.terminate();
-        }
-        finish(work);
-      };
+  /** Runs `interfere` once the workers have been given the tick's `job`th job. */
+  function duringJob(world, job, interfere) {
+    const { crew } = stateOf(world);
+    const finish = crew.finish.bind(crew);
+    let jobs = 0;
+    crew.finish = (work) => {
+      if (++jobs === job) interfere(crew.board);
+      finish(work);
+    };
+  }
+
+  it('while it poses costs nobody a pose', async () => {
+    const { world, worker } = await pair();
+    duringJob(world, 3, ({ job }) => {
+      while (Atomics.load(job, UNCLAIMED) > 3);
+      void worker.terminate();
+    });
+    for (let tick = 0; tick < 3; tick++) {
       run(world, 1);
       expectEveryonePosed(world);
-      if (!/stopped answering/.test(readProfile(world).whyFewerThreads)) continue;
-      expect(crew.board.states[0]).not.toBe(BUSY);
-
-      run(world, 5);
-      run(alone, 26);
-      expectEveryonePosed(world);
-      // Only the one that it was working on can have lost a tick's movement.
-      const [ours, theirs] = [world, alone].map(({ components }) => components.Transform.x);
-      expect(ours.filter((x, slot) => !(Math.abs(x - theirs[slot]) < 0.005)).length).toBeLessThan(3);
-      return;
     }
-    expect.unreachable('The worker was never caught at work.');
+  });
+
+  it.each([
+    ['moved', 2, (kernel, list) => kernel.runLocomotion(list, 50)],
+    ['sampled', 3, (kernel, list) => (kernel.openChunk(list, 16), kernel.runSampling(list, 16))],
+  ])('without a word, having %s part of a piece, changes nothing', async (_, job, doPart) => {
+    const { world, alone, worker } = await pair();
+    run(world, 20);
+    // As on a page, nothing tells of its end. The test leaves what it would have left.
+    await worker.removeAllListeners('exit').terminate();
+    const { kernel, roster } = stateOf(world);
+    duringJob(world, job, (board) => {
+      board.states[0] = BUSY;
+      doPart(kernel, roster.list + 4 * PIECE * claimPiece(board));
+    });
+    run(world, 1);
+    expectEveryonePosed(world);
+    expect(readProfile(world).whyFewerThreads).toMatch(/Worker 1 has stopped answering/);
+    run(world, 2);
+    run(alone, 23);
+    expect(digest(world)).toBe(digest(alone));
   });
 
   it('of an error has its piece done again at once', async () => {
-    const { world, alone } = await pair();
+    const { world } = await pair();
     // Live ground, with nobody kept on the main thread, makes the worker call what it has not got.
-    for (const each of [world, alone]) {
-      spawn(each, mannequin, { ground: groundFromHeight(() => 0), position: [90, 0, 0] });
-      for (const member of stateOf(each).members.values()) member.needsMainThread = false;
-    }
-    const { crew } = stateOf(world);
-    const finish = crew.finish.bind(crew);
-    crew.finish = (work) => {
-      while (crew.isWorking && Atomics.load(crew.board.job, UNCLAIMED) > 11);
-      finish(work);
-    };
+    const id = spawn(world, mannequin, { ground: groundFromHeight(() => 0) });
+    stateOf(world).members.get(id).needsMainThread = false;
+    duringJob(world, 2, ({ states }) => {
+      while (Atomics.load(states, 0) !== DISMISSED);
+    });
     run(world, 3);
     expectEveryonePosed(world);
     expect(readProfile(world).whyFewerThreads).toMatch(/Worker 1 has failed/);

@@ -3,7 +3,7 @@ import { Actor, footOf, legOf, stepOf } from '../actor/actor';
 import { isSet } from '../math/memory';
 import { TINY, fraction, least, most, wrapAngle } from '../math/scalar';
 import { phaseOf } from '../movement/stride';
-import { hasAdditions, isPredictable, measurePace, stepsOf, surprise } from './pace';
+import { hasAdditions, isPredictable, measurePace, stepsOf, surprise, untilSeam } from './pace';
 import { Detail } from './records';
 
 /** A cheaper level is taken only once its error is this far inside the limit. */
@@ -95,7 +95,8 @@ export function chooseLevel(
   detail.allowed = PLANNED * allowed;
   const forLegs: f32 = detail.allowed / most(detail.legSpeed + detail.footSpeed, TINY);
   const forUpper: f32 = (detail.allowed - leanErrorOf(actor)) / most(detail.upperSpeed, TINY);
-  const seconds = least(2 * least(forLegs, forUpper), least(longest, untilLift(actor)));
+  const foreseen = least(longest, least(untilLift(actor), untilSeam(actor)));
+  const seconds = least(2 * least(forLegs, forUpper), foreseen);
   detail.hold = wholeTicks(seconds, dt);
   detail.lead = detail.footLead = detail.hold / 2;
 }

@@ -100,6 +100,19 @@ export function surprise(actor: Actor): f32 {
   return faster + turningSpeed(actor, actor.motion.turnRate - actor.detail.turnRate);
 }
 
+/** Seconds until a played clip starts over, which may be a jump. */
+// inline
+export function untilSeam(actor: Actor): f32 {
+  const playback = actor.playback;
+  const track = playback.target;
+  if (track < 0 || !itemAt<u8>(playback.loops, track)) return Infinity;
+  const clip = itemAt<PackedClip>(actor.kind.clips, itemAt<i32>(playback.clips, track));
+  const rate = rateOf(actor, track);
+  const seam: f32 = rate < 0 ? clip.start : clip.end;
+  const isStill = rate === 0 || clip.end === clip.start;
+  return isStill ? Infinity : abs<f32>((seam - itemAt<f32>(playback.times, track)) / rate);
+}
+
 /** Where a track will be in `lead` seconds. */
 export function timeAhead(actor: Actor, track: i32, lead: f32): f32 {
   const playback = actor.playback;
