@@ -2,13 +2,12 @@
 // are fixed to the joint above, so the palette keeps its every slot.
 import { mat4, quat, vec3 } from 'gl-matrix';
 import type { Character } from '../rig/character.ts';
-import { lineage, modelMatrices, samplePose } from '../rig/evaluate.ts';
+import { lineage, modelMatrices } from '../rig/evaluate.ts';
 import { JOINT_STRIDE, MATRIX_STRIDE, ROTATION, type Rig } from '../rig/rig.ts';
-import { placeOutline, type Outline } from './survey-motion.ts';
+import { placeOutline, samplePoses, type Outline } from './survey-motion.ts';
 
 /** How far fixing joints may move a vertex, as a share of the character's height. */
 const TOLERANCE = 0.03;
-const SAMPLES_PER_CLIP = 12;
 
 export interface LeanCharacter {
   /** Its slots are the original's, so its first slots are not its joints. It has no meshes. */
@@ -24,12 +23,7 @@ export function leanCharacter(
   clips: readonly number[],
 ): LeanCharacter | undefined {
   const { rig } = full;
-  const poses = clips.flatMap((index) => {
-    const clip = full.clips[index];
-    return Array.from({ length: SAMPLES_PER_CLIP }, (_, i) =>
-      clip ? samplePose(rig, clip, (clip.duration * i) / SAMPLES_PER_CLIP) : rig.rest,
-    );
-  });
+  const poses = clips.flatMap((index) => samplePoses(rig, full.clips[index]));
   const typical = modelMatrices(rig, meanPose(poses));
   const { carriers, error } = chooseCarriers(rig, outline, typical, poses);
   const kept = [...new Set(carriers)].sort((a, b) => a - b);

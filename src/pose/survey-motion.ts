@@ -8,6 +8,7 @@ import { MATRIX_STRIDE, type Rig } from '../rig/rig.ts';
 
 /** A vertex belongs to a joint that carries at least this much of it, as its heaviest always does. */
 const TELLING_WEIGHT = 0.2;
+const POSES_PER_CLIP = 12;
 const SAMPLES_PER_SECOND = 30;
 /** A longer clip would take too long to survey, and is posed on every tick. */
 const MOST_SAMPLES = 600;
@@ -55,6 +56,35 @@ export function placeOutline(outline: Outline, model: readonly mat4[]): vec3[][]
   );
 }
 
+function legJoints(rig: Rig): boolean[] {
+  return rig.names.map((_, joint) =>
+    rig.legs.some(({ knee }) => lineage(rig, joint).includes(knee)),
+  );
+}
+
+/** Evenly through a clip; the rest pose stands in for a missing one. */
+export function samplePoses(rig: Rig, clip: Clip | undefined): Float32Array[] {
+  return Array.from({ length: POSES_PER_CLIP }, (_, i) =>
+    clip ? samplePose(rig, clip, (clip.duration * i) / POSES_PER_CLIP) : rig.rest,
+  );
+}
+
+/** The furthest that a point above the legs goes between any pose of one clip and any of another. */
+export function gapBetween(rig: Rig, outline: Outline, from?: Clip, to?: Clip): number {
+  const isInLeg = legJoints(rig);
+  const upper = outline.map((points, joint) => (isInLeg[joint] ? [] : points));
+  const [first, second] = [from, to].map((clip) =>
+    samplePoses(rig, clip).map((pose) => placeOutline(upper, modelMatrices(rig, pose)).flat()),
+  );
+  let gap = 0;
+  for (const points of first) {
+    for (const others of second) {
+      points.forEach((point, i) => (gap = Math.max(gap, vec3.distance(point, others[i]))));
+    }
+  }
+  return gap;
+}
+
 function jumps(track: Track): boolean {
   const { interpolation, values } = track;
   const width = widthOf(track);
@@ -69,9 +99,7 @@ export function surveyClip(rig: Rig, outline: Outline, clip?: Clip): ClipSurvey 
   const wanted = Math.ceil((end - start) * SAMPLES_PER_SECOND);
   const steps = Math.min(wanted, MOST_SAMPLES);
   const interval = (end - start) / Math.max(steps, 1);
-  const isInLeg = rig.names.map((_, joint) =>
-    rig.legs.some(({ knee }) => lineage(rig, joint).includes(knee)),
-  );
+  const isInLeg = legJoints(rig);
   const middle = [0, rig.height / 2, 0];
   let [speed, upperSpeed, reach] = [0, 0, 0];
   let last: vec3[][] | undefined;

@@ -2,7 +2,7 @@
 import { uploadLegs } from '../feet/upload-legs.ts';
 import { groupsFor } from '../pose/layout.ts';
 import { leanCharacter, type LeanCharacter } from '../pose/lean-character.ts';
-import { outlineOf, surveyClip, type ClipSurvey, type Outline } from '../pose/survey-motion.ts';
+import { gapBetween, outlineOf, surveyClip, type ClipSurvey, type Outline } from '../pose/survey-motion.ts';
 import { uploadClip } from '../pose/upload-clip.ts';
 import { uploadSkeleton } from '../pose/upload-skeleton.ts';
 import type { Character } from '../rig/character.ts';
@@ -16,6 +16,7 @@ interface Study {
   readonly outline: Outline;
   readonly lean: LeanCharacter | undefined;
   readonly rest: ClipSurvey;
+  readonly gaps: { readonly movingGap: number; readonly runningGap: number };
   readonly clips: (ClipSurvey | undefined)[];
 }
 
@@ -27,7 +28,13 @@ function studyOf({ character, gaits }: Kind): Study {
   if (!study) {
     const outline = outlineOf(character);
     const lean = leanCharacter(character, outline, gaits.clips);
-    study = { outline, lean, rest: surveyClip(character.rig, outline), clips: [] };
+    const { rig, clips } = character;
+    const [idle, walk, run] = gaits.clips.map((index) => clips[index]);
+    const gaps = {
+      movingGap: gapBetween(rig, outline, idle, walk),
+      runningGap: gapBetween(rig, outline, walk, run),
+    };
+    study = { outline, lean, gaps, rest: surveyClip(rig, outline), clips: [] };
     studies.set(character, study);
   }
   return study;
@@ -56,9 +63,10 @@ export function refreshKindDetail(kind: Kind): void {
   }
 }
 
-function uploadDetail(kind: Kind, { lean, rest }: Study): number {
+function uploadDetail(kind: Kind, { lean, rest, gaps }: Study): number {
   const { character, address, memory } = kind;
   const detail = memory.create(LAYOUT.KindDetail, {
+    ...gaps,
     full: address,
     paces: memory.allocate(character.clips.length * LAYOUT.Pace.size),
     radius: REACH_MARGIN * Math.max(rest.reach, character.rig.height / 2),

@@ -18,8 +18,6 @@ const COARSE_FEET: f32 = 0.1;
 const FORESIGHT: f32 = 0.7;
 /** The share of the allowance that fixed joints may take from the upper body. */
 const LEAN_SHARE: f32 = 0.5;
-/** In leg lengths: how far a point goes as one gait's whole weight passes to another. */
-const BETWEEN_GAITS: f32 = 0.4;
 
 // inline
 function leanErrorOf(actor: Actor): f32 {
@@ -41,9 +39,11 @@ export function heldError(actor: Actor): f32 {
   const detail = actor.detail;
   const stride = actor.stride;
   if (!isPredictable(actor) || stepsOf(actor) !== detail.steps) return Infinity;
+  const gaps = actor.kind.detail;
   const mixed: f32 =
-    abs<f32>(stride.moving - detail.moving) + abs<f32>(stride.running - detail.running);
-  const changed: f32 = (surprise(actor) * detail.age) / 2 + BETWEEN_GAITS * legOf(actor) * mixed;
+    gaps.movingGap * abs<f32>(stride.moving - detail.moving) +
+    gaps.runningGap * abs<f32>(stride.running - detail.running);
+  const changed: f32 = (surprise(actor) * detail.age) / 2 + mixed * actor.scale;
   return expectedError(actor) + changed;
 }
 

@@ -15,6 +15,9 @@ export class KindDetail {
   /** The same with fewer joints, for idle, walk and run only; it may be unset. */
   lean!: Kind;
   leanError!: f32;
+  /** How far the upper body goes from idle to walk, and from walk to run. */
+  movingGap!: f32;
+  runningGap!: f32;
   /** Of a sphere, half-way up the character, that holds every pose. */
   radius!: f32;
   /** A Pace for each clip. */

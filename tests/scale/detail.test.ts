@@ -1,0 +1,218 @@
+import { CrowdMesh } from 'surefoot/three';
+import { OrthographicCamera, Scene } from 'three';
+import { describe, expect, it } from 'vitest';
+import { exactPalette, levelOf, paletteOf, pixelsOff } from '../../bench/scale/pixels.ts';
+import { addSystem, boneMatrix, createWorld, drainEvents, loadCharacter } from '../../src/index.ts';
+import { loadMannequin, moveTo, play, reach, readCounts, setView } from '../../src/index.ts';
+import { spawn, teleport, update, wander } from '../../src/index.ts';
+import { stateOf } from '../../src/world/state.ts';
+import { QUATERNIUS, corpusFile, noCorpus } from '../support/corpus.ts';
+import { TICK, cameraAt, createCrowd, digest, run } from './support.ts';
+
+const mannequin = await loadMannequin();
+const viewFrom = (distance) => ({ camera: cameraAt(distance), height: 1080 });
+const mixedSpeeds = (index) => [0, 0.6, 1, 1.4][index % 4];
+
+function lookingAway() {
+  const view = viewFrom(60);
+  view.camera.lookAt(0, 0, -100);
+  view.camera.updateMatrixWorld();
+  return view;
+}
+
+function posedOnLastTick(world) {
+  const { tick } = stateOf(world);
+  return world.components.Palette.changed.filter((changed) => changed === tick).length;
+}
+
+const errorsOf = (world, ids, view) =>
+  ids.map((id) => pixelsOff(world, id, exactPalette(world, id), view) ?? 0);
+const worstError = (world, ids, view) => Math.max(...errorsOf(world, ids, view));
+
+/** The camera backs away through every level. `share` of the samples must be within the limit. */
+async function expectErrorWithinTwoPixels(character, share = 1) {
+  const { world, ids } = await createCrowd(character, 24, {}, mixedSpeeds);
+  const clip = character.clips.at(-1).name;
+  play(world, ids[0], clip, { speed: -1.5 });
+  play(world, ids[4], clip, { loop: false });
+  const view = viewFrom(8);
+  setView(world, view);
+  const levels = new Set();
+  const errors = [];
+  let posed = 0;
+  for (let tick = 0; tick < 200; tick++) {
+    view.camera = cameraAt(8 * 1.018 ** tick);
+    if (tick === 150) moveTo(world, ids[8], [0, 0, 0]);
+    if (tick === 170) play(world, ids[12], clip);
+    update(world, TICK);
+    if (tick >= 180) posed += posedOnLastTick(world) / (20 * ids.length);
+    if (tick % 3 === 0) errors.push(...errorsOf(world, ids, view));
+    const { hasFewerBones, hasCoarseFeet } = levelOf(world, ids[1]);
+    levels.add(`${hasFewerBones} ${hasCoarseFeet}`);
+  }
+  const worst = errors.sort((a, b) => a - b)[Math.ceil(share * errors.length) - 1];
+  expect(worst).toBeGreaterThan(0.3);
+  expect(worst).toBeLessThan(2);
+  expect(posed).toBeLessThan(0.35);
+  expect([...levels]).toEqual(expect.arrayContaining(['false false', 'true true']));
+}
+
+describe('level of detail', () => {
+  it('keeps the mannequin within two pixels', () => expectErrorWithinTwoPixels(mannequin));
+
+  describe.skipIf(noCorpus)('keeps within two pixels', () => {
+    it('the Quaternius rig', async () => expectErrorWithinTwoPixels(await loadCharacter(QUATERNIUS)));
+
+    // On stairs its ankle can pass its hip, and the knee then swings round within one tick.
+    it('a knight with very short legs, 99 times in 100', async () =>
+      expectErrorWithinTwoPixels(await loadCharacter(corpusFile('kaykit/Knight.glb')), 0.99));
+  });
+
+  it('changes nothing for a character that is large on screen', async () => {
+    const digests = [];
+    for (const view of [null, { camera: cameraAt(12, 2), height: 1e6 }]) {
+      const { world } = await createCrowd(mannequin, 9);
+      setView(world, view);
+      run(world, 60);
+      digests.push(digest(world));
+    }
+    expect(digests[1]).toBe(digests[0]);
+  });
+
+  it('does not flicker between levels at the size where they change', async () => {
+    const { world, ids } = await createCrowd(mannequin, 1);
+    const camera = new OrthographicCamera(-50, 50, 50, -50, -100, 100);
+    const levelAt = (pixelsPerMetre) => {
+      setView(world, { camera, height: 100 * pixelsPerMetre });
+      run(world, 14);
+      const { hasFewerBones, hasCoarseFeet } = levelOf(world, ids[0]);
+      return `${hasFewerBones} ${hasCoarseFeet}`;
+    };
+    let changes = 0;
+    for (let size = 200, level = levelAt(size); size > 5; size *= 0.97) {
+      if (levelAt(size) === level) continue;
+      level = levelAt(size);
+      changes++;
+      expect(levelAt(size * 1.1)).toBe(level);
+    }
+    expect(changes).toBeGreaterThan(0);
+  });
+
+  it('spreads the poses of a standing crowd over the ticks', async () => {
+    const { world } = await createCrowd(mannequin, 200, {}, () => 0);
+    setView(world, viewFrom(150));
+    run(world, 30);
+    const counts = Array.from({ length: 40 }, () => (run(world, 1), posedOnLastTick(world)));
+    expect(Math.max(...counts)).toBeLessThan(80);
+  });
+
+  it('poses on every tick, with every bone, whoever has a goal', async () => {
+    const { world, ids } = await createCrowd(mannequin, 2, {}, () => 0);
+    setView(world, viewFrom(200));
+    run(world, 10);
+    reach(world, ids[0], 'rightHand', [0, 2, 0]);
+    run(world, 1);
+    expect(ids.map((id) => levelOf(world, id).hasFewerBones)).toEqual([false, true]);
+    expect(levelOf(world, ids[0]).hold).toBe(0);
+  });
+
+  it("gives a system of the user's every bone", async () => {
+    const { world, ids } = await createCrowd(mannequin, 1);
+    setView(world, viewFrom(200));
+    addSystem(world, { name: 'own', after: 'blending', run() {} });
+    run(world, 20);
+    expect(levelOf(world, ids[0])).toMatchObject({ hasFewerBones: false, hasCoarseFeet: true });
+  });
+
+  it('refuses what is no view, and takes a broken camera for none', async () => {
+    const { world } = await createCrowd(mannequin, 4);
+    for (const view of [undefined, cameraAt(9), { camera: {}, height: 9 }]) {
+      expect(() => setView(world, view)).toThrow(/A view is \{ camera, height \} or null/);
+    }
+    expect(() => setView(world, { camera: cameraAt(9), height: 0 })).toThrow(/height/);
+    const view = lookingAway();
+    setView(world, view);
+    view.camera.projectionMatrix.elements[0] = NaN;
+    run(world, 3);
+    expect(readCounts(world)).toEqual({ simulated: 4, drawn: 4, solved: 4 });
+  });
+});
+
+describe('out of sight', () => {
+  it('roots, gaits and events go on, and nobody is posed', async () => {
+    const results = [];
+    for (const view of [null, lookingAway()]) {
+      const { world, ids } = await createCrowd(mannequin, 50, {}, mixedSpeeds);
+      setView(world, view);
+      moveTo(world, ids[0], [-9, 0, -9]);
+      run(world, 300);
+      const events = drainEvents(world);
+      const count = (type) => events.filter((event) => event.type === type).length;
+      const { Transform } = world.components;
+      results.push({ Transform, steps: count('footfall'), arrivals: count('arrived'), world });
+    }
+    const [seen, unseen] = results;
+    expect(unseen.Transform).toEqual(seen.Transform);
+    expect([seen.arrivals, unseen.arrivals]).toEqual([1, 1]);
+    expect(Math.abs(unseen.steps / seen.steps - 1)).toBeLessThan(0.1);
+    expect(readCounts(unseen.world)).toEqual({ simulated: 50, drawn: 0, solved: 0 });
+    expect(posedOnLastTick(unseen.world)).toBe(0);
+  });
+
+  it('a bone is found on demand', async () => {
+    const hands = [];
+    for (const view of [null, lookingAway(), viewFrom(200)]) {
+      const world = await createWorld();
+      const id = spawn(world, mannequin, { feet: 'off' });
+      wander(world, id, { centre: [0, 0, 0], radius: 5 });
+      setView(world, view);
+      run(world, 100);
+      hands.push(boneMatrix(world, id, 'rightHand'));
+    }
+    expect(hands).toEqual([hands[0], hands[0], hands[0]]);
+  });
+
+  it("a light's camera keeps those that it sees posed, even 10 km out", async () => {
+    const world = await createWorld();
+    const [lit] = [0, 30].map((x) => spawn(world, mannequin, { position: [1e4 + x, 0, 0] }));
+    const light = new OrthographicCamera(-5, 5, 5, -5, 1, 50);
+    light.position.set(1e4, 20, 0);
+    light.lookAt(1e4, 0, 0);
+    light.updateMatrixWorld();
+    setView(world, { ...lookingAway(), shadows: [light] });
+    run(world, 60);
+    const [first, second] = world.components.Palette.changed;
+    expect([first > 45, second, readCounts(world).drawn]).toEqual([true, 1, 0]);
+    teleport(world, lit, [0, 0, 0]);
+    run(world, 5);
+    expect(world.components.Palette.changed[0]).toBe(61);
+  });
+
+  it('a CrowdMesh draws fresh poses for a camera that setView never heard of', async () => {
+    const { world, ids } = await createCrowd(mannequin, 16, {}, () => 1);
+    setView(world, lookingAway());
+    const crowd = new CrowdMesh(world, mannequin, { pixelError: 0 });
+    new Scene().add(crowd).updateMatrixWorld();
+    const view = viewFrom(70);
+    const renderer = {
+      isWebGLRenderer: true,
+      shadowMap: { enabled: false },
+      getDrawingBufferSize: (size) => size.set(1920, 1080),
+      getRenderTarget: () => null,
+    };
+    run(world, 50);
+    expect(worstError(world, ids, view)).toBeGreaterThan(4);
+    let posedToDraw = 0;
+    for (let frame = 0; frame < 40; frame++) {
+      const before = ids.map((id) => paletteOf(world, id).join());
+      crowd.update(view.camera);
+      crowd.children[0].onBeforeRender(renderer);
+      expect(crowd.stats.drawn).toBe(16);
+      expect(worstError(world, ids, view)).toBeLessThan(2);
+      posedToDraw += ids.filter((id, i) => paletteOf(world, id).join() !== before[i]).length;
+      run(world, 2);
+    }
+    // After the first frame the ticks keep them fresh, and drawing has nothing to add.
+    expect(posedToDraw).toBeLessThan(2 * 16);
+  });
+});
