@@ -6,7 +6,7 @@ import { clearProgress, showProgress, table } from '../../src/cli/report.ts';
 import { addSystem, update, wander } from '../../src/index.ts';
 import { stateOf } from '../../src/world/state.ts';
 import { openUsualCharacter } from '../character.ts';
-import { exactPalette, levelOf, paletteOf, pixelsOff } from './pixels.ts';
+import { levelOf, paletteOf, pixelsOff, watchExactly } from './pixels.ts';
 
 const OPTIONS = { speed: numberIn({ from: 0, to: 10, otherwise: 0 }, '') };
 const CHARACTERS = 10_000;
@@ -43,13 +43,14 @@ addSystem(twin, {
 addSystem(world, { name: 'twin', after: 'debug-draw', run: () => update(twin, TICK) });
 warmUp(world, (share) => showProgress('Warming up', share));
 
+const entities = [...own.members.keys()];
+const exact = watchExactly(world, () => entities.filter((_, i) => (i + own.tick) % ONE_IN === 0));
 const levels = new Map<string, { exact: number[]; twin: number[] }>();
 for (let tick = 0; tick < TICKS; tick++) {
   update(world, TICK);
   showProgress('Measuring', tick / TICKS);
-  for (const [entity, { slot }] of own.members) {
-    if ((slot + tick) % ONE_IN !== 0) continue;
-    const off = pixelsOff(world, entity, exactPalette(world, entity), view);
+  for (const [entity, palette] of exact) {
+    const off = pixelsOff(world, entity, palette, view);
     if (off === undefined) continue;
     const { hasFewerBones, hasCoarseFeet, hold } = levelOf(world, entity);
     const ticks = Math.round(hold / TICK) + 1;

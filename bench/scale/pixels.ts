@@ -1,7 +1,7 @@
 // How far on screen a character's skin is from where another palette would put it.
 import { Vector3, type Camera } from 'three';
 import { ACTOR_BYTES } from '../../src/components/actor-block.ts';
-import { boneMatrix, slotOf, type World } from '../../src/index.ts';
+import { addSystem, boneMatrix, slotOf, type World } from '../../src/index.ts';
 import { AFFINE_FLOATS } from '../../src/pose/upload-skeleton.ts';
 import { LAYOUT } from '../../src/wasm/generated.ts';
 import { memberOf, stateOf } from '../../src/world/state.ts';
@@ -18,10 +18,12 @@ export function paletteOf(world: World, entity: number): Float32Array {
 }
 
 /** The palette that it would get if it were posed in full now. The world is left as it was. */
-export function exactPalette(world: World, entity: number): Float32Array {
+function exactPalette(world: World, entity: number): Float32Array {
   const state = stateOf(world);
   const { heap, stores, viewing } = state;
-  const { slot, kind } = memberOf(state, entity);
+  const member = memberOf(state, entity);
+  const { slot, kind } = member;
+  const wasStale = state.stale.has(member);
   const { actor } = stores.blockOf(slot);
   const parts = [
     heap.u8.subarray(actor, actor + ACTOR_BYTES),
@@ -35,7 +37,22 @@ export function exactPalette(world: World, entity: number): Float32Array {
   boneMatrix(world, entity, kind.character.rig.names[0]);
   const exact = paletteOf(world, entity).slice();
   parts.forEach((part, i) => part.set(saved[i]));
+  if (wasStale) state.stale.add(member);
   return exact;
+}
+
+/** Fills the map, on each tick, with what full detail would make of those that `whom` gives. */
+export function watchExactly(
+  world: World,
+  whom: () => Iterable<number>,
+): Map<number, Float32Array> {
+  const palettes = new Map<number, Float32Array>();
+  const run = (): void => {
+    palettes.clear();
+    for (const entity of whom()) palettes.set(entity, exactPalette(world, entity));
+  };
+  addSystem(world, { name: 'watch', after: 'locomotion', run });
+  return palettes;
 }
 
 /** Undefined if none of it is in the picture. `height` is in pixels, and the picture is 16 by 9. */

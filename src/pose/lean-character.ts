@@ -49,7 +49,9 @@ export function leanCharacter(
       toe: placeOf(toe),
     })),
     pelvis: placeOf(rig.pelvis),
-    humanoid: {},
+    humanoid: Object.fromEntries(
+      Object.entries(rig.humanoid).map(([part, joint]) => [part, placeOf(carriers[joint])]),
+    ),
     height: rig.height,
   };
   const leanClips = full.clips.map((clip, index) => ({
@@ -94,7 +96,11 @@ function chooseCarriers(
   const placed = models.map((model) => placeOutline(outline, model));
   const joints = rig.names.map((_, joint) => joint);
   const lineages = joints.map((joint) => lineage(rig, joint));
-  const legs = new Set(rig.legs.flatMap(({ ankle, toe }) => lineages[toe < 0 ? ankle : toe]));
+  // Placing the feet turns the legs, and leans the waist.
+  const solved = new Set([
+    ...rig.legs.flatMap(({ ankle, toe }) => lineages[toe < 0 ? ankle : toe]),
+    ...joints.filter((joint) => rig.parents[joint] === rig.pelvis),
+  ]);
   const moved = vec3.create();
   const errorOf = (joint: number, carrier: number): number => {
     const fixed = between(typical[carrier], typical[joint]);
@@ -113,7 +119,7 @@ function chooseCarriers(
   let error = 0;
   for (const top of joints) {
     const carrier = rig.parents[top];
-    if (carrier < 0 || carriers[top] !== top || legs.has(top)) continue;
+    if (carrier < 0 || carriers[top] !== top || solved.has(top)) continue;
     const branch = joints.filter((joint) => lineages[joint].includes(top));
     const worst = Math.max(...branch.map((joint) => errorOf(joint, carrier)));
     if (!(worst <= TOLERANCE * rig.height)) continue;

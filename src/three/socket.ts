@@ -6,7 +6,7 @@ import { modelMatrices } from '../rig/evaluate.ts';
 import type { Rig } from '../rig/rig.ts';
 import { boneMatrix } from '../world/bones.ts';
 import { isDisposed, memberOf, stateOf, type World } from '../world/state.ts';
-import { ensurePosed } from '../world/update.ts';
+import { poseStale } from '../world/update.ts';
 
 const matrix = new Matrix4();
 const placement = { x: 0, y: 0, z: 0, heading: 0, scale: 1 };
@@ -94,7 +94,7 @@ export class SocketMesh extends InstancedMesh {
   /** From the palettes that the crowd is drawn with, so a prop costs nobody a better pose. */
   private placeProps(): void {
     const state = stateOf(this.world);
-    for (const member of state.stale) ensurePosed(state, member);
+    poseStale(state);
     const { Transform, Palette, entities } = state.stores;
     const { position, character } = this;
     for (const slot of state.kinds.get(character)?.slots ?? []) {

@@ -2,7 +2,13 @@
 import { uploadLegs } from '../feet/upload-legs.ts';
 import { groupsFor } from '../pose/layout.ts';
 import { leanCharacter, type LeanCharacter } from '../pose/lean-character.ts';
-import { gapBetween, outlineOf, surveyClip, type ClipSurvey, type Outline } from '../pose/survey-motion.ts';
+import {
+  gapBetween,
+  outlineOf,
+  surveyClip,
+  type ClipSurvey,
+  type Outline,
+} from '../pose/survey-motion.ts';
 import { uploadClip } from '../pose/upload-clip.ts';
 import { uploadSkeleton } from '../pose/upload-skeleton.ts';
 import type { Character } from '../rig/character.ts';

@@ -1,10 +1,10 @@
 import { CrowdMesh } from 'surefoot/three';
 import { OrthographicCamera, Scene } from 'three';
 import { describe, expect, it } from 'vitest';
-import { exactPalette, levelOf, paletteOf, pixelsOff } from '../../bench/scale/pixels.ts';
+import { levelOf, paletteOf, pixelsOff, watchExactly } from '../../bench/scale/pixels.ts';
 import { addSystem, boneMatrix, createWorld, drainEvents, loadCharacter } from '../../src/index.ts';
 import { loadMannequin, moveTo, play, reach, readCounts, setView } from '../../src/index.ts';
-import { spawn, teleport, update, wander } from '../../src/index.ts';
+import { hit, playLayer, spawn, teleport, update, wander } from '../../src/index.ts';
 import { stateOf } from '../../src/world/state.ts';
 import { QUATERNIUS, corpusFile, noCorpus } from '../support/corpus.ts';
 import { TICK, cameraAt, createCrowd, digest, run } from './support.ts';
@@ -25,9 +25,11 @@ function posedOnLastTick(world) {
   return world.components.Palette.changed.filter((changed) => changed === tick).length;
 }
 
-const errorsOf = (world, ids, view) =>
-  ids.map((id) => pixelsOff(world, id, exactPalette(world, id), view) ?? 0);
-const worstError = (world, ids, view) => Math.max(...errorsOf(world, ids, view));
+/** Gives a function that measures each character against what full detail would have made. */
+function watchErrors(world, ids) {
+  const exact = watchExactly(world, () => ids);
+  return (view) => ids.map((id) => pixelsOff(world, id, exact.get(id), view) ?? 0);
+}
 
 /** The camera backs away through every level. `share` of the samples must be within the limit. */
 async function expectErrorWithinTwoPixels(character, share = 1) {
@@ -37,7 +39,8 @@ async function expectErrorWithinTwoPixels(character, share = 1) {
   play(world, ids[4], clip, { loop: false });
   const view = viewFrom(8);
   setView(world, view);
-  const levels = new Set();
+  const levels = [];
+  const errorsIn = watchErrors(world, ids);
   const errors = [];
   let posed = 0;
   for (let tick = 0; tick < 200; tick++) {
@@ -46,22 +49,23 @@ async function expectErrorWithinTwoPixels(character, share = 1) {
     if (tick === 170) play(world, ids[12], clip);
     update(world, TICK);
     if (tick >= 180) posed += posedOnLastTick(world) / (20 * ids.length);
-    if (tick % 3 === 0) errors.push(...errorsOf(world, ids, view));
-    const { hasFewerBones, hasCoarseFeet } = levelOf(world, ids[1]);
-    levels.add(`${hasFewerBones} ${hasCoarseFeet}`);
+    if (tick % 3 === 0) errors.push(...errorsIn(view));
+    levels.push(levelOf(world, ids[1]));
   }
   const worst = errors.sort((a, b) => a - b)[Math.ceil(share * errors.length) - 1];
   expect(worst).toBeGreaterThan(0.3);
   expect(worst).toBeLessThan(2);
   expect(posed).toBeLessThan(0.35);
-  expect([...levels]).toEqual(expect.arrayContaining(['false false', 'true true']));
+  expect(levels[0]).toMatchObject({ hasCoarseFeet: false, hold: 0 });
+  expect(levels.at(-1)).toMatchObject({ hasCoarseFeet: true, hasFewerBones: true });
 }
 
 describe('level of detail', () => {
   it('keeps the mannequin within two pixels', () => expectErrorWithinTwoPixels(mannequin));
 
   describe.skipIf(noCorpus)('keeps within two pixels', () => {
-    it('the Quaternius rig', async () => expectErrorWithinTwoPixels(await loadCharacter(QUATERNIUS)));
+    it('the Quaternius rig', async () =>
+      expectErrorWithinTwoPixels(await loadCharacter(QUATERNIUS)));
 
     // On stairs its ankle can pass its hip, and the knee then swings round within one tick.
     it('a knight with very short legs, 99 times in 100', async () =>
@@ -106,11 +110,15 @@ describe('level of detail', () => {
     expect(Math.max(...counts)).toBeLessThan(80);
   });
 
-  it('poses on every tick, with every bone, whoever has a goal', async () => {
+  it.each([
+    ['a goal', (world, id) => reach(world, id, 'rightHand', [0, 2, 0])],
+    ['a layer', (world, id) => playLayer(world, id, 'wave')],
+    ['been hit', (world, id) => hit(world, id, [20, 0, 0])],
+  ])('poses on every tick, with every bone, whoever has %s', async (_, add) => {
     const { world, ids } = await createCrowd(mannequin, 2, {}, () => 0);
     setView(world, viewFrom(200));
     run(world, 10);
-    reach(world, ids[0], 'rightHand', [0, 2, 0]);
+    add(world, ids[0]);
     run(world, 1);
     expect(ids.map((id) => levelOf(world, id).hasFewerBones)).toEqual([false, true]);
     expect(levelOf(world, ids[0]).hold).toBe(0);
@@ -200,15 +208,16 @@ describe('out of sight', () => {
       getDrawingBufferSize: (size) => size.set(1920, 1080),
       getRenderTarget: () => null,
     };
+    const errorsIn = watchErrors(world, ids);
     run(world, 50);
-    expect(worstError(world, ids, view)).toBeGreaterThan(4);
+    expect(Math.max(...errorsIn(view))).toBeGreaterThan(4);
     let posedToDraw = 0;
     for (let frame = 0; frame < 40; frame++) {
       const before = ids.map((id) => paletteOf(world, id).join());
       crowd.update(view.camera);
       crowd.children[0].onBeforeRender(renderer);
       expect(crowd.stats.drawn).toBe(16);
-      expect(worstError(world, ids, view)).toBeLessThan(2);
+      expect(Math.max(...errorsIn(view))).toBeLessThan(2);
       posedToDraw += ids.filter((id, i) => paletteOf(world, id).join() !== before[i]).length;
       run(world, 2);
     }

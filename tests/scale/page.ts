@@ -22,5 +22,9 @@ async function walk(threads) {
 window.compareThreads = async () => {
   const [one, two] = [await walk(1), await walk(2)];
   const { threads, whyFewerThreads } = two.profile;
-  return { isSame: one.palettes === two.palettes, helped: threads[1]?.max > 0, why: whyFewerThreads };
+  return {
+    isSame: one.palettes === two.palettes,
+    helped: threads[1]?.max > 0,
+    why: whyFewerThreads,
+  };
 };

@@ -43,4 +43,3 @@ export function cameraAt(distance, up = 12) {
   camera.updateMatrixWorld();
   return camera;
 }
-

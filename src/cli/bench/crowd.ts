@@ -47,7 +47,10 @@ export async function createCrowd(character: Character, options: CrowdOptions): 
 }
 
 /** 1920x1080 at 50 degrees, from 12 m over the middle of one edge, looking at the crowd's centre. */
-export function referenceView(world: World, characters: number): { camera: Camera; height: number } {
+export function referenceView(
+  world: World,
+  characters: number,
+): { camera: Camera; height: number } {
   const columns = Math.ceil(Math.sqrt(characters));
   const { y } = world.components.Transform;
   const camera = new PerspectiveCamera(50, 1920 / 1080, 0.1, 2000);

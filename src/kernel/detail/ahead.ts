@@ -62,7 +62,7 @@ export function solveLegsAhead(actor: Actor, legs: Legs, pose: usize, dt: f32, t
     right = footAhead(actor, 1, lead);
     const furthest = most(travel(actor, 0, left, lead), travel(actor, 1, right, lead));
     detail.footSpeed = (KNEE * furthest) / lead + turning;
-    const room: f32 = detail.allowed - detail.legSpeed * detail.lead;
+    const room = most(detail.allowed - detail.legSpeed * detail.lead, 0);
     if (detail.footSpeed * lead <= room) break;
     detail.hold = wholeTicks(least((2 * room) / detail.footSpeed, 2 * lead - tick / 2), tick);
     lead = detail.hold / 2;

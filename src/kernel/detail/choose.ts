@@ -10,6 +10,8 @@ import { Detail } from './records';
 const HYSTERESIS: f32 = 0.8;
 /** The share of the allowance that is planned for, so that a small change calls for no new pose. */
 const PLANNED: f32 = 0.9;
+/** In leg lengths: kept back for a knee or a heel, which over one tick can beat its mean speed. */
+const SNAP: f32 = 0.012;
 /** Seconds for which a pose may be held, whatever its error; a swing must not pass unseen. */
 const LONGEST_HOLD: f32 = 0.2;
 /** In leg lengths: the allowance from which feet are coarse. */
@@ -92,9 +94,9 @@ export function chooseLevel(
   if (!isPredictable(actor)) return;
 
   measurePace(actor);
-  detail.allowed = PLANNED * allowed;
+  detail.allowed = most(PLANNED * allowed - (actor.stride.isStepping ? SNAP * legOf(actor) : 0), 0);
   const forLegs: f32 = detail.allowed / most(detail.legSpeed + detail.footSpeed, TINY);
-  const forUpper: f32 = (detail.allowed - leanErrorOf(actor)) / most(detail.upperSpeed, TINY);
+  const forUpper: f32 = (PLANNED * allowed - leanErrorOf(actor)) / most(detail.upperSpeed, TINY);
   const foreseen = least(longest, least(untilLift(actor), untilSeam(actor)));
   const seconds = least(2 * least(forLegs, forUpper), foreseen);
   detail.hold = wholeTicks(seconds, dt);

@@ -33,7 +33,7 @@ export class Detail {
   /** Seconds by which the pose is ahead of its tick: the clips, and the planted feet. */
   lead!: f32;
   footLead!: f32;
-  /** Metres of error that it was posed for. */
+  /** Metres of error that its legs may have. */
   allowed!: f32;
   /** Metres a second in character space, at most: from its clips, and from its feet's plan. */
   upperSpeed!: f32;
