@@ -9,6 +9,9 @@ import { checkFinite, checkVector } from './checks.ts';
 import { hasFlightClips, setFlightClips } from './flight.ts';
 import { memberOf, stateOf, type Member, type World, type WorldState } from './state.ts';
 
+/** The address of the Drive of each character that has ever been driven. */
+const records = new WeakMap<Member, number>();
+
 /** Where the host has put a character. */
 export interface Driving {
   /** At the soles. */
@@ -34,10 +37,11 @@ export function drive(world: World, entity: number, driving: Driving): void {
   checkFinite('heading', heading);
 
   const { actor, intent } = stores.blockOf(slot);
-  const record = heap.read(LAYOUT.Actor, actor, 'drive') || attachDrive(state, member);
+  const record = records.get(member) ?? createRecord(state, member);
   heap.write(LAYOUT.Drive, record, { isGrounded: Boolean(grounded) });
   if (heap.read(LAYOUT.Intent, intent, 'order') !== ORDER_DRIVEN) {
     heap.write(LAYOUT.Intent, intent, { order: ORDER_DRIVEN });
+    heap.write(LAYOUT.Actor, actor, { drive: record });
     heap.write(LAYOUT.Drive, record, { isTracking: false });
     if (!hasFlightClips(member))
       setFlightClips(world, member, findFlightClips(member.kind.character));
@@ -49,7 +53,7 @@ export function drive(world: World, entity: number, driving: Driving): void {
   Transform.heading[slot] = Math.atan2(Math.sin(heading), Math.cos(heading));
 }
 
-function attachDrive({ heap, stores }: WorldState, member: Member): number {
+function createRecord({ heap }: WorldState, member: Member): number {
   const memory = new Allocations(heap);
   member.cleanups.add(() => memory.free());
   const { rig } = member.kind.character;
@@ -60,7 +64,7 @@ function attachDrive({ heap, stores }: WorldState, member: Member): number {
     waist: chest === undefined ? 0 : uploadRun(memory, rig, rig.pelvis, chest),
     pelvis: memory.create(LAYOUT.Frame),
   });
-  heap.write(LAYOUT.Actor, stores.blockOf(member.slot).actor, { drive: record });
+  records.set(member, record);
   return record;
 }
 

@@ -1,5 +1,8 @@
 // A stand-in for a game that moves a character itself.
 import { createWorld, drive, spawn } from 'surefoot';
+import { linkModel } from 'surefoot/three';
+import { AnimationClip, AnimationMixer, MathUtils } from 'three';
+import { clone } from 'three/addons/utils/SkeletonUtils.js';
 import { figuresOf, recorder } from '../feet/measure.ts';
 import { seededRandom } from '../support/random.ts';
 
@@ -45,5 +48,38 @@ export async function driveAlong(character, course, options = {}) {
     frames,
     world,
     entity,
+  };
+}
+
+/** On open ground: `steer` gives the velocity, heading and height for a time. */
+export async function driveBy(character, seconds, steer, dt = 1 / 60) {
+  const world = await createWorld({ capacity: 1 });
+  const entity = spawn(world, character, { phase: 0 });
+  const { frames, tick } = recorder(world, entity, character);
+  const position = [0, 0, 0];
+  for (let time = 0; time < seconds; time += dt) {
+    const { x = 0, z = 0, heading = 0, y = 0, grounded } = steer(time, world, entity);
+    position.splice(0, 3, position[0] + x * dt, y, position[2] + z * dt);
+    drive(world, entity, { position, heading, grounded });
+    tick(dt);
+  }
+  return { ...figuresOf(frames, character), frames, world, entity };
+}
+
+/** For `prepare`: a game's own mixer, which fades from an idle to one gait as it gets going. */
+export function ownMixer({ scene, animations }, idleName, gaitName, timeScale = 1) {
+  return (world, entity) => {
+    const model = clone(scene);
+    const mixer = new AnimationMixer(model);
+    const [idle, gait] = [idleName, gaitName].map((name) =>
+      mixer.clipAction(AnimationClip.findByName(animations, name)).play(),
+    );
+    gait.setEffectiveTimeScale(timeScale).weight = 0;
+    linkModel(world, entity, model, { mixer });
+    return (dt, speed) => {
+      gait.weight = MathUtils.damp(gait.weight, Number(speed > 0.3), 10, dt);
+      idle.weight = 1 - gait.weight;
+      mixer.update(dt);
+    };
   };
 }

@@ -29,7 +29,7 @@ export interface ExamplePage {
   /** The paths that it fetched. */
   readonly requests: string[];
   /** Gives the last frame's picture. */
-  frames(count: number, seconds?: number): Promise<PNG>;
+  readonly frames: (count: number, seconds?: number) => Promise<PNG>;
 }
 
 export async function openExample(browser: Browser, url: string, setUp = ''): Promise<ExamplePage> {

@@ -22,6 +22,8 @@ export async function openSite(entry, flags = []) {
   // Pages of one context share their downloads and compiled code.
   const context = await browser.newContext();
   return {
+    browser,
+    address: server.resolvedUrls.local[0],
     /** The page's `errors` collects whatever it throws or logs as an error. */
     async open(query = '', viewport = { width: 320, height: 240 }) {
       const page = Object.assign(await context.newPage(), { errors: [] });

@@ -33,7 +33,7 @@ export class Actor {
   footGround!: usize;
   /** Unset for one of the crowd. */
   mover!: Mover;
-  /** Unset unless the host has ever driven it. */
+  /** Set while the host drives it, and for a moment after. */
   drive!: Drive;
   feetMode!: i32;
   /** A `SOLVER_` constant, and the address of its GoalSet, or 0. */

@@ -2,12 +2,14 @@
 import { Actor, legOf, offsetTo, tallestStepOf } from '../actor/actor';
 import { MISS } from '../ground/constants';
 import { probe, probedSurface, standAt } from '../ground/index';
-import { arctangent, clamp, easing, mix, most, wrapAngle } from '../math/scalar';
+import { arctangent, clamp, easing, least, mix, most, wrapAngle } from '../math/scalar';
 import { addScaled, clampLength, facing, length, level, scale, subtract } from '../math/vector';
 import { upward, vector, wOf, withW, xOf, yOf, zOf, zero } from '../math/vector';
+import { isBeating } from '../movement/beat';
 import { fall, land, leap, recover, takeOff, timeFeet } from '../movement/flight';
 import { ride } from '../movement/riding';
 import { survey } from '../movement/terrain';
+import { liftTrailingFoot } from './restep';
 import { lagOf, resetTracker, track } from './tracker';
 
 /** In leg lengths: a step that is a teleport, and how far the floor may be from the host's root. */
@@ -20,6 +22,9 @@ const JUMPING: f32 = 1;
 const STUMBLE: f32 = 0.25;
 /** For an adult, in metres: the furthest that the body is shown from the root. */
 const MOST_OFFSET: f32 = 0.25;
+/** Seconds in which the body catches up with the root: for each metre of noise, and at most. */
+const HIDING: f32 = 20;
+const LONGEST_HIDING: f32 = 0.3;
 /** Radians a second, and seconds. */
 const MOST_BEND: f32 = 2.5;
 const BEND_LAG: f32 = 0.1;
@@ -41,8 +46,9 @@ export function followHost(actor: Actor, dt: f32): void {
   drive.x = actor.x;
   drive.y = actor.y;
   drive.z = actor.z;
-  drive.heading = actor.heading;
-  if (motion.isGrounded && motion.speed > 0) survey(actor);
+  if (!motion.isGrounded || motion.speed === 0) return;
+  survey(actor);
+  if (!isBeating(actor)) liftTrailingFoot(actor);
 }
 
 /** How far the host has moved it, less what a platform has. */
@@ -61,7 +67,10 @@ function stepOverSupport(actor: Actor, dt: f32): v128 {
   drive.y = actor.y;
   drive.z = actor.z;
   // Its legs keep their heading, and follow in their own time.
-  if (dt > 0) drive.twist -= wrapAngle(heading - actor.heading);
+  const turn = wrapAngle(heading - actor.heading);
+  drive.heading = heading;
+  drive.twist -= turn;
+  if (dt > 0) drive.spin = steadyRate(drive.spin, turn, BEND_LAG, dt);
   const step = offsetTo(actor, x, y, z);
   actor.x = x;
   actor.y = y;
@@ -76,11 +85,20 @@ function startTracking(actor: Actor): void {
   const motion = actor.motion;
   resetTracker(drive.tracker);
   drive.offset = motion.velocity = zero();
-  drive.twist = drive.twistRate = drive.bend = motion.speed = motion.aimSpeed = 0;
+  drive.twist = drive.twistRate = drive.bend = drive.spin = 0;
+  motion.speed = motion.aimSpeed = 0;
   drive.isTracking = motion.isPlaced = true;
   motion.isCrowded = false;
   motion.isGrounded = drive.isGrounded;
   findFloor(actor);
+}
+
+/** A rate of turn that can be expected to last. A sharp turn is over as soon as it is seen. */
+function steadyRate(rate: f32, turn: f32, lag: f32, dt: f32): f32 {
+  const now: f32 =
+    abs<f32>(turn) > 2 * MOST_BEND * dt ? 0 : clamp(turn / dt, -MOST_BEND, MOST_BEND);
+  const eased = mix(rate, now, easing(dt, lag));
+  return abs<f32>(eased) < 1e-5 ? 0 : eased;
 }
 
 function measure(actor: Actor, step: v128, dt: f32): void {
@@ -90,22 +108,16 @@ function measure(actor: Actor, step: v128, dt: f32): void {
   const velocity = track(tracker, step, actor.size, dt);
   const speed = length(velocity);
   const course = speed > 0 ? arctangent(xOf(velocity), zOf(velocity)) : motion.aimHeading;
-  // A sharper change is a corner, which is over as soon as it is seen.
-  const rate: f32 =
-    motion.speed > 0.3 * actor.size ? wrapAngle(course - motion.aimHeading) / dt : 0;
-  const bend: f32 = abs<f32>(rate) > 2 * MOST_BEND ? 0 : clamp(rate, -MOST_BEND, MOST_BEND);
-  drive.bend = mix(drive.bend, bend + 1e-9, easing(dt, BEND_LAG + 2 * lagOf(tracker)));
+  const bend: f32 = motion.speed > 0.3 * actor.size ? wrapAngle(course - motion.aimHeading) : 0;
+  drive.bend = steadyRate(drive.bend, bend, BEND_LAG + 2 * lagOf(tracker), dt);
   motion.velocity = velocity;
   motion.aimHeading = course;
   motion.speed = motion.aimSpeed = actor.intent.speed = speed;
   motion.sinceSurvey += speed * dt;
 
   const behind = subtract(addScaled(drive.offset, tracker.velocity, dt), step);
-  const kept: f32 = 1 - easing(dt, most(20 * tracker.noise, 1e-3));
-  const offset = clampLength(
-    scale(behind, kept * (tracker.noise > 1e-4 ? 1 : 0)),
-    MOST_OFFSET * actor.size,
-  );
+  const kept: f32 = 1 - easing(dt, least(HIDING * tracker.noise, LONGEST_HIDING) + 1e-4);
+  const offset = clampLength(scale(behind, kept), MOST_OFFSET * actor.size);
   drive.offset = length(offset) < 1e-6 ? zero() : offset;
 }
 
@@ -131,7 +143,7 @@ function followFlight(actor: Actor, climb: f32, height: f32, dt: f32): void {
   if (drive.isGrounded) {
     if (!motion.isGrounded) land(actor, mover);
     else recover(actor, mover, dt);
-    mover.airTime = 0;
+    mover.rise = mover.airTime = 0;
   } else {
     if (climb !== 0) mover.rise = climb / dt;
     mover.airTime += dt;

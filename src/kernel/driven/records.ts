@@ -32,8 +32,9 @@ export class Drive {
   tracker!: Tracker;
   /** Only its flight is used. */
   mover!: Mover;
-  /** Radians a second by which its path bends. */
+  /** Radians a second by which its path bends, and by which the host turns it. */
   bend!: f32;
+  spin!: f32;
   /** Radians from the way that it faces to the way that its legs do, and the rate of that. */
   twist!: f32;
   twistRate!: f32;

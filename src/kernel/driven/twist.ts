@@ -1,31 +1,27 @@
 // Walking any way with forward clips: the hips turn towards the way it goes while the chest keeps
 // the host's facing, and going backwards the clips play in reverse.
 import { Actor, stepOf } from '../actor/actor';
-import { ORDER_DRIVEN } from '../actor/constants';
+import { FLIGHT_OVER, ORDER_DRIVEN } from '../actor/constants';
 import { isSet, itemAt } from '../math/memory';
 import { aroundAxis, multiply, unrotate } from '../math/quaternion';
-import {
-  PI,
-  TINY,
-  clamp,
-  easing,
-  fraction,
-  mix,
-  most,
-  smoothRamp,
-  wrapAngle,
-} from '../math/scalar';
+import { PI, TINY, clamp, fraction, mix, most, smoothRamp, wrapAngle } from '../math/scalar';
 import { add, addScaled, facing, scale, turnFrom, vector, zero } from '../math/vector';
+import { recover } from '../movement/flight';
 import { traceFromRoot } from '../pose/frame';
 import { rotationOf, setRotation, setTranslation, translationOf } from '../pose/joints';
 import { freedWeight, outsideWeight } from '../pose/outside';
+import { Drive } from './records';
 
-/** Radians: between hips and chest, and off straight ahead where it starts and stops backing. */
+/** Radians between hips and chest. */
 const MOST_TWIST: f32 = 1.05;
-const BACKS_FROM: f32 = 1.95;
-const BACKS_UNTIL: f32 = 1.7;
-/** Per second, of the spring that turns the hips. */
+/** Radians off its facing: it always walks forwards within the first, and backs beyond the second. */
+const AHEAD: f32 = 1.1;
+const BEHIND: f32 = 2;
+/** Radians off the way its legs face, past which it is easier to reverse than to turn them. */
+const REVERSES: f32 = 1.75;
+/** Per second, of the spring that turns the hips; and radians a second, at most. */
 const STIFFNESS: f32 = 16;
+const TOP_RATE: f32 = 6;
 
 /** Runs before the stride, which needs to know the way that the legs go. */
 export function turnLegs(actor: Actor, dt: f32): void {
@@ -34,21 +30,42 @@ export function turnLegs(actor: Actor, dt: f32): void {
   const isDriven = actor.intent.order === ORDER_DRIVEN;
   const aside = wrapAngle(motion.aimHeading - actor.heading);
   const pace: f32 = isDriven ? motion.speed / sqrt<f32>(actor.size) : 0;
-  const backs = abs<f32>(aside) > (actor.stride.isReversed ? BACKS_UNTIL : BACKS_FROM);
-  if (pace > 0 || actor.stride.moving === 0 || !isDriven) setReversed(actor, pace > 0 && backs);
+  if (pace > 0 || actor.stride.moving === 0 || !isDriven)
+    setReversed(actor, pace > 0 && backs(actor, aside));
 
   const wanted = actor.stride.isReversed ? wrapAngle(aside + PI) : aside;
-  const share: f32 = actor.playback.locomotion * (1 - outsideWeight(actor.outside));
-  const limit: f32 = isSet(drive.waist) ? MOST_TWIST * share : 0;
-  const goal: f32 = clamp(wanted, -limit, limit) * smoothRamp(pace, 0, 0.7);
+  // Only the locomotion clips may be twisted.
+  const share: f32 = isSet(drive.waist)
+    ? actor.playback.locomotion * (1 - outsideWeight(actor.outside))
+    : 0;
+  const following: f32 = share * smoothRamp(pace, 0, 0.7);
+  const goal: f32 = clamp(wanted, -MOST_TWIST, MOST_TWIST) * following;
   const damping: f32 = 1 + STIFFNESS * dt;
   const pull: f32 = STIFFNESS * STIFFNESS * (goal - drive.twist);
-  drive.twistRate = (drive.twistRate + pull * dt) / (damping * damping);
-  drive.twist = clamp(drive.twist + drive.twistRate * dt, -1.2 * limit, 1.2 * limit);
+  const top: f32 = TOP_RATE + 2 * abs<f32>(drive.twist);
+  drive.twistRate = clamp((drive.twistRate + pull * dt) / (damping * damping), -top, top);
+  drive.twist = clamp(wrapAngle(drive.twist + drive.twistRate * dt), -PI * share, PI * share);
   if (abs<f32>(drive.twist) + abs<f32>(drive.twistRate) < 1e-5) drive.twist = drive.twistRate = 0;
   drive.turn = goal - drive.twist;
-  if (isDriven) motion.turnRate = mix(motion.turnRate, drive.bend, easing(dt, 0.05));
-  else drive.offset = zero();
+  if (!isDriven) return handBack(actor, dt);
+  motion.turnRate = mix(drive.spin, drive.bend, abs<f32>(wanted) < MOST_TWIST ? following : 0);
+}
+
+/** After another order, it is one of the crowd again as soon as its hips are straight. */
+function handBack(actor: Actor, dt: f32): void {
+  const drive = actor.drive;
+  drive.offset = zero();
+  recover(actor, drive.mover, dt);
+  const isBacking = stepOf(actor, 0).isReversed || stepOf(actor, 1).isReversed;
+  if (drive.twist === 0 && !isBacking && drive.mover.flight === FLIGHT_OVER)
+    actor.drive = changetype<Drive>(0);
+}
+
+/** Going sideways, it takes whichever way its legs are nearer to, so a change of side turns nothing. */
+function backs(actor: Actor, aside: f32): bool {
+  if (abs<f32>(aside) < AHEAD || abs<f32>(aside) > BEHIND) return abs<f32>(aside) > BEHIND;
+  const offLegs = abs<f32>(wrapAngle(aside - actor.drive.twist));
+  return offLegs > (actor.stride.isReversed ? PI - REVERSES : REVERSES);
 }
 
 function setReversed(actor: Actor, isReversed: bool): void {
@@ -88,8 +105,10 @@ export function twistPose(actor: Actor, pose: usize): void {
   // Turns about the vertical leave it where it was in each joint's space.
   let up = unrotate(pelvis.parentRotation, vector(0, 1, 0));
   up = turnAbout(pose, joint, up, drive.twist);
+  // When the host turns faster than the hips can, the chest is late too.
+  const back = -clamp(drive.twist, -MOST_TWIST, MOST_TWIST);
   for (let i = 0; i < waist.count; i++) {
-    up = turnAbout(pose, itemAt<i32>(waist.joints, i), up, -drive.twist / <f32>waist.count);
+    up = turnAbout(pose, itemAt<i32>(waist.joints, i), up, back / <f32>waist.count);
   }
 }
 

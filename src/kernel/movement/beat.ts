@@ -1,7 +1,8 @@
 // Keeps the feet in step with a gait that the host's own mixer is playing.
 import { Actor, stepOf } from '../actor/actor';
 import { isSet } from '../math/memory';
-import { clamp, fraction, mix, ramp } from '../math/scalar';
+import { TINY, approach, clamp, fraction, mix, most, ramp } from '../math/scalar';
+import { length } from '../math/vector';
 
 /** The share of the host's pose that must be a gait for the feet to follow it. */
 const AUDIBLE: f32 = 0.25;
@@ -9,6 +10,10 @@ const AUDIBLE: f32 = 0.25;
 const CATCH_UP: f32 = 3;
 const SLOWEST: f32 = 0.6;
 const FASTEST: f32 = 1.8;
+/** The longest stride as a factor on the character's own, and an adult's climb in one, in metres. */
+const OVERSTRIDE: f32 = 1.25;
+const MOST_CLIMB: f32 = 1.2;
+const MISFIT_FADE: f32 = 0.2;
 
 // inline
 export function hasBeat(actor: Actor): bool {
@@ -28,6 +33,24 @@ function leadOver(actor: Actor, phase: f32): f32 {
 /** The foot whose lift is nearest in the host's gait. */
 export function sideOnBeat(actor: Actor): i32 {
   return abs<f32>(leadOver(actor, stepOf(actor, 0).duty)) < 0.25 ? 0 : 1;
+}
+
+/** The host's cadence fixes the stride, and feet cannot be planted in one that is out of reach. */
+export function fitBeat(actor: Actor, dt: f32): void {
+  const beat = actor.outside;
+  const kind = actor.kind;
+  const stride: f32 = isBeating(actor)
+    ? length(actor.motion.velocity) / most(beat.cadence, TINY)
+    : 0;
+  const longest: f32 =
+    mix(kind.walk.longestStride, kind.run.longestStride, beat.running) * actor.scale;
+  const strain = most(
+    stride / (OVERSTRIDE * longest),
+    (stride * actor.motion.steepness) / (MOST_CLIMB * actor.size),
+  );
+  // Half planted is neither, so it is one or the other, with hysteresis.
+  const fits = strain < (beat.misfit > 0.5 ? 0.9 : 1);
+  beat.misfit = approach(beat.misfit, fits ? 0 : 1, dt / MISFIT_FADE);
 }
 
 /** After the cadence has been set for the speed alone. */

@@ -27,7 +27,7 @@ function carryOn(actor: Actor, seconds: f32): void {
   const isFirst = elapsed === 0;
   const velocity = turnTo(actor.motion.velocity, facing(drive.bend * (elapsed + seconds / 2)));
   forecastOffset = addScaled(forecastOffset, velocity, seconds);
-  forecastHeading += drive.bend * seconds + (isFirst ? drive.turn : 0);
+  forecastHeading += actor.motion.turnRate * seconds + (isFirst ? drive.turn : 0);
   elapsed += seconds;
 }
 

@@ -13,6 +13,8 @@ const RUN_CLIMB: f32 = 0.85;
 /** Cycles a second past which an adult would rather climb more at each step. */
 const BRISK_WALK: f32 = 1.3;
 const BRISK_RUN: f32 = 1.6;
+/** People take shorter steps backwards. */
+const BACKWARD_STRIDE: f32 = 0.8;
 
 export function movingAt(actor: Actor, speed: f32): f32 {
   return ramp(speed, 0, FULL_WALK * actor.kind.walk.speed * actor.scale);
@@ -39,7 +41,8 @@ export function strideAt(actor: Actor, speed: f32, running: f32): f32 {
   const brisk: f32 = mix(BRISK_WALK, BRISK_RUN, running) / sqrt<f32>(actor.size);
   const briskForClips: f32 = 1.7 / mix(kind.walk.period, kind.run.period, running);
   const unhurried: f32 = speed / least(brisk, most(briskForClips, BRISK_WALK));
-  return least(open, most(climb / most(actor.motion.steepness, 0.01), unhurried));
+  const longest: f32 = actor.stride.isReversed ? BACKWARD_STRIDE * open : open;
+  return least(longest, most(climb / most(actor.motion.steepness, 0.01), unhurried));
 }
 
 export function naturalStride(actor: Actor, running: f32): f32 {

@@ -19,7 +19,7 @@ import {
 } from '../math/scalar';
 import { add, addScaled, dot, length, level, scale, subtract, turnTo } from '../math/vector';
 import { vector, wOf, withW, withY, yOf } from '../math/vector';
-import { hasBeat, isBeating, keepBeat, sideOnBeat } from './beat';
+import { fitBeat, hasBeat, isBeating, keepBeat, sideOnBeat } from './beat';
 import { homeOf, movingAt, naturalStride, runStep, runningAt } from './gait-mix';
 import { strideAt, walkStep, wayOf } from './gait-mix';
 
@@ -53,6 +53,7 @@ export function advanceStride(actor: Actor, dt: f32): void {
   if (hasBeat(actor)) {
     stride.moving = actor.outside.moving;
     stride.running = actor.outside.running;
+    fitBeat(actor, dt);
   }
   if (isMoving) stride.isSettled = false;
   if (!stride.isStepping) startStepping(actor, isMoving);

@@ -19,6 +19,8 @@ export class OutsidePose {
   running!: f32;
   phase!: f32;
   cadence!: f32;
+  /** From 0 to 1, as its stride proves too long to plant. Written by `locomotion`. */
+  misfit!: f32;
 }
 
 // inline
@@ -28,7 +30,7 @@ export function outsideWeight(outside: OutsidePose): f32 {
 
 // inline
 export function unknownWeight(outside: OutsidePose): f32 {
-  return isSet(outside) ? outside.weight * (1 - outside.known) : 0;
+  return isSet(outside) ? outside.weight * (1 - outside.known * (1 - outside.misfit)) : 0;
 }
 
 /** The share of the legs that no method of placing feet may touch. */
