@@ -43,19 +43,22 @@ export function raiseEnd(posture: Posture, limb: Limb, by: number): void {
   keepEnd(posture, limb, productOf(swing, fold));
 }
 
-/** Swivels a limb about the line between its ends, so that its knee or elbow rises if it can. */
-export function raiseMiddle(posture: Posture, limb: Limb, by: number): void {
-  const { positions } = posture;
-  const [top, middle] = limb.joints;
-  const axis = between(positions[top], endOf(posture, limb));
-  const upper = between(positions[top], positions[middle]);
-  const [, gain] = vec3.cross([0, 0, 0], vec3.normalize(axis, axis), upper);
+function spanOf(posture: Posture, limb: Limb): vec3 {
+  const span = between(posture.positions[limb.joints[0]], endOf(posture, limb));
+  return vec3.normalize(span, span);
+}
+
+/** The swivel that raises a knee or an elbow by a height, as nearly as any can. */
+export function swivelToRaise(posture: Posture, limb: Limb, by: number): number {
+  const upper = between(posture.positions[limb.joints[0]], posture.positions[limb.joints[1]]);
+  const [, gain] = vec3.cross([0, 0, 0], spanOf(posture, limb), upper);
   const angle = (by * gain) / (gain * gain + 0.05 * vec3.squaredLength(upper) + 1e-9);
-  const swivel = quat.setAxisAngle(
-    [0, 0, 0, 1],
-    axis,
-    MOST_SWIVEL * Math.tanh(angle / MOST_SWIVEL),
-  );
-  posture.turn(top, swivel);
-  keepEnd(posture, limb, swivel);
+  return MOST_SWIVEL * Math.tanh(angle / MOST_SWIVEL);
+}
+
+/** Turns a limb about the line between its ends. */
+export function swivel(posture: Posture, limb: Limb, angle: number): void {
+  const turn = quat.setAxisAngle([0, 0, 0, 1], spanOf(posture, limb), angle);
+  posture.turn(limb.joints[0], turn);
+  keepEnd(posture, limb, turn);
 }

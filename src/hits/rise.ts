@@ -8,7 +8,7 @@ import { anatomyOf, type Limb } from './anatomy.ts';
 import { capsulesOf, type Capsule } from './capsules.ts';
 import { idlePoseOf } from './plain-rise.ts';
 import { Posture, between, inverseOf, productOf, rotated } from './posture.ts';
-import { UP, endOf, raiseEnd, raiseMiddle } from './raise-limb.ts';
+import { UP, endOf, raiseEnd, swivel, swivelToRaise } from './raise-limb.ts';
 import type { RiseStart } from './rise-choice.ts';
 
 /** The ground under a point, all in character space. */
@@ -24,6 +24,8 @@ const TO_IDLE = 0.5;
 /** In heights a second: how fast the body, and a hand or a foot, follow a step in the ground. */
 const BODY_RATE = 0.7;
 const TIP_RATE = 1.4;
+/** Radians a second at which a knee or an elbow turns out of the ground. */
+const SWIVEL_RATE = 5;
 /** Seconds in which a foot takes the tilt of the ground. */
 const TILT_LAG = 0.1;
 /** Seconds ahead at which a moving hand or foot looks for a step to clear. */
@@ -39,7 +41,7 @@ interface Tip {
   /** Where its end was on the last tick, before it was lifted. */
   readonly last: vec3;
   lift: number;
-  middleLift: number;
+  swivel: number;
 }
 
 function ease(value: number, from: number, to: number): number {
@@ -139,7 +141,7 @@ export class Rise {
         last,
         normal: [0, 1, 0],
         lift: 0,
-        middleLift: 0,
+        swivel: 0,
       };
     });
     this.slope = this.slopeAround(start.position, 0.6 * this.hipHeight);
@@ -223,12 +225,9 @@ export class Rise {
   private liftMiddle(tip: Tip, blend: number, dt: number): void {
     const middle = this.posture.positions[tip.limb.joints[1]];
     const depth = this.floor(middle).height + Math.min(4 * blend, 1) * tip.thickness - middle[1];
-    tip.middleLift = approach(
-      tip.middleLift,
-      Math.max(depth, 0),
-      BODY_RATE * this.posture.rig.height * dt,
-    );
-    if (tip.middleLift > 0) raiseMiddle(this.posture, tip.limb, tip.middleLift);
+    const wanted = swivelToRaise(this.posture, tip.limb, Math.max(depth, 0));
+    tip.swivel = approach(tip.swivel, wanted, SWIVEL_RATE * dt);
+    if (tip.swivel !== 0) swivel(this.posture, tip.limb, tip.swivel);
   }
 
   /** Over the body's length, so that stairs count as a slope. */

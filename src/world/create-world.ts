@@ -37,6 +37,20 @@ export interface WorldOptions {
   readonly threads?: number;
 }
 
+/**
+ * bitecs 0.4 files an id under its whole value but looks for it without its version, so it would
+ * take any reused id for dead. Here both keys lead to one entry.
+ */
+function createVersionedIndex(): ReturnType<typeof createEntityIndex> {
+  const ids = createEntityIndex(withVersioning(VERSION_BITS));
+  const keyOf = (id: string | symbol): number => Number(String(id)) & ids.entityMask;
+  ids.sparse = new Proxy(ids.sparse, {
+    get: (sparse, id) => sparse[keyOf(id)],
+    set: (sparse, id, place) => Reflect.set(sparse, keyOf(id), place),
+  });
+  return ids;
+}
+
 /** Makes an empty world, with memory of its own. */
 export async function createWorld(options: WorldOptions = {}): Promise<World> {
   const { capacity = 1000, ground, seed = 0, threads = 1 } = options;
@@ -83,7 +97,7 @@ export async function createWorld(options: WorldOptions = {}): Promise<World> {
 
   const { Transform, Playback, IkTarget, Palette, Tint } = stores;
   const components = { Transform, Playback, IkTarget, Palette, Tint };
-  const ids = createEntityIndex(withVersioning(VERSION_BITS));
+  const ids = createVersionedIndex();
   const world = createEcsWorld<World>(ids, { components });
   setState(world, state);
   // bitecs's own removeEntity despawns too.

@@ -24,7 +24,9 @@ export function smoothLegs(actor: Actor, legs: Legs, pose: usize, dt: f32): void
     }
     const shape = limbShapeOf(actor.kind, side);
     const limb = limbOf(legs, side);
-    const rate: f32 = KNEE_RATE + (RATE_WITH_SPEED * length(actor.motion.velocity)) / actor.size;
+    let rate: f32 = KNEE_RATE + (RATE_WITH_SPEED * length(actor.motion.velocity)) / actor.size;
+    // A hit is meant to be sudden, and a limit would drag the feet along with the hips.
+    if (actor.flinch) rate *= 5;
     // A quaternion moves by half the angle, and hip and ankle by half as much as the knee.
     const step: f32 = last.isKnown ? (rate * dt) / 2 : 4;
     last.hip = limited(pose, shape.toHip.last, limb.hip, last.hip, 0.6 * step, share);
