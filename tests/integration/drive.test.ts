@@ -10,7 +10,7 @@ import {
   update,
 } from 'surefoot';
 import { describe, expect, test } from 'vitest';
-import { courseOf, level, LIMITS, STAIRS } from '../feet/courses.ts';
+import { courseOf, level, LIMITS, randomCourse, STAIRS } from '../feet/courses.ts';
 import { figuresOf, recorder } from '../feet/measure.ts';
 import { box } from '../ground/support.ts';
 import { noCorpus, QUATERNIUS } from '../support/corpus.ts';
@@ -146,6 +146,14 @@ describe('a driven character', () => {
     const { sink } = await driveAlong(mannequin, STEPS, { speed, aside });
     expect(sink).toBeLessThan(LIMITS.stairs.sink);
   });
+
+  test.each([0, 1, 2])(
+    'holds the sink limit on uneven steps %i, far from the origin',
+    async (seed) => {
+      const { sink } = await driveAlong(mannequin, randomCourse(seed, 'stairs'), { speed: 1.6 });
+      expect(sink).toBeLessThan(LIMITS.stairs.sink);
+    },
+  );
 
   test('lets go in the air, plays its flight, and walks on', async () => {
     const clips = new Set();

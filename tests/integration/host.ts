@@ -17,6 +17,9 @@ export async function driveAlong(character, course, options = {}) {
   const metres = Math.hypot(path[1][0] - path[0][0], path[1][2] - path[0][2]);
   const way = Math.atan2(path[1][0] - path[0][0], path[1][2] - path[0][2]);
   const heading = way - aside;
+  // The path may cross the course's outline at a slant.
+  const slant = way - Math.atan2(pointAt(1)[0] - path[0][0], pointAt(1)[2] - path[0][2]);
+  const placeAt = (gone) => pointAt(gone * Math.cos(slant), gone * Math.sin(slant));
   const world = await createWorld({ capacity: 1, ground });
   const entity = spawn(world, character, {
     position: path[0],
@@ -36,7 +39,7 @@ export async function driveAlong(character, course, options = {}) {
     const step = typeof dt === 'function' ? dt() : dt;
     time += step;
     const told = rate ? Math.floor(time * rate) / rate : time;
-    const position = pointAt(goneAt(told)).map((value) => value + random(-noise, noise));
+    const position = placeAt(goneAt(told)).map((value) => value + random(-noise, noise));
     drive(world, entity, { position, heading: heading + random(-noise, noise) });
     eachTick?.(step, (goneAt(time) - goneAt(time - step)) / step);
     tick(step);

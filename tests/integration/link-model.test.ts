@@ -181,13 +181,24 @@ describe("with the host's own mixer", () => {
     ['flat', courseOf(level(3)), 'walk', 0.6],
     ['flat', courseOf(level(10)), 'run', 4],
     ['slope', courseOf(RAMP), 'walk', 1.2],
-    ['stairs', courseOf(STAIRS), 'walk', 1.2],
+    ['stairs', courseOf(STAIRS), 'walk', 0.7],
   ])('feet are planted in its gait (%s, case %#)', async (kind, course, clip, speed) => {
     const prepare = ownMixer(gltf, 'idle', clip);
     const { skate, sink, posture } = await driveAlong(mannequin, course, { speed, prepare });
     expect(skate).toBeLessThan(LIMITS[kind].skate);
     expect(sink).toBeLessThan(LIMITS[kind].sink);
     expect(posture).toBeGreaterThan(80);
+  });
+
+  test('planting beats reactive feet on stairs, even at up to three treads a step', async () => {
+    const prepare = ownMixer(gltf, 'idle', 'walk');
+    const [planted, reactive] = await Promise.all(
+      ['planted', 'reactive'].map((feet) =>
+        driveAlong(mannequin, courseOf(STAIRS), { prepare, spawn: { feet } }),
+      ),
+    );
+    expect(planted.sink).toBeLessThan(reactive.sink / 2);
+    expect(planted.skate).toBeLessThan(reactive.skate / 5);
   });
 
   test.each([

@@ -1,6 +1,7 @@
 // How idle, walk and run share a character at a given speed.
 // Every function here is inlined.
 import { Actor, stepOf } from '../actor/actor';
+import { ORDER_DRIVEN } from '../actor/constants';
 import { GaitShape, StepShape, stepShapeOf } from '../actor/kind';
 import { least, mix, most, ramp, smoothRamp } from '../math/scalar';
 import { lerp } from '../math/vector';
@@ -13,6 +14,8 @@ const RUN_CLIMB: f32 = 0.85;
 /** Cycles a second past which an adult would rather climb more at each step. */
 const BRISK_WALK: f32 = 1.3;
 const BRISK_RUN: f32 = 1.6;
+/** A runner that the host will not slow on stairs must patter up them by this factor more. */
+const DRIVEN_HASTE: f32 = 1.6;
 /** People take shorter steps backwards. */
 const BACKWARD_STRIDE: f32 = 0.8;
 
@@ -40,7 +43,8 @@ export function strideAt(actor: Actor, speed: f32, running: f32): f32 {
   const climb: f32 = mix(WALK_CLIMB, RUN_CLIMB, running) * most(actor.size, 0.6);
   const brisk: f32 = mix(BRISK_WALK, BRISK_RUN, running) / sqrt<f32>(actor.size);
   const briskForClips: f32 = 1.7 / mix(kind.walk.period, kind.run.period, running);
-  const unhurried: f32 = speed / least(brisk, most(briskForClips, BRISK_WALK));
+  const haste: f32 = actor.intent.order === ORDER_DRIVEN ? mix(1, DRIVEN_HASTE, running) : 1;
+  const unhurried: f32 = speed / (haste * least(brisk, most(briskForClips, BRISK_WALK)));
   const longest: f32 = actor.stride.isReversed ? BACKWARD_STRIDE * open : open;
   return least(longest, most(climb / most(actor.motion.steepness, 0.01), unhurried));
 }
