@@ -25,6 +25,8 @@ const LEAST_DUTY = { walk: 0.57, run: 0.16 };
 const MOST_DUTY = { walk: 0.62, run: 0.57 };
 /** In leg lengths: how far the body passes over a planted foot, unless the clip goes further. */
 const LONGEST_STANCE = 1;
+/** A walk that goes further than this many times that only works on the floor it was drawn on. */
+const MOST_OVERREACH = 1.25;
 /** The share of a swing, at each end, over which the foot gets going and stops. */
 const SWING_EASE = 0.16;
 /** The share of its height that stands in for the legs of a rig that has none. */
@@ -76,13 +78,15 @@ export function uploadGaits(memory: Allocations, character: Character): Uploaded
     }
     const steps = [0, 1].map((side) => movingStep(memory, character, tracer, gait, side, role));
     const duty = Math.max(...steps.map((step) => Number(step.duty)));
+    const plain = (LONGEST_STANCE * legLength) / duty;
+    const mostOverreach = role === 'walk' ? MOST_OVERREACH : Infinity;
     const [left, right] = gait.steps.map(({ contacts }) => contacts.strike);
     return memory.create(LAYOUT.GaitShape, {
       ...span,
       speed,
       strike: left,
       limp: cyclic(right - left) - 0.5,
-      longestStride: Math.max(1.03 * speed * span.period, (LONGEST_STANCE * legLength) / duty),
+      longestStride: Math.min(Math.max(1.03 * speed * span.period, plain), mostOverreach * plain),
       steps: memory.createEach(LAYOUT.StepShape, [
         ...steps,
         ...steps.map((step) => reversedStep(memory, step)),

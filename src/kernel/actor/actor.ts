@@ -81,6 +81,7 @@ export function radiusOf(actor: Actor): f32 {
 
 /** What distances round the foot go by: its size, or more where short legs have big feet. */
 export function footSizeOf(actor: Actor): f32 {
+  if (!actor.kind.hasLegs) return actor.size;
   return most(actor.size, least((soleOf(actor.kind, 0).length * actor.scale) / 0.3, 1));
 }
 

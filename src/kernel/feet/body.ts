@@ -66,7 +66,7 @@ export function landingHeight(actor: Actor, side: i32, at: Landing): f32 {
   let idle = idleStep(actor, side);
   let walk = walkStep(actor, side);
   let run = runStep(actor, side);
-  const heelFirst: f32 = at.moving * (1 - actor.motion.stairs);
+  const heelFirst: f32 = at.moving * (1 - most(actor.motion.stairs, foot.calm));
   let hip = mixGaits(idle.leadingHip, walk.leadingHip, run.leadingHip, at.moving, at.running);
   let ankle = mixGaits(
     idle.leadingAnkle,
@@ -83,13 +83,8 @@ export function landingHeight(actor: Actor, side: i32, at: Landing): f32 {
   walk = walkStep(actor, 1 - side);
   run = runStep(actor, 1 - side);
   hip = mixGaits(idle.trailingHip, walk.trailingHip, run.trailingHip, at.moving, at.running);
-  ankle = mixGaits(
-    idle.trailingAnkle,
-    walk.trailingAnkle,
-    run.trailingAnkle,
-    at.moving,
-    at.running,
-  );
+  const heelUp: f32 = at.moving * (1 - other.calm / 2);
+  ankle = mixGaits(idle.trailingAnkle, walk.trailingAnkle, run.trailingAnkle, heelUp, at.running);
   // The trailing leg is longest just before it lifts, by when the body has moved on.
   const seconds: f32 = TRAILING_PHASE / actor.stride.cadence;
   at.root = addScaled(at.root, wayOf(actor, at.forward), at.speed * seconds);

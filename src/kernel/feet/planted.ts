@@ -132,7 +132,7 @@ function suitRoll(actor: Actor, foot: Foot, step: f32): void {
   foot.edge = approach(foot.edge, edge < 0.02 ? 0 : edge, step);
   const stride: f32 = actor.motion.speed / most(actor.stride.naturalCadence, 0.1);
   const footLengths: f32 = stride / (soleOf(actor.kind, 0).length * actor.scale);
-  foot.calm = approach(foot.calm, 0.75 * ramp(footLengths, 3.6, 1.6) * (1 - edge), step);
+  foot.calm = approach(foot.calm, 0.7 * ramp(footLengths, 3.2, 1.8) * (1 - edge), step);
   foot.flatten = approach(foot.flatten, most(foot.edge, uphill), step);
 }
 

@@ -41,7 +41,7 @@ function coveredAt(actor: Actor, side: i32, swing: f32): f32 {
   if (stride.running > 0) {
     clips = mix(clips, tableAt(runStep(actor, side).progress, share), stride.running);
   }
-  return mix(smoothRamp(share, 0, 1), clips, stride.moving);
+  return mix(smoothRamp(share, 0, 1), clips, stride.moving * (1 - most(foot.calm, foot.edge)));
 }
 
 function liftAt(actor: Actor, side: i32, swing: f32): f32 {

@@ -1,13 +1,15 @@
 // How idle, walk and run share a character at a given speed.
 // Every function here is inlined.
-import { Actor, stepOf } from '../actor/actor';
+import { Actor, legOf, stepOf } from '../actor/actor';
 import { ORDER_DRIVEN } from '../actor/constants';
 import { GaitShape, StepShape, stepShapeOf } from '../actor/kind';
 import { least, mix, most, ramp, smoothRamp } from '../math/scalar';
-import { lerp } from '../math/vector';
+import { length, lerp, level } from '../math/vector';
 
 /** The share of the walk's own speed at which the idle has gone. */
 const FULL_WALK: f32 = 0.55;
+/** In leg lengths. */
+const PLAIN_STRIDE: f32 = 1.6;
 /** Metres that an adult climbs in one cycle, at most: walking, and running. */
 const WALK_CLIMB: f32 = 0.37;
 const RUN_CLIMB: f32 = 0.85;
@@ -37,14 +39,16 @@ function strideIn(gait: GaitShape, speed: f32, scale: f32, steady: f32): f32 {
 /** Metres a cycle. */
 export function strideAt(actor: Actor, speed: f32, running: f32): f32 {
   const kind = actor.kind;
-  const walk = strideIn(kind.walk, speed, actor.scale, 0);
+  // A stylised walk may overreach on the level, but nowhere else.
+  const clips = strideIn(kind.walk, speed, actor.scale, 0);
+  const tilt = most(actor.motion.steepness, length(level(actor.motion.floorNormal)));
+  const walk = mix(clips, least(clips, PLAIN_STRIDE * legOf(actor)), ramp(tilt, 0.02, 0.12));
   // A slow runner takes shorter strides at much the same rate.
   const open = running > 0 ? mix(walk, strideIn(kind.run, speed, actor.scale, 0.9), running) : walk;
   const climb: f32 = mix(WALK_CLIMB, RUN_CLIMB, running) * most(actor.size, 0.6);
   const brisk: f32 = mix(BRISK_WALK, BRISK_RUN, running) / sqrt<f32>(actor.size);
-  const briskForClips: f32 = 1.7 / mix(kind.walk.period, kind.run.period, running);
   const haste: f32 = actor.intent.order === ORDER_DRIVEN ? mix(1, DRIVEN_HASTE, running) : 1;
-  const unhurried: f32 = speed / (haste * least(brisk, most(briskForClips, BRISK_WALK)));
+  const unhurried: f32 = speed / (haste * brisk);
   const longest: f32 = actor.stride.isReversed ? BACKWARD_STRIDE * open : open;
   return least(longest, most(climb / most(actor.motion.steepness, 0.01), unhurried));
 }

@@ -89,8 +89,8 @@ function setCadence(actor: Actor, speed: f32, dt: f32): void {
   stride.stretch = speed / (stride.cadence * naturalStride(actor, stride.running));
   // A walk's bob comes of its stride, and a run's of its time in the air.
   const airtime: f32 = 1 / (stride.cadence * actor.kind.run.period);
-  const bob = least(stride.stretch, mix(1, airtime * airtime, stride.running));
-  stride.bob = mix(stride.bob, mix(1, clamp(1.1 * bob, 0.3, 1), stride.moving), easing(dt, 0.2));
+  const bob = mix(stride.stretch * stride.stretch, least(stride.stretch, airtime * airtime), stride.running);
+  stride.bob = mix(stride.bob, mix(1, clamp(1.1 * bob, 0.25, 1), stride.moving), easing(dt, 0.2));
   for (let side = 0; side < 2; side++) {
     const walking = mix(walkStep(actor, side).duty, STAIRS_DUTY, motion.stairs);
     const duty = mix(walking, runStep(actor, side).duty, stride.running);
