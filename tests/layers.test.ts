@@ -5,13 +5,13 @@ import { expect, test } from 'vitest';
 /** From the top down; a folder may import from its own row and any under it. */
 const ROWS = [
   ['app', 'cli'],
-  ['three', 'rapier', 'routes'],
+  ['three', 'rapier'],
   ['index.ts'],
   ['world'],
   ['systems'],
   ['components'],
   ['assets'],
-  ['pose', 'ik', 'feet', 'movement', 'hits'],
+  ['pose', 'ik', 'feet', 'movement', 'hits', 'routes'],
   ['rig', 'ground'],
   ['wasm'],
   ['math'],
@@ -48,7 +48,9 @@ test('the app and the command line use only the entry points', () => {
 test('systems never import each other', () => {
   const isSystem = (path) => /^systems\/(?!batch)[\w-]+\.ts$/.test(path);
   expect(sources.filter(({ path }) => isSystem(path))).toHaveLength(9);
-  expect(offenders(({ folder, local }) => folder === 'systems' && local.some(isSystem))).toEqual([]);
+  expect(offenders(({ folder, local }) => folder === 'systems' && local.some(isSystem))).toEqual(
+    [],
+  );
 });
 
 test.each([

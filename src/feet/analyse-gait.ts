@@ -88,10 +88,17 @@ export function cyclic(share: number): number {
   return share - Math.floor(share);
 }
 
+/** The median, since few clips keep an even speed from heel to toe. */
 function velocityOver(foot: FootSample[], { first, count }: Stance, period: number): Flat {
-  const [from, to] = [sampleAt(foot, first).base, sampleAt(foot, first + count).base];
-  const seconds = (count * period) / SAMPLES;
-  return [(to[0] - from[0]) / seconds, (to[2] - from[2]) / seconds];
+  const along = (axis: number): number =>
+    median(
+      Array.from({ length: count }, (_, i) => {
+        const moved =
+          sampleAt(foot, first + i + 1).base[axis] - sampleAt(foot, first + i).base[axis];
+        return (moved * SAMPLES) / period;
+      }),
+    );
+  return [along(0), along(2)];
 }
 
 function stepOf(foot: FootSample[], stance: Stance, stride: Flat, rest: FootSample): Step {

@@ -5,8 +5,8 @@ import type { FootSample } from './trace-feet.ts';
 /** In leg lengths: the least that a foot must travel, and how near its floor it is while down. */
 const SHORTEST_STEP = 0.15;
 const LOW = 0.025;
-/** A foot has landed once it goes back at this share of its usual speed. */
-const LANDED = 0.5;
+/** A foot that is down goes back at no less than this share of its usual speed. */
+const KEEPS_PACE = 0.7;
 
 /** In samples; it may run past the end of the cycle. */
 export interface Stance {
@@ -76,6 +76,6 @@ function whileLow(foot: Foot, along: number[], span: Stance, legLength: number):
   const paceAt = (index: number): number =>
     along[index % along.length] - along[(index + 1) % along.length];
   const usual = median(low.map(paceAt));
-  const first = low.find((index) => paceAt(index) > LANDED * usual) ?? span.first;
-  return { first: first % along.length, count: (low.at(-1) ?? first) - first };
+  const [first = span.first, ...rest] = low.filter((index) => paceAt(index) > KEEPS_PACE * usual);
+  return { first: first % along.length, count: (rest.at(-1) ?? first) - first };
 }

@@ -28,7 +28,7 @@ const LONGEST_STANCE = 1;
 /** A walk that goes further than this many times that only works on the floor it was drawn on. */
 const MOST_OVERREACH = 1.25;
 /** The share of a swing, at each end, over which the foot gets going and stops. */
-const SWING_EASE = 0.16;
+const SWING_EASE = 0.1;
 /** The share of its height that stands in for the legs of a rig that has none. */
 const LEG_SHARE = 0.47;
 const HIP_SAMPLES = 12;

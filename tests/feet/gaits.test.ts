@@ -14,12 +14,21 @@ test('the mannequin is measured as it was drawn', () => {
   expect(stanceOf(walk.steps[0])).toBeCloseTo(0.6, 1);
   expect(stanceOf(run.steps[1])).toBeCloseTo(0.3, 1);
   const { heel, tip, width } = mannequin.locomotion.soles[0];
-  expect([heel[1], tip[2] - heel[2], width]).toEqual([0, 0.27, 0.1].map((size) => expect.closeTo(size)));
+  expect([heel[1], tip[2] - heel[2], width]).toEqual(
+    [0, 0.27, 0.1].map((size) => expect.closeTo(size)),
+  );
 });
 
 test('clips without telling names are chosen by what the feet do', () => {
-  const clips = ['wave', 'run', 'jump', 'idle', 'walk'].map((name, i) => ({ ...clipNamed(name), name: `take ${i}` }));
-  expect(analyseLocomotion(rig, meshes, clips).locomotion).toMatchObject({ idle: 3, walk: 4, run: 1 });
+  const clips = ['wave', 'run', 'jump', 'idle', 'walk'].map((name, i) => ({
+    ...clipNamed(name),
+    name: `take ${i}`,
+  }));
+  expect(analyseLocomotion(rig, meshes, clips).locomotion).toMatchObject({
+    idle: 3,
+    walk: 4,
+    run: 1,
+  });
 });
 
 describe('overrides', () => {
@@ -35,6 +44,8 @@ describe('overrides', () => {
   test('say what is wrong with them', () => {
     expect(() => analyse({ walk: 'strut' })).toThrow('no clip named "strut"');
     expect(() => analyse({ gaits: { walk: { speed: -1 } } })).toThrow('speed above 0');
-    expect(analyse({ walk: 'wave' }).warnings).toEqual([expect.stringContaining('do not take turns in "wave"')]);
+    expect(analyse({ walk: 'wave' }).warnings).toEqual([
+      expect.stringContaining('do not take turns in "wave"'),
+    ]);
   });
 });

@@ -1,4 +1,13 @@
-import { boneMatrix, drainEvents, groundFromMesh, moveTo, play, setFeet, steer, teleport } from 'surefoot';
+import {
+  boneMatrix,
+  drainEvents,
+  groundFromMesh,
+  moveTo,
+  play,
+  setFeet,
+  steer,
+  teleport,
+} from 'surefoot';
 import { BoxGeometry, Mesh } from 'three';
 import { expect, test } from 'vitest';
 import { advance, distance, mannequin, worldWith } from '../world/support.ts';
@@ -50,7 +59,14 @@ test.each(MODES)('%s feet on the very edge of a step do not flicker', async (fee
 
 test.each(MODES)('%s feet use the floor under a low roof', async (feet) => {
   const slabs = [-0.05, 1.95].map((y) => new Mesh(new BoxGeometry(20, 0.1, 20)).translateY(y));
-  const course = { ground: groundFromMesh(slabs), clearance: ([, y]) => y, path: [[0, 0, 0], [0, 0, 4]] };
+  const course = {
+    ground: groundFromMesh(slabs),
+    clearance: ([, y]) => y,
+    path: [
+      [0, 0, 0],
+      [0, 0, 4],
+    ],
+  };
   const { sink, air, metres } = await walk(mannequin, course, { feet });
   expect(metres).toBeGreaterThan(3.9);
   expect(Math.max(sink, air)).toBeLessThan(3);
@@ -64,7 +80,10 @@ test('a teleport in mid-stance lets go of the feet', async () => {
   const fresh = await worldWith({ position: [0.5, 0, 2], heading: 2 });
   for (const each of [world, fresh.world]) advance(each, 0.1);
   for (const bone of ['leftFoot', 'rightFoot']) {
-    const [moved, placed] = [boneMatrix(world, entity, bone), boneMatrix(fresh.world, fresh.entity, bone)];
+    const [moved, placed] = [
+      boneMatrix(world, entity, bone),
+      boneMatrix(fresh.world, fresh.entity, bone),
+    ];
     expect(distance(moved.slice(12), placed.slice(12))).toBeLessThan(0.01);
   }
 });
@@ -79,7 +98,9 @@ test('a turn on the spot is made in steps, with feet that neither slide nor cros
   expect(figuresOf(frames, mannequin).slid).toBeLessThan(25);
   const ankles = frames.map(({ legs }) => distance(legs[1], legs[4]));
   expect(Math.min(...ankles)).toBeGreaterThan(0.08);
-  const [left, right] = ['leftFoot', 'rightFoot'].map((bone) => boneMatrix(world, entity, bone)[12]);
+  const [left, right] = ['leftFoot', 'rightFoot'].map(
+    (bone) => boneMatrix(world, entity, bone)[12],
+  );
   expect(right - left).toBeCloseTo(0.21, 1);
 });
 
@@ -89,28 +110,46 @@ test('after a stop the stance is tidied, and then the feet rest', async () => {
   advance(world, 1.7);
   steer(world, entity, { forward: 0, right: 0 });
   advance(world, 2.5);
-  const [left, right] = ['leftFoot', 'rightFoot'].map((bone) => boneMatrix(world, entity, bone)[14]);
+  const [left, right] = ['leftFoot', 'rightFoot'].map(
+    (bone) => boneMatrix(world, entity, bone)[14],
+  );
   expect(Math.abs(left - right)).toBeLessThan(0.15);
   drainEvents(world);
   advance(world, 8);
   expect(drainEvents(world)).toEqual([]);
 });
 
-test.each([1 / 30, 1 / 144])('each footfall raises one event, where the foot lands, at dt %f', async (dt) => {
-  const course = courseOf(STAIRS, { heading: 1, origin: [900, 5, -700] });
-  const { frames, events, entity } = await walk(mannequin, course, { dt });
-  const landings = frames.slice(1).flatMap(({ feet }, i) =>
-    feet.flatMap((foot, side) => (foot.gap < 0.003 && frames[i].feet[side].gap >= 0.003 ? { foot, side } : [])),
-  );
-  const footfalls = events.filter(({ type }) => type === 'footfall');
-  expect(footfalls.map(({ foot }) => foot)).toEqual(landings.map(({ side }) => ['left', 'right'][side]));
-  footfalls.forEach((event, i) => {
-    expect(event).toMatchObject({ entity, surface: course.mesh, normal: [0, 1, 0].map((n) => expect.closeTo(n)) });
-    expect(Math.abs(course.clearance(event.point))).toBeLessThan(0.005);
-    expect(Math.min(...landings[i].foot.points.map((point) => distance(point, event.point)))).toBeLessThan(0.1);
-  });
-  expect(footfalls[2].speed).toBeGreaterThan(0.6);
-});
+test.each([1 / 30, 1 / 144])(
+  'each footfall raises one event, where the foot lands, at dt %f',
+  async (dt) => {
+    const course = courseOf(STAIRS, { heading: 1, origin: [900, 5, -700] });
+    const { frames, events, entity } = await walk(mannequin, course, { dt });
+    const isUp = [false, false];
+    const landings = frames.flatMap(({ feet }) =>
+      feet.flatMap((foot, side) => {
+        const lands = isUp[side] && foot.gap < 0.003;
+        isUp[side] = !lands && (isUp[side] || foot.gap > 0.015);
+        return lands ? { foot, side } : [];
+      }),
+    );
+    const footfalls = events.filter(({ type }) => type === 'footfall');
+    expect(footfalls.map(({ foot }) => foot)).toEqual(
+      landings.map(({ side }) => ['left', 'right'][side]),
+    );
+    footfalls.forEach((event, i) => {
+      expect(event).toMatchObject({
+        entity,
+        surface: course.mesh,
+        normal: [0, 1, 0].map((n) => expect.closeTo(n)),
+      });
+      expect(Math.abs(course.clearance(event.point))).toBeLessThan(0.005);
+      expect(
+        Math.min(...landings[i].foot.points.map((point) => distance(point, event.point))),
+      ).toBeLessThan(0.1);
+    });
+    expect(footfalls[2].speed).toBeGreaterThan(0.6);
+  },
+);
 
 test('changing mode, and playing a clip that is no gait, move no foot suddenly', async () => {
   const { ground, clearance, pointAt } = courseOf(slope(20, 15));

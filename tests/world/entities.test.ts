@@ -16,8 +16,20 @@ function longRig(joints) {
   const each = (value) => (_, i) => (i % 4 ? 0 : value(i / 4));
   const slot = (vertex) => Math.min(joints - 1, Math.round(position.getY(vertex) * joints));
   const length = 4 * position.count;
-  geometry.setAttribute('skinIndex', new BufferAttribute(Uint16Array.from({ length }, each(slot)), 4));
-  geometry.setAttribute('skinWeight', new BufferAttribute(Float32Array.from({ length }, each(() => 1)), 4));
+  geometry.setAttribute(
+    'skinIndex',
+    new BufferAttribute(Uint16Array.from({ length }, each(slot)), 4),
+  );
+  geometry.setAttribute(
+    'skinWeight',
+    new BufferAttribute(
+      Float32Array.from(
+        { length },
+        each(() => 1),
+      ),
+      4,
+    ),
+  );
   const scene = new SkinnedMesh(geometry).add(bones[0]);
   scene.updateMatrixWorld(true);
   scene.bind(new Skeleton(bones));
@@ -25,13 +37,18 @@ function longRig(joints) {
 }
 
 async function crowd(seed, count = 40) {
-  const world = await createWorld({ capacity: count, seed, ground: groundFromMesh(buildHills(20)) });
+  const world = await createWorld({
+    capacity: count,
+    seed,
+    ground: groundFromMesh(buildHills(20)),
+  });
   const entities = Array.from({ length: count }, (_, i) => {
     const entity = spawn(world, mannequin, { position: [(i % 7) - 3, 0, Math.floor(i / 7) - 3] });
     wander(world, entity, { centre: [0, 0, 0], radius: 8 });
     return entity;
   });
-  const snapshot = () => entities.flatMap((entity) => [...rootOf(world, entity), ...paletteOf(world, entity)]);
+  const snapshot = () =>
+    entities.flatMap((entity) => [...rootOf(world, entity), ...paletteOf(world, entity)]);
   return { world, entities, snapshot };
 }
 
@@ -102,7 +119,8 @@ test('a character comes out the same wherever it falls in a chunk, among other k
   const palettes = [];
   for (const before of [0, 7, 21]) {
     const world = await createWorld({ capacity: 30 });
-    for (let i = 0; i < before; i++) spawn(world, i % 2 ? tail : mannequin, { position: [50 + i, 0, 0] });
+    for (let i = 0; i < before; i++)
+      spawn(world, i % 2 ? tail : mannequin, { position: [50 + i, 0, 0] });
     const entity = spawn(world, mannequin, { phase: 0.3 });
     moveTo(world, entity, [2, 0, 4]);
     advance(world, 1.5);
@@ -114,11 +132,15 @@ test('a character comes out the same wherever it falls in a chunk, among other k
 
 test('characters start at different phases, and scale their bones', async () => {
   const world = await createWorld();
-  const [small, large] = [0.5, 2].map((scale, i) => spawn(world, mannequin, { scale, position: [5 * i, 0, 0] }));
+  const [small, large] = [0.5, 2].map((scale, i) =>
+    spawn(world, mannequin, { scale, position: [5 * i, 0, 0] }),
+  );
   const headOf = (entity) => boneMatrix(world, entity, 'head')[13];
   expect(headOf(large) / headOf(small)).toBeCloseTo(4, 1);
   const { time, tracks } = world.components.Playback;
-  expect(Math.abs(time[slotOf(world, small) * tracks] - time[slotOf(world, large) * tracks])).toBeGreaterThan(0.01);
+  expect(
+    Math.abs(time[slotOf(world, small) * tracks] - time[slotOf(world, large) * tracks]),
+  ).toBeGreaterThan(0.01);
 });
 
 test('loading and unloading a larger rig 100 times leaves memory flat', async () => {

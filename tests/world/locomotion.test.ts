@@ -25,10 +25,18 @@ test('a player speeds up, blends idle, walk and run, and slows to a stop', async
     steer(world, entity, { right: 0, ...keys });
     return { speeds: speedsOver(world, entity, 2), weights: weightsOf(world, entity).slice(0, 3) };
   });
-  expect(phases.map(({ speeds }) => speeds.at(-1))).toEqual([1.4, 4, 0].map((speed) => expect.closeTo(speed, 3)));
-  expect(phases.map(({ weights }) => weights)).toEqual([[0, 1, 0], [0, 0, 1], [1, 0, 0]]);
+  expect(phases.map(({ speeds }) => speeds.at(-1))).toEqual(
+    [1.4, 4, 0].map((speed) => expect.closeTo(speed, 3)),
+  );
+  expect(phases.map(({ weights }) => weights)).toEqual([
+    [0, 1, 0],
+    [0, 0, 1],
+    [1, 0, 0],
+  ]);
   const speeds = [0, ...phases.flatMap((phase) => phase.speeds)];
-  expect(Math.max(...speeds.slice(1).map((speed, i) => 60 * Math.abs(speed - speeds[i])))).toBeLessThan(6);
+  expect(
+    Math.max(...speeds.slice(1).map((speed, i) => 60 * Math.abs(speed - speeds[i]))),
+  ).toBeLessThan(6);
 });
 
 test('keys are relative to the camera, and the turn is made at a limited rate', async () => {
@@ -43,31 +51,49 @@ test('keys are relative to the camera, and the turn is made at a limited rate', 
   expect(Math.max(rootOf(world, entity)[0], rootOf(world, entity)[2])).toBeLessThan(-0.5);
 });
 
-test.each([0.5, 1.3, 4, 6])('moveTo at %f m/s goes through its points and arrives once', async (speed) => {
-  const { world, entity } = await worldWith();
-  const via = [[0, 0, 4], [3, 0, 4]];
-  const nearest = via.map(() => Infinity);
-  moveTo(world, entity, [1, 0, 1], { speed, via });
-  advance(world, 26, () =>
-    via.forEach((point, i) => (nearest[i] = Math.min(nearest[i], distance(point, rootOf(world, entity))))),
-  );
-  expect(Math.max(...nearest)).toBeLessThan(0.4);
-  expect(distance(rootOf(world, entity), [1, 0, 1])).toBeLessThan(0.13);
-  expect(drainEvents(world).filter(({ type }) => type !== 'footfall')).toEqual([{ type: 'arrived', entity }]);
-});
+test.each([0.5, 1.3, 4, 6])(
+  'moveTo at %f m/s goes through its points and arrives once',
+  async (speed) => {
+    const { world, entity } = await worldWith();
+    const via = [
+      [0, 0, 4],
+      [3, 0, 4],
+    ];
+    const nearest = via.map(() => Infinity);
+    moveTo(world, entity, [1, 0, 1], { speed, via });
+    advance(world, 26, () =>
+      via.forEach(
+        (point, i) => (nearest[i] = Math.min(nearest[i], distance(point, rootOf(world, entity)))),
+      ),
+    );
+    expect(Math.max(...nearest)).toBeLessThan(0.4);
+    expect(distance(rootOf(world, entity), [1, 0, 1])).toBeLessThan(0.13);
+    expect(drainEvents(world).filter(({ type }) => type !== 'footfall')).toEqual([
+      { type: 'arrived', entity },
+    ]);
+  },
+);
 
-test.each([1 / 144, 1 / 60, 0.1])('nobody runs through a wall or off a drop at dt %f', async (dt) => {
-  const ground = groundFromMesh([floor(), box([10, 2, 0.02], [0, 1, 3]), box([1, 0.45, 10], [-3.5, 0.225, 0])]);
-  for (let view = 0; view < 2 * Math.PI; view += 0.45) {
-    const { world, entity } = await worldWith({ runSpeed: 6 }, { ground });
-    steer(world, entity, { forward: 1, right: 0, run: true, view });
-    const visited = [];
-    advance(world, 4, () => visited.push(rootOf(world, entity)), dt);
-    const strayed = ([x, y, z]) => x > 4.99 || x < -3 || z < -4.99 || z > 2.8 || Math.abs(y) > 1e-3;
-    expect(visited.filter(strayed), `looking along ${view}`).toEqual([]);
-    expect(distance(visited.at(-1), [0, 0, 0])).toBeGreaterThan(2.5);
-  }
-});
+test.each([1 / 144, 1 / 60, 0.1])(
+  'nobody runs through a wall or off a drop at dt %f',
+  async (dt) => {
+    const ground = groundFromMesh([
+      floor(),
+      box([10, 2, 0.02], [0, 1, 3]),
+      box([1, 0.45, 10], [-3.5, 0.225, 0]),
+    ]);
+    for (let view = 0; view < 2 * Math.PI; view += 0.45) {
+      const { world, entity } = await worldWith({ runSpeed: 6 }, { ground });
+      steer(world, entity, { forward: 1, right: 0, run: true, view });
+      const visited = [];
+      advance(world, 4, () => visited.push(rootOf(world, entity)), dt);
+      const strayed = ([x, y, z]) =>
+        x > 4.99 || x < -3 || z < -4.99 || z > 2.8 || Math.abs(y) > 1e-3;
+      expect(visited.filter(strayed), `looking along ${view}`).toEqual([]);
+      expect(distance(visited.at(-1), [0, 0, 0])).toBeGreaterThan(2.5);
+    }
+  },
+);
 
 test('a character that pushes against a wall stops walking', async () => {
   const ground = groundFromMesh([floor(), box([10, 2, 0.2], [0, 1, 2])]);
@@ -93,12 +119,20 @@ test('the root takes stairs as a smooth line', async () => {
 test("a point's y picks the floor, and one under them all finds the lowest", async () => {
   const ground = groundFromMesh([floor(), box([4, 0.2, 4], [0, 2.9, 0])]);
   const { world, entity } = await worldWith({}, { ground });
-  for (const [y, expected] of [[0, 0], [2, 0], [2.9, 3], [40, 3]]) {
+  for (const [y, expected] of [
+    [0, 0],
+    [2, 0],
+    [2.9, 3],
+    [40, 3],
+  ]) {
     teleport(world, entity, [0, y, 0]);
     advance(world, 0.1);
     expect(rootOf(world, entity)[1]).toBeCloseTo(expected, 3);
   }
-  const hill = courseOf([[2, 3], [9, 0]]);
+  const hill = courseOf([
+    [2, 3],
+    [9, 0],
+  ]);
   const under = await worldWith({ position: [0, 0, 5] }, { ground: hill.ground });
   expect(rootOf(under.world, under.entity)[1]).toBeCloseTo(3, 3);
 });

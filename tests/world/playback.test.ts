@@ -36,19 +36,23 @@ test('more clips than there are tracks, asked for in quick succession, stay cont
   const random = seededRandom(4);
   const names = ['idle', 'walk', 'run', 'wave', 'jump', 'fall', 'land'];
   const step = largestStep(world, entity, 3000, 0.001, (tick) => {
-    if (tick % 60 === 0) play(world, entity, names[Math.floor(random(0, 7))], { fade: 0.5, loop: false });
+    if (tick % 60 === 0)
+      play(world, entity, names[Math.floor(random(0, 7))], { fade: 0.5, loop: false });
     expect(weightsOf(world, entity).reduce((a, b) => a + b)).toBeCloseTo(1, 5);
   });
   expect(step).toBeLessThan(0.02);
 });
 
-test.each([{}, { time: 0.2 }])('asking for the same clip on every tick changes nothing: %j', async (options) => {
-  const [once, always] = [await worldWith(), await worldWith()];
-  for (const { world, entity } of [once, always]) play(world, entity, 'run', options);
-  advance(once.world, 1);
-  advance(always.world, 1, () => play(always.world, always.entity, 'run', options));
-  expect(paletteOf(always.world, always.entity)).toEqual(paletteOf(once.world, once.entity));
-});
+test.each([{}, { time: 0.2 }])(
+  'asking for the same clip on every tick changes nothing: %j',
+  async (options) => {
+    const [once, always] = [await worldWith(), await worldWith()];
+    for (const { world, entity } of [once, always]) play(world, entity, 'run', options);
+    advance(once.world, 1);
+    advance(always.world, 1, () => play(always.world, always.entity, 'run', options));
+    expect(paletteOf(always.world, always.entity)).toEqual(paletteOf(once.world, once.entity));
+  },
+);
 
 test('speed, start time and loop decide where a clip is', async () => {
   const { duration } = mannequin.clips.find(({ name }) => name === 'walk');
@@ -61,8 +65,12 @@ test('speed, start time and loop decide where a clip is', async () => {
   };
   const at = (time) => poseAfter(0, { time, loop: false });
   expect(largestGap(await at(0.1), await at(0.5))).toBeGreaterThan(0.1);
-  expect(largestGap(await poseAfter(0.2, { time: 0.1, speed: 2 }), await at(0.5))).toBeLessThan(1e-4);
-  expect(largestGap(await poseAfter(0.3, { time: 0.1, speed: -1 }), await at(duration - 0.2))).toBeLessThan(1e-4);
+  expect(largestGap(await poseAfter(0.2, { time: 0.1, speed: 2 }), await at(0.5))).toBeLessThan(
+    1e-4,
+  );
+  expect(
+    largestGap(await poseAfter(0.3, { time: 0.1, speed: -1 }), await at(duration - 0.2)),
+  ).toBeLessThan(1e-4);
   expect(largestGap(await poseAfter(1.5, {}), await at(1.5 - duration))).toBeLessThan(1e-4);
   expect(largestGap(await poseAfter(1.5, { loop: false }), await at(duration))).toBeLessThan(1e-4);
 });
@@ -73,8 +81,16 @@ test.each([
 ])('a loop whose first key is at 1/30 s has no hitch when it %s', async (_, keys) => {
   const times = Float32Array.from({ length: keys }, (__, key) => (key + 1) / 30);
   const half = (key) => (Math.PI * key) / 30;
-  const values = Float32Array.from([...times.keys()].flatMap((key) => [0, Math.sin(half(key)), 0, Math.cos(half(key))]));
-  const track = { joint: mannequin.rig.pelvis, path: 'rotation', interpolation: 'LINEAR', times, values };
+  const values = Float32Array.from(
+    [...times.keys()].flatMap((key) => [0, Math.sin(half(key)), 0, Math.cos(half(key))]),
+  );
+  const track = {
+    joint: mannequin.rig.pelvis,
+    path: 'rotation',
+    interpolation: 'LINEAR',
+    times,
+    values,
+  };
   const clips = [...mannequin.clips, { name: 'spin', duration: times.at(-1), tracks: [track] }];
   const world = await createWorld();
   const entity = spawn(world, { ...mannequin, clips }, { feet: 'off' });

@@ -32,4 +32,5 @@ export function weightsOf(world, entity) {
 }
 
 export const distance = (a, b) => Math.hypot(...a.map((value, axis) => value - b[axis]));
-export const largestGap = (a, b) => a.reduce((most, value, i) => Math.max(most, Math.abs(value - b[i])), 0);
+export const largestGap = (a, b) =>
+  a.reduce((most, value, i) => Math.max(most, Math.abs(value - b[i])), 0);

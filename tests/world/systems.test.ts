@@ -1,9 +1,20 @@
 import { addSystem, boneMatrix, despawn, enableSystem, moveTo, profileTrace } from 'surefoot';
-import { readDebug, readProfile, setDebug, spawn, startProfiling, stopProfiling, update } from 'surefoot';
+import {
+  readDebug,
+  readProfile,
+  setDebug,
+  spawn,
+  startProfiling,
+  stopProfiling,
+  update,
+} from 'surefoot';
 import { expect, test } from 'vitest';
 import { advance, distance, mannequin, paletteOf, rootOf, worldWith } from './support.ts';
 
-const NINE = 'input locomotion sampling blending raycast ik-solve smoothing skinning-upload debug-draw'.split(' ');
+const NINE =
+  'input locomotion sampling blending raycast ik-solve smoothing skinning-upload debug-draw'.split(
+    ' ',
+  );
 
 test("the profiler times the nine systems in order, and the user's among them", async () => {
   const { world } = await worldWith();
@@ -25,7 +36,8 @@ test("the profiler times the nine systems in order, and the user's among them", 
   const slices = profileTrace(world).traceEvents.filter(({ ph }) => ph === 'X');
   expect(slices.filter(({ name }) => name === 'think')).toHaveLength(30);
   const [tick, ...parts] = slices.slice(0, 11);
-  for (const { ts, dur } of parts) expect(ts >= tick.ts && ts + dur <= tick.ts + tick.dur).toBe(true);
+  for (const { ts, dur } of parts)
+    expect(ts >= tick.ts && ts + dur <= tick.ts + tick.dur).toBe(true);
 });
 
 test('a system between the pose systems can turn a bone', async () => {
@@ -35,7 +47,8 @@ test('a system between the pose systems can turn a bone', async () => {
   const remove = addSystem(world, {
     name: 'twist',
     after: 'blending',
-    run: (_, __, chunk) => chunk.entities.forEach((each) => chunk.setRotation(each, 'spine', [0, 1, 0, 0])),
+    run: (_, __, chunk) =>
+      chunk.entities.forEach((each) => chunk.setRotation(each, 'spine', [0, 1, 0, 0])),
   });
   update(world, 0);
   expect(hand()[0]).toBeCloseTo(-before[0], 1);
@@ -71,8 +84,12 @@ test('a system that throws leaves the world able to run', async () => {
 
 test('systems are named once, and can be switched off', async () => {
   const { world, entity } = await worldWith();
-  expect(() => addSystem(world, { name: 'input', after: 'input', run() {} })).toThrow('name of its own');
-  expect(() => addSystem(world, { name: 'x', after: 'physics', run() {} })).toThrow(NINE.join(', '));
+  expect(() => addSystem(world, { name: 'input', after: 'input', run() {} })).toThrow(
+    'name of its own',
+  );
+  expect(() => addSystem(world, { name: 'x', after: 'physics', run() {} })).toThrow(
+    NINE.join(', '),
+  );
   moveTo(world, entity, [0, 0, 5]);
   enableSystem(world, 'locomotion', false);
   advance(world, 1);

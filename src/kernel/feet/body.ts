@@ -10,9 +10,9 @@ import { wayOf } from '../movement/gait-mix';
 import { phaseOf } from '../movement/stride';
 import { PLANNED_REACH, TRAILING_PHASE } from './constants';
 
-/** For an adult, in metres: what lifting the heel adds behind, and pointing the toes in front. */
+/** For an adult, in metres: what lifting the heel adds behind, and the give kept for a step down. */
 const HEEL_LIFT: f32 = 0.025;
-const TOES_FIRST: f32 = 0.01;
+const GIVE: f32 = 0.008;
 /** Seconds: the shortest look ahead, and the one used when standing. */
 const SHORTEST_LOOK: f32 = 0.14;
 const STANDING_LOOK: f32 = 0.4;
@@ -75,8 +75,8 @@ export function landingHeight(actor: Actor, side: i32, at: Landing): f32 {
     heelFirst,
     at.running,
   );
-  const toesFirst: f32 = TOES_FIRST * actor.size * actor.motion.stairs * at.moving;
-  const leading: f32 = highestOver(actor, at, side, hip, ankle) + toesFirst;
+  const give: f32 = GIVE * actor.size * most(actor.motion.stairs, foot.edge) * at.moving;
+  const leading: f32 = highestOver(actor, at, side, hip, ankle) - give;
   if (stepOf(actor, side).duty < 0.5) return least(height, leading);
 
   idle = idleStep(actor, 1 - side);

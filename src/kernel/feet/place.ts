@@ -11,7 +11,6 @@ import { withW, xOf, yOf, zOf } from '../math/vector';
 import { meanHipHeight } from '../movement/gait-mix';
 import { phaseOf } from '../movement/stride';
 import { rotationOf, setRotation, setTranslation, translationOf } from '../pose/joints';
-import { outsideWeight } from '../pose/outside';
 import { highestBody } from './body';
 import { Legs, footbaseOf, goalOf, limbOf } from './legs';
 
@@ -114,10 +113,10 @@ function aimFoot(actor: Actor, legs: Legs, side: i32, body: f32): void {
     normal = lerp(up, foot.normal, feet.planted);
   }
   if (feet.reactive > 0) {
-    base = add(base, upward((feet.reactive * (foot.groundHeight - yOf(feet.root))) / actor.scale));
-    // A mixer's fade between two clips takes feet through its own floor.
-    const dip: f32 = least(yOf(animated.base), 0) * outsideWeight(actor.outside);
-    base = subtract(base, upward(feet.reactive * dip));
+    // Clips, and blends of them, can dip under their own floor.
+    const rise: f32 =
+      (foot.groundHeight - yOf(feet.root)) / actor.scale - least(yOf(animated.base), 0);
+    base = add(base, upward(feet.reactive * rise));
     normal = addScaled(normal, subtract(foot.groundNormal, up), feet.reactive);
   }
 

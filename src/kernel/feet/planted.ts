@@ -205,7 +205,11 @@ function review(actor: Actor, side: i32, planner: Planner, isNew: bool): void {
   const middle = add(root, forecastOffset);
   const home = homeOf(actor, side, movingAt(actor, forecastSpeed), stride.running);
   const place = add(middle, turnTo(scale(level(home), actor.scale), forward));
-  const ideal = uncrossed(actor, side, place, forward);
+  // However fast it is about to go, the foot must be within reach as it lands.
+  const pace: f32 = least(landing.speed / sqrt<f32>(actor.size), 1.1);
+  const reach: f32 = legOf(actor) * (0.27 + 0.25 * pace + 0.5 * stride.running);
+  const reachable = add(rootAtStrike, clampLength(subtract(place, rootAtStrike), reach));
+  const ideal = uncrossed(actor, side, reachable, forward);
   // The further a foot has gone, the less it can change its mind; the timing makes up the rest.
   const isFree = isNew || yOf(foot.wished) === MISS;
   const freedom: f32 = (1 - foot.covered) * (1 - foot.covered) * MOST_RETARGET * actor.size;
@@ -234,8 +238,8 @@ function review(actor: Actor, side: i32, planner: Planner, isNew: bool): void {
 
   // A foothold that is further on than wished is given more time, so the body arrives with it.
   const velocity = actor.motion.velocity;
-  const pace = most(dot(velocity, velocity), 0.1);
-  const late: f32 = dot(level(subtract(foot.target, ideal)), velocity) / pace;
+  const speedSquared = most(dot(velocity, velocity), 0.1);
+  const late: f32 = dot(level(subtract(foot.target, ideal)), velocity) / speedSquared;
   const extra = clamp(late, -0.15 * untilStrike, 0.4 * untilStrike);
   foot.hurry = (untilStrike + 1e-4) / (untilStrike + extra + 1e-4);
   landing.root = addScaled(rootAtStrike, velocity, extra);

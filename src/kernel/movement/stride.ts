@@ -31,7 +31,7 @@ const STROLL_CADENCE: f32 = 0.6;
 /** A swing on stairs has further to go, and gets as long as a walk allows. */
 const STAIRS_DUTY: f32 = 0.56;
 /** The fastest that the clips' weights change, per second. */
-const WEIGHT_RATE: f32 = 4;
+const WEIGHT_RATE: f32 = 3;
 
 export function advanceStride(actor: Actor, dt: f32): void {
   const stride = actor.stride;
@@ -48,8 +48,8 @@ export function advanceStride(actor: Actor, dt: f32): void {
     0.7 * speed + 1e-6,
   );
   const moving: f32 = movingAt(actor, speed) * forwards * (1 - 0.2 * motion.stairs);
-  stride.moving = approach(stride.moving, moving, WEIGHT_RATE * dt);
-  stride.running = approach(stride.running, runningAt(actor, speed), WEIGHT_RATE * dt);
+  stride.moving = followed(stride.moving, moving, dt);
+  stride.running = followed(stride.running, runningAt(actor, speed), dt);
   if (hasBeat(actor)) {
     stride.moving = actor.outside.moving;
     stride.running = actor.outside.running;
@@ -68,6 +68,12 @@ export function advanceStride(actor: Actor, dt: f32): void {
     stride.bob = approach(stride.bob, 1, dt);
   }
   driveClips(actor, dt);
+}
+
+/** Eases in, but does arrive, so that a clip whose weight has gone is no longer sampled. */
+// inline
+function followed(weight: f32, goal: f32, dt: f32): f32 {
+  return approach(weight, goal, dt * least(WEIGHT_RATE, 0.3 + 10 * abs<f32>(goal - weight)));
 }
 
 function setCadence(actor: Actor, speed: f32, dt: f32): void {
@@ -89,7 +95,11 @@ function setCadence(actor: Actor, speed: f32, dt: f32): void {
   stride.stretch = speed / (stride.cadence * naturalStride(actor, stride.running));
   // A walk's bob comes of its stride, and a run's of its time in the air.
   const airtime: f32 = 1 / (stride.cadence * actor.kind.run.period);
-  const bob = mix(stride.stretch * stride.stretch, least(stride.stretch, airtime * airtime), stride.running);
+  const bob = mix(
+    stride.stretch * stride.stretch,
+    least(stride.stretch, airtime * airtime),
+    stride.running,
+  );
   stride.bob = mix(stride.bob, mix(1, clamp(1.1 * bob, 0.25, 1), stride.moving), easing(dt, 0.2));
   for (let side = 0; side < 2; side++) {
     const walking = mix(walkStep(actor, side).duty, STAIRS_DUTY, motion.stairs);
