@@ -4,7 +4,7 @@ import { addPlatform, addSystem, createWorld, despawn, disposeWorld } from '../.
 import { drainEvents, groundFromHeight, groundFromMesh, hit } from '../../src/index.ts';
 import { loadMannequin, lookAt, movePlatform, moveTo, play } from '../../src/index.ts';
 import { profileTrace, reach, readCounts, readProfile, setFeet } from '../../src/index.ts';
-import { setView, spawn, startProfiling, update } from '../../src/index.ts';
+import { addZone, playLayer, setView, spawn, startProfiling, update } from '../../src/index.ts';
 import { PIECE } from '../../src/wasm/generated.ts';
 import { stateOf } from '../../src/world/state.ts';
 import { BUSY, DISMISSED, UNCLAIMED, claimPiece } from '../../src/world/threads/board.ts';
@@ -45,7 +45,16 @@ async function busyScene(threads) {
     setFeet(world, ids[i + 3], 'reactive');
     moveTo(world, ids[i + 4], [x[i + 4], y[i + 4], z[i + 4] + 0.3]);
     hit(world, ids[i + 5], [10, 0, 0]);
+    playLayer(world, ids[i + 6], 'wave');
   }
+  addZone(world, {
+    points: [
+      [-9, -9],
+      [-9, -3],
+      [-3, -3],
+      [-3, -9],
+    ],
+  });
   const digests = [];
   for (let tick = 0; tick < 60; tick++) {
     movePlatform(world, deck, [0.01 * tick, 30, 0], 0.01 * tick);

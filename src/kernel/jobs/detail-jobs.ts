@@ -9,7 +9,7 @@ import { vector } from '../math/vector';
 import { actorAt, scratch, stores } from './stores';
 
 /** The share of `PIXEL_ERROR` that a tick uses; the camera may yet move before the frame is drawn. */
-const AIM: f32 = 0.92;
+const AIM: f32 = 0.85;
 /** Seconds for which a request stands, as there may be several ticks to a frame. */
 const REQUEST_LASTS: f32 = 0.25;
 

@@ -1,0 +1,38 @@
+import { writeFileSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { readSaved } from '../../src/cli/bench/compare.ts';
+import { scratchFolder, surefoot } from '../cli/support.ts';
+
+const pathOf = scratchFolder();
+const bench = (...args) => surefoot('bench', '--ticks=5', ...args);
+
+describe('surefoot bench', () => {
+  it('sweeps sizes on threads, with three counts, and compares a later run', async () => {
+    const swept = await bench('--sweep=40,900', '--threads=2', '--lod', '--json');
+    const { runs, threads, lod } = JSON.parse(swept.stdout);
+    expect([threads, lod, runs.length, runs[1].eachThread.length]).toEqual([2, true, 2, 2]);
+    const { simulated, drawn, solved } = runs[1].counts;
+    expect(simulated).toBe(900);
+    expect([drawn > 450, drawn < 900, solved > 0, solved < drawn]).not.toContain(false);
+    expect(swept.stderr).toMatch(/under 500 is quicker on one thread/);
+
+    writeFileSync(pathOf('saved.json'), swept.stdout);
+    const { stdout, stderr } = await bench('--characters=40', `--compare=${pathOf('saved.json')}`);
+    expect(stdout).toContain('40 simulated, 40 drawn, 40 IK-solved');
+    const saved = runs[0].total.median.toFixed(3);
+    expect(stdout).toMatch(new RegExp(`^whole tick +40 +${saved} +[\\d.]+ +[-+]?[\\d,]+%$`, 'm'));
+    expect(stderr).toMatch(/lod was true, and is now false/);
+  });
+
+  const timed = { characters: 7, total: { median: 1 }, systems: [] };
+  it.each([
+    [undefined, /cannot read .*bad.json: ENOENT/],
+    ['<html>', /cannot read .*bad.json: it is not JSON/],
+    ['null', /did not write it/],
+    [JSON.stringify({ runs: [{ ...timed, systems: [null] }] }), /did not write it/],
+    [JSON.stringify(timed), /it timed 7 characters, not 40/],
+  ])('refuses to compare with %s', async (text, message) => {
+    if (text) writeFileSync(pathOf('bad.json'), text);
+    await expect(readSaved(pathOf('bad.json'), [40])).rejects.toThrow(message);
+  });
+});
