@@ -41,9 +41,10 @@ const BALL_JOINTS = {
     neutral: LEFT,
   },
   wrist: { axis: FORWARD, swing: [-70, 70], spread: [-40, 40], twist: [-90, 90], mobility: 0.5 },
+  // It goes back further than a real hip, since the feet do not tilt the pelvis to help it.
   hip: {
     axis: LEFT,
-    swing: [-130, 45],
+    swing: [-130, 70],
     spread: [-30, 60],
     twist: [-50, 50],
     mobility: 1,
@@ -124,13 +125,12 @@ export function backboneOf(rig: Rig): { spine: number[]; neck: number[] } {
   return { spine: joints.filter((joint) => !isNeck(joint)), neck: joints.filter(isNeck) };
 }
 
-/** Each arm that the rig has whole, as its upper arm, lower arm and hand. */
+/** Each arm that the rig has whole, as its upper arm, lower arm, and hand or whatever comes next. */
 export function armsOf(rig: Rig): { side: number; collar?: number; joints: number[] }[] {
   return (['left', 'right'] as const).flatMap((name) => {
-    const parts = (['UpperArm', 'LowerArm', 'Hand'] as const).map(
-      (part) => rig.humanoid[`${name}${part}`],
-    );
-    const joints = parts.filter((joint) => joint !== undefined);
+    const [upper = -1, lower = -1] = [rig.humanoid[`${name}UpperArm`], rig.humanoid[`${name}LowerArm`]];
+    const hand = rig.humanoid[`${name}Hand`] ?? rig.parents.indexOf(lower);
+    const joints = [upper, lower, hand].filter((joint) => joint >= 0);
     const arm = { side: name === 'left' ? 1 : -1, collar: rig.humanoid[`${name}Shoulder`], joints };
     return joints.length === 3 ? [arm] : [];
   });

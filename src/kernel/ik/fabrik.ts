@@ -32,15 +32,21 @@ function propose(link: Link, point: v128, weight: f32): void {
 }
 
 /** Brings a place proposed for a hinge into the plane of its limb, on the side that it folds to. */
-function inPlane(hinge: Link, point: v128, end: v128): v128 {
-  const above = hinge.carrier;
-  if (above === linkAt(-1)) return point;
-  const line = normalize(subtract(end, above.position));
-  const outward = normalize(cross(line, twistAxisOf(hinge)));
-  const offset = subtract(point, above.position);
+function inPlane(hinge: Link, point: v128, end: Link): v128 {
+  if (hinge.carrier === linkAt(-1)) return point;
+  const top = hinge.carrier.position;
+  const axis = twistAxisOf(hinge);
+  const line = normalize(subtract(end.sum, top));
+  const outward = normalize(cross(line, axis));
+  // Bones that are not at right angles to the hinge keep it a little to one side of that plane.
+  const lineNow = normalize(subtract(end.position, top));
+  const aside = dot(subtract(hinge.position, top), normalize(reject(axis, lineNow)));
+  const offset = subtract(point, top);
+  const across = reject(offset, line);
   const foldsOneWay = xOf(hinge.member.low) > -xOf(hinge.member.high) / 2;
-  const bulge = foldsOneWay ? length(reject(offset, line)) : dot(offset, outward);
-  return addScaled(addScaled(above.position, line, dot(offset, line)), outward, bulge);
+  const bulge = foldsOneWay ? sqrt<f32>(most(dot(across, across) - aside * aside, 0)) : dot(offset, outward);
+  const beside = addScaled(addScaled(top, line, dot(offset, line)), cross(outward, line), aside);
+  return addScaled(beside, outward, bulge);
 }
 
 /** Leaves the wanted place in `sum`. Where branches meet, it is the weighted mean of theirs. */
@@ -62,7 +68,7 @@ function reachFromTips(linkage: Linkage): void {
     const carrier = link.carrier;
     propose(
       carrier,
-      carrier.member.hinge ? inPlane(carrier, point, link.sum) : point,
+      carrier.member.hinge ? inPlane(carrier, point, link) : point,
       link.sumWeight,
     );
   }
