@@ -77,6 +77,7 @@ function laneOf(link: Link, field: usize, lane: i32): usize {
   return changetype<usize>(link) + field + <usize>(4 * lane);
 }
 
+// inline
 function addTurn(linkage: Linkage, link: Link, lane: i32, axis: v128, rate: f32, pull: f32): void {
   const value = laneOf(link, offsetof<Link>('angles'), lane);
   const angle = load<f32>(value);

@@ -40,7 +40,7 @@ function addColumn(column: Column): void {
 
 function buildSystem(blockCount: i32, damped: bool): void {
   for (let row = 0; row < 4 * blockCount; row++) {
-    clearRow(rowOf(gram, row), blockCount);
+    clearRow(rowOf(gram, row), blockCount, row >> 2);
     if (damped) setItem<f32>(rowOf(gram, row), row, blockAt(row >> 2).damping);
   }
   for (let block = 0; block < blockCount; block++)

@@ -2,7 +2,7 @@
 // Rows and columns come in blocks of four, of which the last is padding.
 import { VECTOR_BYTES, itemAt, setItem, setVector, vectorAt } from '../math/memory';
 import { most } from '../math/scalar';
-import { addScaled, dot, scale, zero } from '../math/vector';
+import { add, addScaled, dot, scale, times, vector, xOf, yOf, zOf, zero } from '../math/vector';
 import { ROW_BYTES, eigenvectors, gram, rightSide, solution } from './workspace';
 
 const JACOBI_SWEEPS: i32 = 6;
@@ -20,8 +20,8 @@ function isPadding(row: i32): bool {
 }
 
 // inline
-export function clearRow(row: usize, blockCount: i32): void {
-  for (let block = 0; block < blockCount; block++) setVector(row, block, zero());
+export function clearRow(row: usize, blockCount: i32, from: i32 = 0): void {
+  for (let block = from; block < blockCount; block++) setVector(row, block, zero());
 }
 
 // inline
@@ -33,26 +33,67 @@ function addToRow(row: usize, other: usize, factor: f32, from: i32, to: i32): vo
 
 // inline
 function dotRows(a: usize, b: usize, from: i32, to: i32): f32 {
-  let sum: f32 = 0;
-  for (let block = from; block < to; block++) sum += dot(vectorAt(a, block), vectorAt(b, block));
-  return sum;
+  let sums = zero();
+  for (let block = from; block < to; block++) sums = add(sums, times(vectorAt(a, block), vectorAt(b, block)));
+  return dot(sums, f32x4.splat(1));
+}
+
+/** Eliminates within one block's rows, and leaves the pivots' reciprocals in their places. */
+// inline
+function reduceBlock(block: i32, blockCount: i32): void {
+  const end = 4 * block + 3;
+  for (let pivot = 4 * block; pivot < end; pivot++) {
+    const pivotRow = rowOf(gram, pivot);
+    const reciprocal: f32 = 1 / most(itemAt<f32>(pivotRow, pivot), 1e-12);
+    const known = itemAt<f32>(rightSide, pivot);
+    for (let row = pivot + 1; row < end; row++) {
+      const factor = -itemAt<f32>(pivotRow, row) * reciprocal;
+      addToRow(rowOf(gram, row), pivotRow, factor, block, blockCount);
+      setItem<f32>(rightSide, row, itemAt<f32>(rightSide, row) + factor * known);
+    }
+    setItem<f32>(pivotRow, pivot, reciprocal);
+  }
+}
+
+/** Takes a reduced block's three rows out of every later block, all at once. */
+// inline
+function eliminateBlock(block: i32, blockCount: i32): void {
+  const first = rowOf(gram, 4 * block);
+  const second = rowOf(first, 1);
+  const third = rowOf(first, 2);
+  const known = vectorAt(rightSide, block);
+  for (let later = block + 1; later < blockCount; later++) {
+    const a = scale(vectorAt(first, later), -itemAt<f32>(first, 4 * block));
+    const b = scale(vectorAt(second, later), -itemAt<f32>(second, 4 * block + 1));
+    const c = scale(vectorAt(third, later), -itemAt<f32>(third, 4 * block + 2));
+    addMixture(rightSide, later, a, b, c, known);
+    const row = rowOf(gram, 4 * later);
+    const forFirst = vector(xOf(a), xOf(b), xOf(c));
+    const forSecond = vector(yOf(a), yOf(b), yOf(c));
+    const forThird = vector(zOf(a), zOf(b), zOf(c));
+    for (let at = later; at < blockCount; at++) {
+      const u = vectorAt(first, at);
+      const v = vectorAt(second, at);
+      const w = vectorAt(third, at);
+      addMixture(row, at, u, v, w, forFirst);
+      addMixture(rowOf(row, 1), at, u, v, w, forSecond);
+      addMixture(rowOf(row, 2), at, u, v, w, forThird);
+    }
+  }
+}
+
+// inline
+function addMixture(row: usize, block: i32, a: v128, b: v128, c: v128, shares: v128): void {
+  const mixture = addScaled(addScaled(scale(a, xOf(shares)), b, yOf(shares)), c, zOf(shares));
+  setVector(row, block, add(vectorAt(row, block), mixture));
 }
 
 /** By elimination, which needs no pivoting once damping has made the matrix positive definite. */
 export function solveDefinite(blockCount: i32): void {
   const size = 4 * blockCount;
-  for (let pivot = 0; pivot < size; pivot++) {
-    if (isPadding(pivot)) continue;
-    const pivotRow = rowOf(gram, pivot);
-    const reciprocal: f32 = 1 / most(itemAt<f32>(pivotRow, pivot), 1e-12);
-    const known = itemAt<f32>(rightSide, pivot);
-    for (let row = pivot + 1; row < size; row++) {
-      const factor = -itemAt<f32>(pivotRow, row) * reciprocal;
-      if (factor === 0) continue;
-      addToRow(rowOf(gram, row), pivotRow, factor, row >> 2, blockCount);
-      setItem<f32>(rightSide, row, itemAt<f32>(rightSide, row) + factor * known);
-    }
-    setItem<f32>(pivotRow, pivot, reciprocal);
+  for (let block = 0; block < blockCount; block++) {
+    reduceBlock(block, blockCount);
+    eliminateBlock(block, blockCount);
   }
   clearRow(solution, blockCount);
   for (let row = size - 2; row >= 0; row--) {
