@@ -6,8 +6,10 @@ import { cpuMicroseconds } from './contest.ts';
 
 const TICK = 1 / 60;
 const CHARACTERS = 200;
-const TICKS = 60;
-const ROUNDS = 5;
+const TICKS = 10;
+const ROUNDS = 30;
+/** Until goals have faded in and poses have settled. */
+const WARM_UP_TICKS = 60;
 
 /** In heights of the character, from its root. */
 type Errand = Readonly<Record<string, Vec3>>;
@@ -57,6 +59,7 @@ const CASES: Record<string, Giver> = {
 
 /** The quickest of several rounds, as other work on the machine only ever adds. */
 function timeTicks(tick: () => void): number {
+  for (let count = 0; count < WARM_UP_TICKS; count++) tick();
   const round = (): number =>
     cpuMicroseconds(CHARACTERS * TICKS, () => {
       for (let count = 0; count < TICKS; count++) tick();

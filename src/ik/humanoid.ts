@@ -128,7 +128,10 @@ export function backboneOf(rig: Rig): { spine: number[]; neck: number[] } {
 /** Each arm that the rig has whole, as its upper arm, lower arm, and hand or whatever comes next. */
 export function armsOf(rig: Rig): { side: number; collar?: number; joints: number[] }[] {
   return (['left', 'right'] as const).flatMap((name) => {
-    const [upper = -1, lower = -1] = [rig.humanoid[`${name}UpperArm`], rig.humanoid[`${name}LowerArm`]];
+    const [upper = -1, lower = -1] = [
+      rig.humanoid[`${name}UpperArm`],
+      rig.humanoid[`${name}LowerArm`],
+    ];
     const hand = rig.humanoid[`${name}Hand`] ?? rig.parents.indexOf(lower);
     const joints = [upper, lower, hand].filter((joint) => joint >= 0);
     const arm = { side: name === 'left' ? 1 : -1, collar: rig.humanoid[`${name}Shoulder`], joints };

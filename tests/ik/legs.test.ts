@@ -153,15 +153,24 @@ describe.each(SOLVERS)('legs on %s', (solver) => {
     });
   });
 
-  it.skipIf(noCorpus)('keep a knee that is askew to its hinge near where two-bone has it', async () => {
-    const [character, ground] = [await loadCharacter(QUATERNIUS), groundFromHeight((_, z) => 0.35 * Math.sin(z))];
-    const pair = [await stand(character, { solver }, { ground }), await stand(character, { solver: 'two-bone' }, { ground })];
-    for (const each of pair) moveTo(each.world, each.id, [2, 0, 12]);
-    pair[0].run(8, () => {
-      pair[1].run(1 / 60);
-      expect(vec3.distance(...pair.map((each) => each.at('leftLowerLeg')))).toBeLessThan(0.03);
-    });
-  });
+  it.skipIf(noCorpus)(
+    'keep a knee that is askew to its hinge near where two-bone has it',
+    async () => {
+      const [character, ground] = [
+        await loadCharacter(QUATERNIUS),
+        groundFromHeight((_, z) => 0.35 * Math.sin(z)),
+      ];
+      const pair = [
+        await stand(character, { solver }, { ground }),
+        await stand(character, { solver: 'two-bone' }, { ground }),
+      ];
+      for (const each of pair) moveTo(each.world, each.id, [2, 0, 12]);
+      pair[0].run(8, () => {
+        pair[1].run(1 / 60);
+        expect(vec3.distance(...pair.map((each) => each.at('leftLowerLeg')))).toBeLessThan(0.03);
+      });
+    },
+  );
 
   it.skipIf(noCorpus)('stay finite through a forward roll on a slope', async () => {
     const ground = groundFromHeight((_, z) => 0.4 * z);

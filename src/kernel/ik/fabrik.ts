@@ -44,7 +44,9 @@ function inPlane(hinge: Link, point: v128, end: Link): v128 {
   const offset = subtract(point, top);
   const across = reject(offset, line);
   const foldsOneWay = xOf(hinge.member.low) > -xOf(hinge.member.high) / 2;
-  const bulge = foldsOneWay ? sqrt<f32>(most(dot(across, across) - aside * aside, 0)) : dot(offset, outward);
+  const bulge = foldsOneWay
+    ? sqrt<f32>(most(dot(across, across) - aside * aside, 0))
+    : dot(offset, outward);
   const beside = addScaled(addScaled(top, line, dot(offset, line)), cross(outward, line), aside);
   return addScaled(beside, outward, bulge);
 }
@@ -66,11 +68,7 @@ function reachFromTips(linkage: Linkage): void {
     const back = normalize(subtract(link.carrier.position, link.sum));
     const point = addScaled(link.sum, back, length(link.arm));
     const carrier = link.carrier;
-    propose(
-      carrier,
-      carrier.member.hinge ? inPlane(carrier, point, link) : point,
-      link.sumWeight,
-    );
+    propose(carrier, carrier.member.hinge ? inPlane(carrier, point, link) : point, link.sumWeight);
   }
 }
 

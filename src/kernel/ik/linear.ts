@@ -34,7 +34,8 @@ function addToRow(row: usize, other: usize, factor: f32, from: i32, to: i32): vo
 // inline
 function dotRows(a: usize, b: usize, from: i32, to: i32): f32 {
   let sums = zero();
-  for (let block = from; block < to; block++) sums = add(sums, times(vectorAt(a, block), vectorAt(b, block)));
+  for (let block = from; block < to; block++)
+    sums = add(sums, times(vectorAt(a, block), vectorAt(b, block)));
   return dot(sums, f32x4.splat(1));
 }
 
