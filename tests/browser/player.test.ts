@@ -69,6 +69,20 @@ describe.skipIf(noBrowser)("the playground's player", () => {
     expect(fall.events).toContain('landed');
   });
 
+  it('waves on H while it walks, and draws a zone that Z adds', async () => {
+    await page.keyboard.press('KeyH');
+    const { x, events } = await holding('KeyA', 'seconds > 2.3');
+    expect(x).toBeLessThan(12.5);
+    expect(events.filter((type) => type === 'finished')).toHaveLength(1);
+
+    const fence = async (key) => {
+      await page.keyboard.press(key);
+      await until('true');
+      return page.evaluate(`app.scene.root.getObjectByName('zones').geometry.attributes.position.count`);
+    };
+    expect(await fence('KeyZ')).toBeGreaterThan(await fence('KeyX'));
+  });
+
   it('jumps on Space, and pushes a box', async () => {
     await page.keyboard.press('Space');
     expect((await until('y > 0.9')).events).toContain('jumped');

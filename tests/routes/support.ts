@@ -67,3 +67,15 @@ export function runToEnd(world, ids, seconds, { dt = 1 / 60, each = (_time) => {
   }
   return result;
 }
+
+export function run(world, seconds, dt = 1 / 60) {
+  for (let tick = 0; tick < Math.round(seconds / dt); tick++) update(world, dt);
+}
+
+/** Rows that start at z and go on by `spacing`, centred on x. */
+export const block = (count, x, z, columns, spacing) =>
+  Array.from({ length: count }, (_, i): [number, number, number] => [
+    x + ((i % columns) - (columns - 1) / 2) * Math.abs(spacing),
+    0,
+    z + Math.floor(i / columns) * spacing,
+  ]);
