@@ -10,7 +10,7 @@ const DETOUR_TILES = 8;
 /** In body radii: how far a route stays off a corner, and the widest gate. */
 const CORNER_GAP = 0.4;
 const WIDEST_GATE = 12;
-const NODE_COST = 4;
+const NODE_COST = 8;
 const CORNER_COST = 60;
 const { IN_PROGRESS, SUCCESS, PARTIAL_RESULT } = navcat.SlicedFindNodePathStatusFlags;
 const SIDES = [

@@ -4,7 +4,7 @@ import { FEET_OFF, FEET_PLANTED, FEET_REACTIVE, LAYOUT } from '../wasm/generated
 import { ORDER_GO, ORDER_STAND, ORDER_STEER, ORDER_WANDER } from '../wasm/generated.ts';
 import type { Fields } from '../wasm/heap.ts';
 import { checkChoice, checkFinite, checkPositive, checkVector } from './checks.ts';
-import { setPath, startGoing } from './path.ts';
+import { dropPath, setPath, startGoing } from './path.ts';
 import { memberOf, stateOf, type Member, type World, type WorldState } from './state.ts';
 
 /**
@@ -40,6 +40,7 @@ export interface Steering {
 }
 
 function order(state: WorldState, member: Member, fields: Fields<typeof LAYOUT.Intent>): void {
+  if (fields.order !== undefined) dropPath(state, member);
   state.heap.write(LAYOUT.Intent, state.stores.blockOf(member.slot).intent, fields);
 }
 

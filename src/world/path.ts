@@ -52,7 +52,7 @@ export function setPath(state: WorldState, member: Member, waypoints: readonly W
     remaining += Math.hypot(next[0] - x, next[2] - z);
     heap.write(LAYOUT.Waypoint, path + i * size, { x, y, z, gate, remaining });
   }
-  if (member.path) heap.free(member.path);
+  dropPath(state, member);
   member.path = path;
   heap.write(LAYOUT.Intent, stores.blockOf(member.slot).intent, {
     path,
@@ -60,4 +60,10 @@ export function setPath(state: WorldState, member: Member, waypoints: readonly W
     pathIndex: 0,
     needsGoal: true,
   });
+}
+
+/** For one that no longer has the order to go. */
+export function dropPath({ heap }: WorldState, member: Member): void {
+  if (member.path) heap.free(member.path);
+  member.path = 0;
 }

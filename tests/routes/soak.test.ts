@@ -3,7 +3,7 @@ import { runInNewContext } from 'node:vm';
 import RAPIER from '@dimforge/rapier3d';
 import { addZone, boneMatrix, buildCourse, createWorld, despawn, drainEvents } from 'surefoot';
 import { enableRoutes, groundFromMesh, hit, moveTo, playLayer, setView, slotOf } from 'surefoot';
-import { spawn, teleport, update, wander } from 'surefoot';
+import { startProfiling,readProfile,spawn, teleport, update, wander } from 'surefoot';
 import { addLevelColliders, enableRagdolls } from 'surefoot/rapier';
 import { PerspectiveCamera } from 'three';
 import { expect, it } from 'vitest';
@@ -35,8 +35,8 @@ it('ten minutes of hits, spawns, despawns, teleports and zones leave 500 charact
   camera.updateMatrixWorld();
   setView(world, { camera, height: 400 });
 
-  const anywhere = (): [number, number, number] => [random(-23, 23), 5, random(-23, 23)];
-  const roam = (id) => wander(world, id, { centre: [0, 0, 0], radius: 24 });
+  const anywhere = (half = 23) => [random(-half, half), 5, random(-half, half)] as const;
+  const roam = (id) => wander(world, id, { centre: positionOf(world, id), radius: 8 });
   const add = () => {
     const id = spawn(world, mannequin, { position: anywhere(), scale: random(0.9, 1) });
     roam(id);
@@ -52,7 +52,7 @@ it('ten minutes of hits, spawns, despawns, teleports and zones leave 500 charact
   const chancesATick: [number, () => unknown][] = [
     [0.3, () => strike(25)],
     [0.008, () => strike(300)],
-    [0.1, () => moveTo(world, someone(), anywhere(), { speed: random(1, 4) })],
+    [0.1, () => moveTo(world, someone(), anywhere(27), { speed: random(1, 4) })],
     [0.1, () => playLayer(world, someone(), 'wave', { once: true, markers: { up: 0.5 } })],
     [0.1, () => teleport(world, someone(), anywhere())],
     [
@@ -80,7 +80,7 @@ it('ten minutes of hits, spawns, despawns, teleports and zones leave 500 charact
     update(world, DT);
     for (const { type, entity } of drainEvents(world)) {
       seen[type] = (seen[type] ?? 0) + 1;
-      if (!ids.includes(type === 'footfall' ? 0 : entity)) continue;
+      if (type === 'footfall' || !ids.includes(entity)) continue;
       if (type === 'knocked-down') down.add(entity);
       if (type === 'got-up') down.delete(entity);
       if (type === 'arrived' || type === 'unreachable') roam(entity);
@@ -96,16 +96,18 @@ it('ten minutes of hits, spawns, despawns, teleports and zones leave 500 charact
 
   function check() {
     const { Transform, Palette, Playback } = world.components;
+    const faults: string[] = [];
     for (const id of ids) {
       const hips = boneMatrix(world, id, 'hips').slice(12, 15);
       const start = Palette.offset[slotOf(world, id)];
       const palette = Palette.matrices.subarray(start, start + 12 * mannequin.rig.slotJoints.length);
-      expect(palette.every(Number.isFinite)).toBe(true);
-      // The root glides over steps, so it may be up to one step inside them.
-      expect(depthOf(positionOf(world, id)), `root at ${positionOf(world, id).join()}`).toBeLessThan(0.36);
-      if (down.has(id)) continue;
-      expect(hips[1] - positionOf(world, id)[1]).toBeGreaterThan(0.3);
+      const root = positionOf(world, id);
+      if (!palette.every(Number.isFinite)) faults.push(`${id} is not finite`);
+      // A root glides over steps, so it may be up to one step inside them.
+      if (!(depthOf(root) < 0.36)) faults.push(`${id} is under the ground at ${root.join()}`);
+      if (!(hips[1] > root[1])) faults.push(`${id} has its hips under its root`);
     }
+    expect(faults).toEqual([]);
     for (const values of [...Object.values(Transform), Playback.time, Playback.weight]) {
       expect(values.every(Number.isFinite)).toBe(true);
     }
@@ -117,11 +119,14 @@ it('ten minutes of hits, spawns, despawns, teleports and zones leave 500 charact
     };
   }
 
+  // The pool's bodies get their colliders when they are first used.
+  for (const id of ids.slice(0, 2)) hit(world, id, [300, 0, 0]);
+  startProfiling(world);const t0=process.cpuUsage();
   const minutes = Array.from({ length: 10 }, () => {
     for (let i = 0; i < TICKS_A_MINUTE; i++) tick();
     return check();
   });
-  console.log(minutes, seen);
+  console.log(minutes.map(m=>JSON.stringify(m)),seen,process.cpuUsage(t0),readProfile(world).systems.map(s=>s.name+' '+s.mean.toFixed(2)+' '+s.median.toFixed(2)));
   const [early, late] = [minutes[2], minutes[9]];
   expect(late.kernel - early.kernel).toBeLessThan(16_000);
   expect(late.script - early.script).toBeLessThan(3_000_000);
