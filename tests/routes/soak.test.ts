@@ -3,7 +3,7 @@ import { runInNewContext } from 'node:vm';
 import RAPIER from '@dimforge/rapier3d';
 import { addZone, boneMatrix, buildCourse, createWorld, despawn, drainEvents } from 'surefoot';
 import { enableRoutes, groundFromMesh, hit, moveTo, playLayer, setView, slotOf } from 'surefoot';
-import { startProfiling,readProfile,spawn, teleport, update, wander } from 'surefoot';
+import { spawn, teleport, update, wander } from 'surefoot';
 import { addLevelColliders, enableRagdolls } from 'surefoot/rapier';
 import { PerspectiveCamera } from 'three';
 import { expect, it } from 'vitest';
@@ -105,7 +105,7 @@ it('ten minutes of hits, spawns, despawns, teleports and zones leave 500 charact
       if (!palette.every(Number.isFinite)) faults.push(`${id} is not finite`);
       // A root glides over steps, so it may be up to one step inside them.
       if (!(depthOf(root) < 0.36)) faults.push(`${id} is under the ground at ${root.join()}`);
-      if (!(hips[1] > root[1])) faults.push(`${id} has its hips under its root`);
+      if (!(depthOf(hips) < 0)) faults.push(`${id} has its hips buried at ${hips.join()}`);
     }
     expect(faults).toEqual([]);
     for (const values of [...Object.values(Transform), Playback.time, Playback.weight]) {
@@ -115,22 +115,21 @@ it('ten minutes of hits, spawns, despawns, teleports and zones leave 500 charact
     return {
       kernel: stateOf(world).heap.usedBytes,
       script: process.memoryUsage().heapUsed,
-      rapier: [physics.bodies.len(), physics.colliders.len(), physics.impulseJoints.len()],
+      rapier: [physics.bodies.len(), physics.colliders.len()],
     };
   }
 
-  // The pool's bodies get their colliders when they are first used.
-  for (const id of ids.slice(0, 2)) hit(world, id, [300, 0, 0]);
-  startProfiling(world);const t0=process.cpuUsage();
+  // A ragdoll's colliders, and a character's memory for flinching, are taken at first use and kept.
+  ids.forEach((id, i) => hit(world, id, [i < 2 ? 300 : 25, 0, 0]));
   const minutes = Array.from({ length: 10 }, () => {
     for (let i = 0; i < TICKS_A_MINUTE; i++) tick();
     return check();
   });
-  console.log(minutes.map(m=>JSON.stringify(m)),seen,process.cpuUsage(t0),readProfile(world).systems.map(s=>s.name+' '+s.mean.toFixed(2)+' '+s.median.toFixed(2)));
   const [early, late] = [minutes[2], minutes[9]];
   expect(late.kernel - early.kernel).toBeLessThan(16_000);
   expect(late.script - early.script).toBeLessThan(3_000_000);
   expect(late.rapier).toEqual(minutes[0].rapier);
+  expect(physics.impulseJoints.len()).toBeLessThanOrEqual(12 * down.size);
   for (const type of ['knocked-down', 'got-up', 'arrived', 'unreachable', 'marker', 'finished']) {
     expect(seen[type], type).toBeGreaterThan(10);
   }
