@@ -78,7 +78,9 @@ describe.skipIf(noBrowser)("the playground's player", () => {
     const fence = async (key) => {
       await page.keyboard.press(key);
       await until('true');
-      return page.evaluate(`app.scene.root.getObjectByName('zones').geometry.attributes.position.count`);
+      return page.evaluate(
+        `app.scene.root.getObjectByName('zones').geometry.attributes.position.count`,
+      );
     };
     expect(await fence('KeyZ')).toBeGreaterThan(await fence('KeyX'));
   });

@@ -9,7 +9,17 @@ const file = scratchFolder();
 beforeAll(() => writeLevel(file('floor.glb'), [box([12, 1, 12], [0, -0.5, 0])]));
 
 const bake = (out, zone) =>
-  surefoot('bake', '--level', file('floor.glb'), '--path=0,0,-3 0,0,3', '--fps=20', '--out', out, '--no-go', zone);
+  surefoot(
+    'bake',
+    '--level',
+    file('floor.glb'),
+    '--path=0,0,-3 0,0,3',
+    '--fps=20',
+    '--out',
+    out,
+    '--no-go',
+    zone,
+  );
 
 describe('surefoot bake --no-go', () => {
   it('goes round the zone and finishes', async () => {

@@ -16,7 +16,11 @@ function send(world, starts, goalOf, seconds, { dt = 1 / 30, via, stepHeight }: 
     return id;
   });
   const { arrived, unreachable, closest } = runToEnd(world, ids, seconds, { dt });
-  expect([arrived.length, new Set(arrived).size, unreachable]).toEqual([ids.length, ids.length, []]);
+  expect([arrived.length, new Set(arrived).size, unreachable]).toEqual([
+    ids.length,
+    ids.length,
+    [],
+  ]);
   expect(closest).toBeGreaterThan(0.999 * TOUCHING);
   const ends = ids.map((id) => positionOf(world, id));
   const misses = ends.map(([x, , z], i) => Math.hypot(x - goals[i][0], z - goals[i][2]));

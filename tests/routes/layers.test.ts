@@ -1,4 +1,11 @@
-import { boneMatrix, buildCourse, createWorld, despawn, drainEvents, groundFromMesh } from 'surefoot';
+import {
+  boneMatrix,
+  buildCourse,
+  createWorld,
+  despawn,
+  drainEvents,
+  groundFromMesh,
+} from 'surefoot';
 import { moveTo, play, playLayer, spawn, stopLayer, update } from 'surefoot';
 import { Socket, SocketMesh } from 'surefoot/three';
 import { AnimationMixer, AnimationUtils, BoxGeometry, Matrix4, MeshBasicMaterial } from 'three';
@@ -39,29 +46,41 @@ describe('a layer', () => {
     expect(at(worlds[1], id, 'rightHand')).toEqual(at(worlds[0], id, 'rightHand'));
   });
 
-  it.each([false, true])("matches three's mixer, masked and weighted (additive: %s)", async (additive) => {
-    const { world, id } = await one({ feet: 'off' });
-    const { scene, animations } = buildMannequin();
-    const [base, wave] = ['run', 'wave'].map((name) => animations.find((a) => a.name === name)!);
-    const arm = scene.getObjectByName(mannequin.rig.names[mannequin.rig.humanoid.rightUpperArm!])!;
-    const isInArm = ({ name }) => arm.getObjectByName(name.split('.')[0]) !== undefined;
-    const part = (clip, keep) => Object.assign(clip.clone(), { tracks: clip.clone().tracks.filter(keep) });
-    const layer = part(wave, isInArm);
-    const mixer = new AnimationMixer(scene);
-    mixer.clipAction(part(base, (track) => !isInArm(track))).play();
-    mixer.clipAction(part(base, isInArm)).setEffectiveWeight(additive ? 1 : 0.3).play();
-    mixer.clipAction(additive ? AnimationUtils.makeClipAdditive(layer) : layer).setEffectiveWeight(0.7).play();
-    play(world, id, 'run', { fade: 0 });
-    playLayer(world, id, 'wave', { fade: 0, weight: 0.7, additive, mask: 'rightUpperArm' });
-    for (let tick = 0; tick < 60; tick++) {
-      update(world, 0.031);
-      mixer.update(0.031);
-      for (const name of mannequin.rig.names.filter((bone) => scene.getObjectByName(bone))) {
-        const expected = scene.getObjectByName(name)!.getWorldPosition(new Vector3());
-        expect(at(world, id, name).distanceTo(expected), name).toBeLessThan(0.002);
+  it.each([false, true])(
+    "matches three's mixer, masked and weighted (additive: %s)",
+    async (additive) => {
+      const { world, id } = await one({ feet: 'off' });
+      const { scene, animations } = buildMannequin();
+      const [base, wave] = ['run', 'wave'].map((name) => animations.find((a) => a.name === name)!);
+      const arm = scene.getObjectByName(
+        mannequin.rig.names[mannequin.rig.humanoid.rightUpperArm!],
+      )!;
+      const isInArm = ({ name }) => arm.getObjectByName(name.split('.')[0]) !== undefined;
+      const part = (clip, keep) =>
+        Object.assign(clip.clone(), { tracks: clip.clone().tracks.filter(keep) });
+      const layer = part(wave, isInArm);
+      const mixer = new AnimationMixer(scene);
+      mixer.clipAction(part(base, (track) => !isInArm(track))).play();
+      mixer
+        .clipAction(part(base, isInArm))
+        .setEffectiveWeight(additive ? 1 : 0.3)
+        .play();
+      mixer
+        .clipAction(additive ? AnimationUtils.makeClipAdditive(layer) : layer)
+        .setEffectiveWeight(0.7)
+        .play();
+      play(world, id, 'run', { fade: 0 });
+      playLayer(world, id, 'wave', { fade: 0, weight: 0.7, additive, mask: 'rightUpperArm' });
+      for (let tick = 0; tick < 60; tick++) {
+        update(world, 0.031);
+        mixer.update(0.031);
+        for (const name of mannequin.rig.names.filter((bone) => scene.getObjectByName(bone))) {
+          const expected = scene.getObjectByName(name)!.getWorldPosition(new Vector3());
+          expect(at(world, id, name).distanceTo(expected), name).toBeLessThan(0.002);
+        }
       }
-    }
-  });
+    },
+  );
 
   it('never jumps however it is started and stopped, and leaves no memory behind', async () => {
     const { world, id } = await one();
@@ -70,7 +89,8 @@ describe('a layer', () => {
     for (let round = 0; round < 3; round++) {
       let last = at(world, id, 'rightHand');
       for (let tick = 0; tick < 300; tick++) {
-        if (tick < 200 && random() < 0.1) playLayer(world, id, 'wave', { time: random(0, 1), fade: 0.4 });
+        if (tick < 200 && random() < 0.1)
+          playLayer(world, id, 'wave', { time: random(0, 1), fade: 0.4 });
         if (tick === 200 || random() < 0.05) stopLayer(world, id, 'wave', 0.4);
         update(world, 1 / 120);
         expect(last.distanceTo((last = at(world, id, 'rightHand')))).toBeLessThan(0.08);
@@ -104,7 +124,9 @@ describe.each([
     for (const each of [world, resting.world]) run(each, 4);
     const names = speed > 0 ? Object.keys(markers) : Object.keys(markers).toReversed();
     expect(heard(world)).toEqual([...names, 'finished']);
-    expect(at(world, id, 'rightHand').distanceTo(at(resting.world, id, 'rightHand'))).toBeLessThan(1e-5);
+    expect(at(world, id, 'rightHand').distanceTo(at(resting.world, id, 'rightHand'))).toBeLessThan(
+      1e-5,
+    );
   });
 
   it('come once from a clip that holds, though it is asked for on every tick', async () => {
@@ -169,7 +191,9 @@ describe('sockets', () => {
     playLayer(world, ids[2], 'wave');
     run(world, 1);
     scene.updateMatrixWorld();
-    const expected = boneMatrix(world, ids[2], 'rightHand').map((value) => expect.closeTo(value, 4));
+    const expected = boneMatrix(world, ids[2], 'rightHand').map((value) =>
+      expect.closeTo(value, 4),
+    );
     const instance = new Matrix4();
     props.getMatrixAt(1, instance);
     expect(socket.matrixWorld.elements).toEqual(expected);

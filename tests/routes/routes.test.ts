@@ -85,7 +85,9 @@ describe('routes on the course', () => {
   });
 
   it('are spread over ticks, and dropped for whoever has gone or has other orders', () => {
-    const ids = block(200, 5, -2, 20, -0.7).map((position) => spawn(world, mannequin, { position }));
+    const ids = block(200, 5, -2, 20, -0.7).map((position) =>
+      spawn(world, mannequin, { position }),
+    );
     for (const id of ids) moveTo(world, id, [20, 0, -10]);
     despawn(world, ids[150]);
     steer(world, ids[151], { forward: 0, right: 0 });

@@ -47,7 +47,8 @@ it('ten minutes of hits, spawns, despawns, teleports and zones leave 500 charact
   const zones: (() => void)[] = [];
   const seen: Record<string, number> = {};
   /** Those who are down are picked more often than their share. */
-  const someone = () => (down.size && random() < 0.005 ? [...down][0] : ids[Math.floor(random(0, COUNT))]);
+  const someone = () =>
+    down.size && random() < 0.005 ? [...down][0] : ids[Math.floor(random(0, COUNT))];
   const strike = (force) => hit(world, someone(), [random(-1, 1) * force, 0, force]);
   const chancesATick: [number, () => unknown][] = [
     [0.3, () => strike(25)],
@@ -91,7 +92,11 @@ it('ten minutes of hits, spawns, despawns, teleports and zones leave 500 charact
   function depthOf([x, y, z]: number[]) {
     const top = x > -16 && x < -11 && z > -12 && z < -9 && y < 2.4 ? 2.4 : 9;
     const ray = new RAPIER.Ray({ x, y: top, z }, { x: 0, y: -1, z: 0 });
-    return top - (physics.castRay(ray, 20, false, RAPIER.QueryFilterFlags.ONLY_FIXED)?.timeOfImpact ?? NaN) - y;
+    return (
+      top -
+      (physics.castRay(ray, 20, false, RAPIER.QueryFilterFlags.ONLY_FIXED)?.timeOfImpact ?? NaN) -
+      y
+    );
   }
 
   function check() {
@@ -100,7 +105,10 @@ it('ten minutes of hits, spawns, despawns, teleports and zones leave 500 charact
     for (const id of ids) {
       const hips = boneMatrix(world, id, 'hips').slice(12, 15);
       const start = Palette.offset[slotOf(world, id)];
-      const palette = Palette.matrices.subarray(start, start + 12 * mannequin.rig.slotJoints.length);
+      const palette = Palette.matrices.subarray(
+        start,
+        start + 12 * mannequin.rig.slotJoints.length,
+      );
       const root = positionOf(world, id);
       if (!palette.every(Number.isFinite)) faults.push(`${id} is not finite`);
       // A root glides over steps, so it may be up to one step inside them.

@@ -13,7 +13,9 @@ function clearance(points, [x, , z]: number[]) {
   const at = new Vector3(x, 0, z);
   const corners = points.map(([x, z]) => new Vector3(x, 0, z));
   const edges = corners.map((corner, i) => new Line3(corner, corners.at(i - 1)));
-  return Math.min(...edges.map((edge) => edge.closestPointToPoint(at, true, new Vector3()).distanceTo(at)));
+  return Math.min(
+    ...edges.map((edge) => edge.closestPointToPoint(at, true, new Vector3()).distanceTo(at)),
+  );
 }
 
 function isInside(points, [x, , z]: number[]) {
@@ -29,31 +31,34 @@ const star = (random, corners, x = 0) =>
   });
 
 describe('a no-go zone', () => {
-  it.each([0, 1, 2, 3, 4, 5])('keeps a pressing crowd out at any speed and dt (seed %d)', async (seed) => {
-    const random = seededRandom(seed);
-    const x = seed === 5 ? 10_000 : 0;
-    const points = star(random, [3, 5, 8, 13, 60, 7][seed], x);
-    const world = await rootWorld(seed % 2 ? undefined : boxes([1, 1.3, -9, 9]));
-    addZone(world, { points });
-    const ids = Array.from({ length: 24 }, (_, i) => {
-      const heading = (i * Math.PI) / 12;
-      const position = [x - 6 * Math.sin(heading), 0, -6 * Math.cos(heading)] as const;
-      const speed = [1.3, 5, 40][i % 3];
-      const id = spawn(world, mannequin, { position, heading, walkSpeed: speed });
-      if (i % 4 === 0) steer(world, id, { forward: 1, right: 0, view: heading });
-      else if (i % 4 === 1) wander(world, id, { centre: [x, 0, 0], radius: 5 });
-      else moveTo(world, id, [x, 0, 0]);
-      return id;
-    });
-    let least = Infinity;
-    for (let tick = 0; tick < 200; tick++) {
-      update(world, [0.004, 1 / 60, 0.1, 120][Math.floor(random(0, 4))]);
-      for (const position of ids.map((id) => positionOf(world, id))) {
-        least = Math.min(least, isInside(points, position) ? -1 : clearance(points, position));
+  it.each([0, 1, 2, 3, 4, 5])(
+    'keeps a pressing crowd out at any speed and dt (seed %d)',
+    async (seed) => {
+      const random = seededRandom(seed);
+      const x = seed === 5 ? 10_000 : 0;
+      const points = star(random, [3, 5, 8, 13, 60, 7][seed], x);
+      const world = await rootWorld(seed % 2 ? undefined : boxes([1, 1.3, -9, 9]));
+      addZone(world, { points });
+      const ids = Array.from({ length: 24 }, (_, i) => {
+        const heading = (i * Math.PI) / 12;
+        const position = [x - 6 * Math.sin(heading), 0, -6 * Math.cos(heading)] as const;
+        const speed = [1.3, 5, 40][i % 3];
+        const id = spawn(world, mannequin, { position, heading, walkSpeed: speed });
+        if (i % 4 === 0) steer(world, id, { forward: 1, right: 0, view: heading });
+        else if (i % 4 === 1) wander(world, id, { centre: [x, 0, 0], radius: 5 });
+        else moveTo(world, id, [x, 0, 0]);
+        return id;
+      });
+      let least = Infinity;
+      for (let tick = 0; tick < 200; tick++) {
+        update(world, [0.004, 1 / 60, 0.1, 120][Math.floor(random(0, 4))]);
+        for (const position of ids.map((id) => positionOf(world, id))) {
+          least = Math.min(least, isInside(points, position) ? -1 : clearance(points, position));
+        }
       }
-    }
-    expect(least).toBeCloseTo(TOUCHING / 2, 2);
-  });
+      expect(least).toBeCloseTo(TOUCHING / 2, 2);
+    },
+  );
 
   it('is not tunnelled through when it is a millimetre thick', async () => {
     const world = await rootWorld();
@@ -64,31 +69,34 @@ describe('a no-go zone', () => {
     expect(positionOf(world, id)[2]).toBeCloseTo(500 - TOUCHING / 2, 2);
   });
 
-  it.each(['baked', 'physical'])('lets a %s player slide along its edge, until it is removed', async (kind) => {
-    const level = boxes();
-    const world = await rootWorld(level);
-    const remove = addZone(world, { points: rectangle(-20, 20, 1, 3) });
-    const id = spawn(world, mannequin);
-    if (kind === 'physical') {
-      const physics = new RAPIER.World({ x: 0, y: -9.81, z: 0 });
-      addLevelColliders(RAPIER, physics, level);
-      setMover(world, id, moverFromRapier(RAPIER, physics));
-    }
-    steer(world, id, { forward: 1, right: 0, view: Math.PI / 4, run: true });
-    let furthest = 0;
-    for (let tick = 0; tick < 120; tick++) {
-      if (kind === 'physical' && tick % 40 === 20) jump(world, id);
-      update(world, 1 / 30);
-      furthest = Math.max(furthest, positionOf(world, id)[2]);
-    }
-    expect(furthest).toBeCloseTo(1 - TOUCHING / 2, 3);
-    expect(positionOf(world, id)[0]).toBeGreaterThan(6);
-    remove();
-    remove();
-    run(world, 2);
-    expect(positionOf(world, id)[2]).toBeGreaterThan(3);
-    expect(zonesOf(world)).toEqual([]);
-  });
+  it.each(['baked', 'physical'])(
+    'lets a %s player slide along its edge, until it is removed',
+    async (kind) => {
+      const level = boxes();
+      const world = await rootWorld(level);
+      const remove = addZone(world, { points: rectangle(-20, 20, 1, 3) });
+      const id = spawn(world, mannequin);
+      if (kind === 'physical') {
+        const physics = new RAPIER.World({ x: 0, y: -9.81, z: 0 });
+        addLevelColliders(RAPIER, physics, level);
+        setMover(world, id, moverFromRapier(RAPIER, physics));
+      }
+      steer(world, id, { forward: 1, right: 0, view: Math.PI / 4, run: true });
+      let furthest = 0;
+      for (let tick = 0; tick < 120; tick++) {
+        if (kind === 'physical' && tick % 40 === 20) jump(world, id);
+        update(world, 1 / 30);
+        furthest = Math.max(furthest, positionOf(world, id)[2]);
+      }
+      expect(furthest).toBeCloseTo(1 - TOUCHING / 2, 3);
+      expect(positionOf(world, id)[0]).toBeGreaterThan(6);
+      remove();
+      remove();
+      run(world, 2);
+      expect(positionOf(world, id)[2]).toBeGreaterThan(3);
+      expect(zonesOf(world)).toEqual([]);
+    },
+  );
 
   it('holds back one that a platform carries', async () => {
     const world = await rootWorld();
