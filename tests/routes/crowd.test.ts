@@ -1,4 +1,4 @@
-import { buildCourse, enableRoutes, loadLevel, moveTo, slotOf, spawn } from 'surefoot';
+import { buildCourse, enableRoutes, loadLevel, moveTo, slotOf, spawn, type Vec3 } from 'surefoot';
 import { describe, expect, it } from 'vitest';
 import { placeNear } from '../../src/routes/route-map.ts';
 import { stateOf } from '../../src/world/state.ts';
@@ -7,7 +7,13 @@ import { TOUCHING, block, boxes, mannequin, positionOf } from './support.ts';
 import { rootWorld, run, runToEnd } from './support.ts';
 
 /** Sends each from its start to its goal, and expects all to arrive once without touching. */
-function send(world, starts, goalOf, seconds, { dt = 1 / 30, via, stepHeight }: any = {}) {
+function send(
+  world,
+  starts,
+  goalOf,
+  seconds,
+  { dt = 1 / 30, via = [] as Vec3[], stepHeight = undefined as number | undefined } = {},
+) {
   const goals = starts.map(goalOf);
   const ids = starts.map((position, i) => {
     const heading = Math.atan2(goals[i][0] - position[0], goals[i][2] - position[2]);
@@ -27,7 +33,7 @@ function send(world, starts, goalOf, seconds, { dt = 1 / 30, via, stepHeight }: 
   return { ends, closest, furthest: Math.max(...misses) };
 }
 
-const opposite = ([x, y, z]) => [-x, y, -z];
+const opposite = ([x, y, z]: Vec3): Vec3 => [-x, y, -z];
 const ring = (count, radius) =>
   Array.from({ length: count }, (_, i) => {
     const angle = (2 * Math.PI * i) / count;
@@ -81,12 +87,12 @@ describe('a crowd', () => {
   });
 
   it('moves the same, to the bit, in either order of updates', async () => {
-    const starts = ring(40, 5).map(([x, y, z], i) => [x + 0.01 * Math.sin(i * i), y, z]);
+    const starts = ring(40, 5).map(([x, y, z], i): Vec3 => [x + 0.01 * Math.sin(i * i), y, z]);
     const [forwards, backwards] = await Promise.all(
       [starts, starts.toReversed()].map(async (order) => {
         const world = await rootWorld();
-        const ids = order.map((position: any) => spawn(world, mannequin, { position }));
-        ids.forEach((id, i) => moveTo(world, id, opposite(order[i] as any) as any));
+        const ids = order.map((position) => spawn(world, mannequin, { position }));
+        ids.forEach((id, i) => moveTo(world, id, opposite(order[i])));
         expect(ids.map((id) => slotOf(world, id))).toEqual([...ids.keys()]);
         run(world, 12);
         return ids.map((id) => positionOf(world, id));
@@ -98,7 +104,7 @@ describe('a crowd', () => {
 
 /** Points of zdm2's lowest floor that are clear of its walls. */
 function lowerHall(world) {
-  const { map } = stateOf(world).router as any;
+  const map = Reflect.get(stateOf(world).router!, 'map');
   return block(1600, -5, -7, 40, -0.56).flatMap(([x, , z]) => {
     const point = placeNear(map, [x, -6.8, z], 0.5)?.point;
     const isOnMesh = point && Math.hypot(point[0] - x, point[2] - z) < 1e-3;
@@ -111,7 +117,7 @@ describe('a crowd of 500', () => {
   it("crosses the course's stairs", async () => {
     const world = await rootWorld(buildCourse());
     await enableRoutes(world);
-    const via = [[0, 1.36, 7.5]];
+    const via: Vec3[] = [[0, 1.36, 7.5]];
     const starts = block(500, 13, 24, 36, -0.58).map(([x, , z]) => [x, 2, z]);
     const { ends } = send(world, starts, () => [4, 0, -8], 330, { dt: 0.1, via });
     expect(ends).toHaveLength(500);

@@ -19,7 +19,9 @@ import { mannequin, run } from './support.ts';
 const WAVE = mannequin.clips.find(({ name }) => name === 'wave')!.duration;
 const at = (world, id, bone) => new Vector3().fromArray(boneMatrix(world, id, bone), 12);
 const heard = (world) =>
-  drainEvents(world).flatMap((event: any) => (event.clip ? [event.name ?? event.type] : []));
+  drainEvents(world).flatMap((event) =>
+    'clip' in event ? ['name' in event ? event.name : event.type] : [],
+  );
 
 async function one(options = {}) {
   const world = await createWorld({ capacity: 4 });

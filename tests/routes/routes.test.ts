@@ -56,9 +56,9 @@ describe('routes on the course', () => {
     for (const [points, arrives] of [
       [rectangle(-3, 3, -8, -7.99), true],
       [rectangle(-30, 30, -8, -7), false],
-    ]) {
+    ] as const) {
       let remove;
-      const addLate = (_, time) => time > 2 && (remove ??= addZone(world, { points } as any));
+      const addLate = (_, time) => time > 2 && (remove ??= addZone(world, { points }));
       expect(travel(world, [0, 0, 0], [0, 0, -14], {}, addLate).hasArrived).toBe(arrives);
       remove();
     }

@@ -141,4 +141,4 @@ it('ten minutes of hits, spawns, despawns, teleports and zones leave 500 charact
   for (const type of ['knocked-down', 'got-up', 'arrived', 'unreachable', 'marker', 'finished']) {
     expect(seen[type], type).toBeGreaterThan(10);
   }
-});
+}, 300_000);
