@@ -9,6 +9,7 @@ const WIDEST_TURN = Math.cos(0.175);
 /** A share of the track's largest value. */
 const TOLERANCE = 1e-4;
 const MOST_HALVINGS = 7;
+const NOISE = 4e-6;
 
 export interface GridKey {
   readonly time: number;
@@ -16,12 +17,24 @@ export interface GridKey {
   readonly sampledAt: number;
 }
 
+/** Exporters leave rounding noise in tracks that were never animated. */
+export function isAlike(a: number, b: number, size: number): boolean {
+  return Math.abs(a - b) <= NOISE * size;
+}
+
+/** What the noise in a value is in proportion to. */
+export function sizeOf(value: Float32Array): number {
+  return Math.max(Math.hypot(...value), 0.3);
+}
+
 export function isConstant(track: Track): boolean {
   const { values, interpolation } = track;
   const width = widthOf(track);
-  if (interpolation !== 'CUBICSPLINE') return values.every((lane, i) => lane === values[i % width]);
-  const isValue = (i: number): boolean => Math.floor(i / width) % 3 === 1;
-  return values.every((lane, i) => lane === (isValue(i) ? values[width + (i % width)] : 0));
+  const parts = interpolation === 'CUBICSPLINE' ? 3 : 1;
+  const first = values.subarray((parts >> 1) * width).subarray(0, width);
+  const size = sizeOf(first);
+  const isValue = (i: number): boolean => Math.floor(i / width) % parts === parts >> 1;
+  return values.every((lane, i) => isAlike(lane, isValue(i) ? first[i % width] : 0, size));
 }
 
 export function keyGrid(tracks: readonly Track[], start: number, end: number): GridKey[] {

@@ -1,9 +1,10 @@
 // A character with fewer joints. Those that hardly move in idle, walk and run, such as fingers,
 // are fixed to the joint above, so the palette keeps its every slot.
-import { mat4, quat, vec3 } from 'gl-matrix';
+import { quat, vec3, type mat4 } from 'gl-matrix';
 import type { Character } from '../rig/character.ts';
 import { lineage, modelMatrices } from '../rig/evaluate.ts';
-import { JOINT_STRIDE, MATRIX_STRIDE, ROTATION, type Rig } from '../rig/rig.ts';
+import { JOINT_STRIDE, ROTATION, type Rig } from '../rig/rig.ts';
+import { between, fixJoints, solvedJoints } from './fix-joints.ts';
 import { placeOutline, samplePoses, type Outline } from './survey-motion.ts';
 
 /** How far fixing joints may move a vertex, as a share of the character's height. */
@@ -26,47 +27,8 @@ export function leanCharacter(
   const poses = clips.flatMap((index) => samplePoses(rig, full.clips[index]));
   const typical = modelMatrices(rig, meanPose(poses));
   const { carriers, error } = chooseCarriers(rig, outline, typical, poses);
-  const kept = [...new Set(carriers)].sort((a, b) => a - b);
-  if (kept.length === carriers.length) return undefined;
-
-  const placeOf = (joint: number): number => kept.indexOf(joint);
-  const inverseBinds = rig.inverseBinds.slice();
-  rig.slotJoints.forEach((joint, slot) => {
-    if (carriers[joint] === joint) return;
-    const bind = inverseBinds.subarray(slot * MATRIX_STRIDE);
-    mat4.multiply(bind, between(typical[carriers[joint]], typical[joint]), bind);
-  });
-  const lean: Rig = {
-    names: kept.map((joint) => rig.names[joint]),
-    parents: Int32Array.from(kept, (joint) => placeOf(rig.parents[joint])),
-    rest: rig.rest.filter((_, i) => kept.includes(Math.floor(i / JOINT_STRIDE))),
-    slotJoints: rig.slotJoints.map((joint) => placeOf(carriers[joint])),
-    inverseBinds,
-    legs: rig.legs.map(({ hip, knee, ankle, toe }) => ({
-      hip: placeOf(hip),
-      knee: placeOf(knee),
-      ankle: placeOf(ankle),
-      toe: placeOf(toe),
-    })),
-    pelvis: placeOf(rig.pelvis),
-    humanoid: Object.fromEntries(
-      Object.entries(rig.humanoid).map(([part, joint]) => [part, placeOf(carriers[joint])]),
-    ),
-    height: rig.height,
-  };
-  const leanClips = full.clips.map((clip, index) => ({
-    ...clip,
-    tracks: (clips.includes(index) ? clip.tracks : [])
-      .map((track) => ({ ...track, joint: placeOf(track.joint) }))
-      .filter(({ joint }) => joint >= 0),
-  }));
-  return { character: { ...full, rig: lean, clips: leanClips, meshes: [] }, error };
-}
-
-/** `to`, in the space of `from`. */
-function between(from: mat4, to: mat4): mat4 {
-  const inverse = mat4.invert(mat4.create(), from) ?? mat4.create();
-  return mat4.multiply(inverse, inverse, to);
+  const character = fixJoints(full, clips, carriers, typical);
+  return character && { character, error };
 }
 
 function meanPose(poses: readonly Float32Array[]): Float32Array {
@@ -96,11 +58,7 @@ function chooseCarriers(
   const placed = models.map((model) => placeOutline(outline, model));
   const joints = rig.names.map((_, joint) => joint);
   const lineages = joints.map((joint) => lineage(rig, joint));
-  // Placing the feet turns the legs, and leans the waist.
-  const solved = new Set([
-    ...rig.legs.flatMap(({ ankle, toe }) => lineages[toe < 0 ? ankle : toe]),
-    ...joints.filter((joint) => rig.parents[joint] === rig.pelvis),
-  ]);
+  const solved = solvedJoints(rig);
   const moved = vec3.create();
   const errorOf = (joint: number, carrier: number): number => {
     const fixed = between(typical[carrier], typical[joint]);

@@ -1,6 +1,4 @@
 // What level of detail needs to know about a kind. A world without a view never works it out.
-import { uploadLegs } from '../feet/upload-legs.ts';
-import { groupsFor } from '../pose/layout.ts';
 import { leanCharacter, type LeanCharacter } from '../pose/lean-character.ts';
 import {
   gapBetween,
@@ -9,11 +7,9 @@ import {
   type ClipSurvey,
   type Outline,
 } from '../pose/survey-motion.ts';
-import { uploadClip } from '../pose/upload-clip.ts';
-import { uploadSkeleton } from '../pose/upload-skeleton.ts';
 import type { Character } from '../rig/character.ts';
-import { GROUP_BYTES, LAYOUT } from '../wasm/generated.ts';
-import type { Kind } from './kinds.ts';
+import { LAYOUT } from '../wasm/generated.ts';
+import { uploadVariant, type Kind } from './kinds.ts';
 
 /** Feet on stairs, and goals, go further than any clip does. */
 const REACH_MARGIN = 1.3;
@@ -73,31 +69,15 @@ function uploadDetail(kind: Kind, { lean, rest, gaps }: Study): number {
   const { character, address, memory } = kind;
   const detail = memory.create(LAYOUT.KindDetail, {
     ...gaps,
-    full: address,
     paces: memory.allocate(character.clips.length * LAYOUT.Pace.size),
     radius: REACH_MARGIN * Math.max(rest.reach, character.rig.height / 2),
   });
-  memory.heap.write(LAYOUT.Kind, address, { detail });
+  for (const variant of [address, memory.heap.read(LAYOUT.Kind, address, 'moving')]) {
+    memory.heap.write(LAYOUT.Kind, variant, { detail });
+  }
   if (lean) {
-    const fields = { lean: uploadLean(kind, lean.character), leanError: lean.error };
+    const fields = { lean: uploadVariant(kind, lean.character), leanError: lean.error };
     memory.heap.write(LAYOUT.KindDetail, detail, fields);
   }
   return detail;
-}
-
-/** A copy of the Kind, with whatever names a joint replaced. */
-function uploadLean({ address, memory, gaits }: Kind, character: Character): number {
-  const { heap } = memory;
-  const { rig, clips, locomotion } = character;
-  const packed = Int32Array.from(clips, (clip, index) =>
-    gaits.clips.includes(index) ? uploadClip(memory, rig, clip) : 0,
-  );
-  const lean = memory.copy(heap.u8.slice(address, address + LAYOUT.Kind.size));
-  heap.write(LAYOUT.Kind, lean, {
-    ...(locomotion.soles.length === 2 && uploadLegs(memory, character)),
-    skeleton: uploadSkeleton(memory, rig),
-    poseBytes: groupsFor(rig.parents.length) * GROUP_BYTES,
-    clips: memory.copy(packed),
-  });
-  return lean;
 }

@@ -1,6 +1,7 @@
 import { uploadGaits, type UploadedGaits } from '../feet/upload-gaits.ts';
 import { uploadLegs } from '../feet/upload-legs.ts';
 import { groupsFor } from '../pose/layout.ts';
+import { movingPart } from '../pose/moving-part.ts';
 import { uploadClip } from '../pose/upload-clip.ts';
 import { uploadSkeleton } from '../pose/upload-skeleton.ts';
 import type { Character } from '../rig/character.ts';
@@ -22,6 +23,8 @@ export interface Kind {
   /** Those of this kind, in no order. */
   readonly slots: number[];
 }
+
+const movingParts = new WeakMap<Character, Character | undefined>();
 
 export function kindFor(state: WorldState, character: Character): Kind {
   const known = state.kinds.get(character);
@@ -52,7 +55,12 @@ function upload(memory: Allocations, character: Character): Kind {
     height: rig.height,
     radius: RADIUS * rig.height,
   });
-  return { character, address, memory, gaits, slots: [] };
+  const kind = { character, address, memory, gaits, slots: [] };
+  memory.heap.write(LAYOUT.Kind, address, { full: address });
+  if (!movingParts.has(character)) movingParts.set(character, movingPart(character, gaits.clips));
+  const part = movingParts.get(character);
+  memory.heap.write(LAYOUT.Kind, address, { moving: part ? uploadVariant(kind, part) : address });
+  return kind;
 }
 
 /** A clip takes no memory until somebody plays it. Gives the address of its PackedClip. */
@@ -74,4 +82,21 @@ function fitLargestRig(state: WorldState): void {
   const joints = [...state.kinds.keys()].map(({ rig }) => rig.parents.length);
   const groupCount = groupsFor(Math.max(0, ...joints));
   for (const scratch of scratchesOf(state)) fitScratch(state, scratch, groupCount);
+}
+
+/** A copy of the Kind, with whatever names a joint replaced. */
+export function uploadVariant({ address, memory, gaits }: Kind, character: Character): number {
+  const { heap } = memory;
+  const { rig, clips, locomotion } = character;
+  const packed = Int32Array.from(clips, (clip, index) =>
+    gaits.clips.includes(index) ? uploadClip(memory, rig, clip) : 0,
+  );
+  const variant = memory.copy(heap.u8.slice(address, address + LAYOUT.Kind.size));
+  heap.write(LAYOUT.Kind, variant, {
+    ...(locomotion.soles.length === 2 && uploadLegs(memory, character)),
+    skeleton: uploadSkeleton(memory, rig),
+    poseBytes: groupsFor(rig.parents.length) * GROUP_BYTES,
+    clips: memory.copy(packed),
+  });
+  return variant;
 }

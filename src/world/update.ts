@@ -67,7 +67,7 @@ function poseEveryone(state: WorldState, dt: number): void {
   if (stages.length === 0) return;
   const isBuiltIn = stages.every((stage) => stage.isBuiltIn);
   const systems = isBuiltIn ? stages.reduce((bits, { job = 0 }) => bits | job, 0) : 0;
-  uploadView(state, isBuiltIn);
+  uploadView(state);
   shareOut(state, systems, (list, count) => poseDue(state, stages, list, count, dt));
   state.profiler.charge(stages[stages.length - 1].name);
   if (state.stale.size > 0) state.stale.clear();
@@ -90,8 +90,11 @@ function poseDue(
 }
 
 /** Without sampling there is no pose to work on, and palettes stay as they are. */
-function poseStages({ pipeline }: WorldState): Stage[] {
+function poseStages({ pipeline, heap, viewing }: WorldState): Stage[] {
   const stages = pipeline.stages.filter(({ part, isOn }) => part === 'pose' && isOn);
+  // A system of the user's may name any joint.
+  const mayDropJoints = stages.every((stage) => stage.isBuiltIn);
+  heap.write(LAYOUT.View, viewing.address, { mayDropJoints });
   return stages[0]?.name === 'sampling' ? stages : [];
 }
 

@@ -77,7 +77,7 @@ function checkView(view: View): void {
 }
 
 /** Tells the kernel where the cameras are now. A view that makes no sense counts as none. */
-export function uploadView(state: WorldState, mayDropJoints: boolean): void {
+export function uploadView(state: WorldState): void {
   const { heap, kernel, viewing } = state;
   const { view, address, volumes } = viewing;
   heap.i32[(address + LAYOUT.View.fields.volumeCount.offset) / 4] = 0;
@@ -106,7 +106,6 @@ export function uploadView(state: WorldState, mayDropJoints: boolean): void {
     hasPerspective,
     cornerCosine: 1 / Math.hypot(1, edge(lens[0], lens[8]), edge(lens[5], lens[9])),
     volumeCount,
-    mayDropJoints,
   });
 }
 

@@ -62,6 +62,9 @@ export class GaitShape {
 /** What all the characters of one kind share. Lengths are at scale 1. */
 @unmanaged
 export class Kind {
+  /** The kind with every joint, and with only those that idle, walk and run move. */
+  full!: Kind;
+  moving!: Kind;
   skeleton!: Skeleton;
   poseBytes!: i32;
   /** Unset until the world has a view. */

@@ -3,7 +3,7 @@ import { Actor, footOf, legOf, stepOf } from '../actor/actor';
 import { isSet } from '../math/memory';
 import { TINY, fraction, least, most, wrapAngle } from '../math/scalar';
 import { phaseOf } from '../movement/stride';
-import { hasAdditions, isPredictable, measurePace, stepsOf, surprise, untilSeam } from './pace';
+import { isPredictable, measurePace, onlyWalks, stepsOf, surprise, untilSeam } from './pace';
 import { Detail } from './records';
 
 /** A cheaper level is taken only once its error is this far inside the limit. */
@@ -81,11 +81,7 @@ export function chooseLevel(
 ): void {
   const detail = actor.detail;
   const feet = actor.feet;
-  const canBeLean =
-    mayDropJoints &&
-    isSet(actor.kind.detail.lean) &&
-    actor.playback.locomotion === 1 &&
-    !hasAdditions(actor);
+  const canBeLean = mayDropJoints && isSet(actor.kind.detail.lean) && onlyWalks(actor);
   const leanError: f32 = actor.kind.detail.leanError * actor.scale;
   detail.isLean = canBeLean && fits(leanError, LEAN_SHARE * allowed, detail.isLean);
   feet.isCoarse = fits(COARSE_FEET * legOf(actor), allowed, feet.isCoarse);

@@ -35,6 +35,11 @@ export function hasAdditions(actor: Actor): bool {
 }
 
 // inline
+export function onlyWalks(actor: Actor): bool {
+  return actor.playback.locomotion === 1 && !hasAdditions(actor);
+}
+
+// inline
 function gaitOn(actor: Actor, track: i32): GaitShape {
   return track === 0 ? actor.kind.idle : track === 1 ? actor.kind.walk : actor.kind.run;
 }

@@ -11,7 +11,6 @@ export class Pace {
 /** Lengths are at scale 1. */
 @unmanaged
 export class KindDetail {
-  full!: Kind;
   /** The same with fewer joints, for idle, walk and run only; it may be unset. */
   lean!: Kind;
   leanError!: f32;

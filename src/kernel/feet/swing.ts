@@ -21,6 +21,8 @@ const CLOSE_LOOK: f32 = 0.035;
 const SMOOTH: f32 = 0.008;
 /** Room kept over an edge. */
 const HEADROOM: f32 = 0.018;
+/** A higher arc than this is checked against the ground on every tick. */
+const CHECKED_ARC: f32 = 0.08;
 const SOFT_LANDING: f32 = 0.08;
 /** Metres a second at which the last check may lift a foot. */
 const NUDGE_SPEED: f32 = 1.5;
@@ -175,7 +177,6 @@ export function planSwing(actor: Actor, side: i32, corridor: Corridor): void {
 
   layCorridor(actor, side, corridor);
   if (corridor.length < 1e-3 || isSmooth(actor, foot, corridor)) return;
-  foot.isRough = true;
   measureProfile(actor, foot, corridor);
 
   // With a riser right at the toes it rises before it moves, and likewise comes down after.
@@ -186,6 +187,7 @@ export function planSwing(actor: Actor, side: i32, corridor: Corridor): void {
   foot.early = 0.2 * behind;
   foot.covered = coveredAt(actor, side, foot.swing);
   raiseArc(actor, side, corridor);
+  if (foot.arcFirst + foot.arcSecond > CHECKED_ARC * actor.size) foot.isRough = true;
 }
 
 function layCorridor(actor: Actor, side: i32, corridor: Corridor): void {

@@ -1,10 +1,10 @@
 // The legs, which every character needs twice a tick. The two-bone answer seeds the Jacobian solve,
 // and nearly always meets goal and limits already; then nothing more is done.
 import { isSet } from '../math/memory';
-import { between, inverse, multiply, rotate } from '../math/quaternion';
+import { inverse, multiply, rotate } from '../math/quaternion';
 import { TINY, clamp, most } from '../math/scalar';
 import { add, addScaled, cross, distance, dot, normalize, scale } from '../math/vector';
-import { subtract, withW } from '../math/vector';
+import { dots, length, subtract, sumOf, times, wOf, withW, xOf, yOf, zOf } from '../math/vector';
 import { Frame, JointRun, traceFrom } from '../pose/frame';
 import { setRotation } from '../pose/joints';
 import { SOLVER_JACOBIAN, SOLVER_TWO_BONE } from './constants';
@@ -59,18 +59,23 @@ export function traceLimb(limb: Limb, shape: LimbShape, pose: usize, pelvis: Fra
   limb.extension = distance(limb.hip.position, limb.ankle.position);
 }
 
-/** The turn about the hinge that puts the ankle `sqrt(reachSquared)` from the hip. */
+/** The turn about the hinge that puts the ankle `reach` from the hip. */
 // inline
-function foldFor(thigh: v128, shin: v128, hinge: v128, reachSquared: f32): v128 {
-  const alongHinge: f32 = dot(thigh, hinge) * dot(shin, hinge);
-  const cosineNow: f32 = dot(thigh, shin) - alongHinge;
-  const sineNow = dot(cross(thigh, shin), hinge);
-  const lever: f32 = sqrt<f32>(most(cosineNow * cosineNow + sineNow * sineNow, TINY));
-  const wanted: f32 = (reachSquared - dot(thigh, thigh) - dot(shin, shin)) / 2 - alongHinge;
-  const cosine = clamp(wanted / lever, MOST_FOLD, 1);
-  const sine = sqrt<f32>(1 - cosine * cosine);
-  const half = scale(hinge, (sine * cosineNow - cosine * sineNow) / lever);
-  return normalize(withW(half, most(1 + (cosine * cosineNow + sine * sineNow) / lever, 1e-4)));
+function foldFor(thigh: v128, shin: v128, hinge: v128, reach: v128): v128 {
+  const normal = cross(thigh, shin);
+  const first = dots(thigh, hinge, shin, hinge, thigh, shin, normal, hinge);
+  const alongHinge: f32 = xOf(first) * yOf(first);
+  const cosineNow: f32 = zOf(first) - alongHinge;
+  const sineNow = wOf(first);
+  const squares = subtract(times(reach, reach), add(times(thigh, thigh), times(shin, shin)));
+  const leverSquared = most(cosineNow * cosineNow + sineNow * sineNow, TINY);
+  const lever = sqrt<f32>(leverSquared);
+  const cosine = clamp(sumOf(squares) / 2 - alongHinge, MOST_FOLD * lever, lever);
+  const sine = sqrt<f32>(most(leverSquared - cosine * cosine, 0));
+  const halfSine: f32 = sine * cosineNow - cosine * sineNow;
+  const halfCosine = most(leverSquared + cosine * cosineNow + sine * sineNow, 1e-4 * leverSquared);
+  const ratio: f32 = halfSine / halfCosine;
+  return scale(withW(scale(hinge, ratio), 1), 1 / sqrt<f32>(1 + ratio * ratio));
 }
 
 /** Writes the hip and the knee, and gives the rotation of the ankle's parent in character space. */
@@ -79,22 +84,27 @@ function solveSeeded(limb: Limb, shape: LimbShape, goal: LimbGoal, pose: usize, 
   const thigh = subtract(limb.knee.position, limb.hip.position);
   const shin = subtract(limb.ankle.position, limb.knee.position);
   const hinge = rotate(limb.knee.rotation, shape.hinge);
-  const fold = foldFor(thigh, shin, hinge, dot(goal.ankle, goal.ankle));
+  const fold = foldFor(thigh, shin, hinge, goal.ankle);
 
   const folded = add(thigh, rotate(fold, shin));
   // A trace of the present direction settles a goal that lies at the hip itself.
   const aim = normalize(addScaled(goal.ankle, folded, 1e-4));
-  const swivel = normalize(withW(scale(aim, -goal.swivel / 2), 1));
-  const swing = multiply(swivel, between(normalize(folded), aim));
+  const swivel = withW(scale(aim, -goal.swivel / 2), 1);
+  const halfWay = withW(cross(folded, aim), most(length(folded) + dot(folded, aim), 1e-5));
+  const swing = normalize(multiply(swivel, halfWay));
 
   const hip = multiply(inverse(limb.hip.parentRotation), multiply(swing, limb.hip.rotation));
-  const knee = multiply(inverse(limb.knee.parentRotation), multiply(fold, limb.knee.rotation));
+  const bent = multiply(fold, limb.knee.rotation);
+  const knee = multiply(inverse(limb.knee.parentRotation), bent);
   if (solver === SOLVER_JACOBIAN && !isWithinRange(shape.linkage.hip, hip)) {
     return refineLeg(shape.linkage, pose, goal.ankle, hip, knee);
   }
   setRotation(pose, shape.toHip.last, hip);
   setRotation(pose, shape.toKnee.last, knee);
-  return multiply(multiply(swing, fold), limb.ankle.parentRotation);
+  return multiply(
+    swing,
+    shape.toAnkle.count === 1 ? bent : multiply(fold, limb.ankle.parentRotation),
+  );
 }
 
 /** Writes the leg's joints into the local pose. The foot's angle is the ground's, and has no limit. */
@@ -111,7 +121,9 @@ export function solveLimb(
       : iterateLeg(shape.linkage, pose, goal.ankle, goal.swivel, solver);
   setRotation(pose, shape.toAnkle.last, multiply(inverse(aboveAnkle), goal.ankleRotation));
   if (!isSet(shape.toToe)) return;
-  const footTurn = multiply(goal.ankleRotation, inverse(limb.ankle.rotation));
-  const aboveToe = multiply(footTurn, limb.toe.parentRotation);
+  let aboveToe = goal.ankleRotation;
+  if (shape.toToe.count > 1) {
+    aboveToe = multiply(multiply(aboveToe, inverse(limb.ankle.rotation)), limb.toe.parentRotation);
+  }
   setRotation(pose, shape.toToe.last, multiply(inverse(aboveToe), goal.toeRotation));
 }

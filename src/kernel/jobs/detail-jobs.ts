@@ -19,6 +19,8 @@ export function chooseDue(list: usize, count: i32): i32 {
   let due = 0;
   for (let i = 0; i < count; i++) {
     const slot = itemAt<i32>(list, i);
+    // A worker that died may have left it with fewer joints.
+    actorAt(slot).kind = actorAt(slot).kind.full;
     if (!hasView) useFullDetail(slot);
     if (!hasView || isDue(actorAt(slot), slot)) setItem<i32>(scratch.due, due++, slot);
   }
@@ -40,8 +42,6 @@ export function noteCut(slot: i32): void {
 function isDue(actor: Actor, slot: i32): bool {
   const detail = actor.detail;
   const dt = stores.dt;
-  // A worker that died may have left it with the lean kind.
-  actor.kind = actor.kind.detail.full;
   const size = most(sizeInView(actor, slot), sizeAskedFor(actor, slot));
   if (size === 0 && !detail.isCut) {
     // A plan that nobody follows must not go on hurrying the gait.

@@ -1,7 +1,7 @@
 // The systems that run over one chunk: `count` slots, starting at `list`.
 import { solveLegsAhead } from '../detail/ahead';
 import { expectedError } from '../detail/choose';
-import { timeAhead } from '../detail/pace';
+import { onlyWalks, timeAhead } from '../detail/pace';
 import { twistPose } from '../driven/twist';
 import { findGround, traceLegs } from '../feet/find-ground';
 import { solveLegs } from '../feet/place';
@@ -36,6 +36,7 @@ export function openChunk(list: usize, count: i32): void {
     const bench = benchAt(i);
     readTransform(actor, slot);
     if (actor.detail.isLean) actor.kind = actor.kind.detail.lean;
+    else if (stores.view.mayDropJoints && onlyWalks(actor)) actor.kind = actor.kind.moving;
     const elapsed = <f32>(stores.time - actor.posedAt);
     if (elapsed > STALE) actor.feet.hasPlan = actor.feet.hasGround = false;
     bench.elapsed = least(elapsed, STALE);
@@ -57,7 +58,7 @@ export function closeChunk(list: usize, count: i32): void {
     const actor = actorAt(slot);
     actor.posedAt = stores.time;
     setItem<f32>(stores.errors, slot, expectedError(actor));
-    if (actor.detail.isLean) actor.kind = actor.kind.detail.full;
+    actor.kind = actor.kind.full;
   }
 }
 

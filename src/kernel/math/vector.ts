@@ -68,11 +68,23 @@ export function lerp(from: v128, to: v128, share: f32): v128 {
   return addScaled(from, subtract(to, from), share);
 }
 
+export function sumOf(v: v128): f32 {
+  const pairs = add(v, v128.shuffle<f32>(v, v, 2, 3, 0, 1));
+  return xOf(add(pairs, v128.shuffle<f32>(pairs, pairs, 1, 0, 3, 2)));
+}
+
 /** Over all four lanes, so it serves quaternions too. */
 export function dot(a: v128, b: v128): f32 {
-  const products = times(a, b);
-  const pairs = add(products, v128.shuffle<f32>(products, products, 2, 3, 0, 1));
-  return xOf(add(pairs, v128.shuffle<f32>(pairs, pairs, 1, 0, 3, 2)));
+  return sumOf(times(a, b));
+}
+
+function pairSums(a: v128, b: v128): v128 {
+  return add(v128.shuffle<f32>(a, b, 0, 2, 4, 6), v128.shuffle<f32>(a, b, 1, 3, 5, 7));
+}
+
+/** Four dot products for the price of two: a with b, c with d, and so on. */
+export function dots(a: v128, b: v128, c: v128, d: v128, e: v128, f: v128, g: v128, h: v128): v128 {
+  return pairSums(pairSums(times(a, b), times(c, d)), pairSums(times(e, f), times(g, h)));
 }
 
 function rolled(v: v128): v128 {
