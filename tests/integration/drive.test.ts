@@ -115,12 +115,12 @@ describe('a driven character', () => {
     expect(Math.max(...frames.at(-1).feet.map(({ gap }) => gap))).toBeLessThan(0.005);
   });
 
-  test('does not tread on the spot when the host jitters', async () => {
+  test.each([0.002, 0.01, 0.03])('does not tread on the spot when the host jitters by %f m', async (noise) => {
     const random = seededRandom(3);
     const world = await createWorld();
     const entity = spawn(world, mannequin);
     for (let tick = 0; tick < 600; tick++) {
-      drive(world, entity, { position: [random(-0.01, 0.01), 0, random(-0.01, 0.01)] });
+      drive(world, entity, { position: [random(-noise, noise), 0, random(-noise, noise)] });
       update(world, 1 / 60);
       if (tick === 120) drainEvents(world);
     }

@@ -35,7 +35,7 @@ export async function driveAlong(character, course, options = {}) {
     seconds < ramp ? Math.max(seconds, 0) ** 2 / (2 * ramp || 1) : seconds - ramp / 2;
   const goneAt = (time) => speed * (since(time - start) - since(time - stop));
 
-  for (let time = 0; time < stop + 1.5;) {
+  for (let time = 0; time < stop + 2;) {
     const step = typeof dt === 'function' ? dt() : dt;
     time += step;
     const told = rate ? Math.floor(time * rate) / rate : time;

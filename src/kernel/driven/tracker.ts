@@ -11,8 +11,8 @@ const MOST_LAG: f32 = 0.11;
 const LEARNING: f32 = 0.25;
 const FORGETTING: f32 = 0.8;
 const LONGEST_GAP: f32 = 0.25;
-/** Metres a second that are put down to noise: for each metre of it, and at most. */
-const DOUBT_WITH_NOISE: f32 = 5;
+/** Speed that is put down to noise: as a factor on what the filters let through, and at most. */
+const DOUBT: f32 = 1.4;
 const MOST_DOUBT: f32 = 0.2;
 /** Metres in a tick beyond which a surprise is a correction, and no sign of speed. */
 const CORRECTION: f32 = 0.6;
@@ -42,11 +42,13 @@ export function track(tracker: Tracker, step: v128, size: f32, dt: f32): v128 {
   tracker.surprise = surprise;
   tracker.raw = raw;
 
-  const share = easing(dt, lagOf(tracker));
+  const lag = lagOf(tracker);
+  const share = easing(dt, lag);
   tracker.halfway = lerp(tracker.halfway, raw, share);
   tracker.velocity = lerp(tracker.velocity, tracker.halfway, share);
   if (tracker.still > 0 && length(tracker.velocity) + length(tracker.halfway) < 1e-4)
     resetTracker(tracker);
-  const doubt = least(DOUBT_WITH_NOISE * tracker.noise, MOST_DOUBT * size);
+  const passed: f32 = tracker.noise * sqrt<f32>(dt / (lag * lag * lag));
+  const doubt = least(DOUBT * passed, MOST_DOUBT * size);
   return length(tracker.velocity) > doubt ? tracker.velocity : zero();
 }
