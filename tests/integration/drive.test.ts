@@ -150,7 +150,7 @@ describe('a driven character', () => {
   test.each([0, 1, 2])(
     'holds the sink limit on uneven steps %i, far from the origin',
     async (seed) => {
-      const { sink } = await driveAlong(mannequin, randomCourse(seed, 'stairs'), { speed: 1.6 });
+      const { sink } = await driveAlong(mannequin, randomCourse(seed, 'stairs'), { speed: 1.6 + seed });
       expect(sink).toBeLessThan(LIMITS.stairs.sink);
     },
   );

@@ -1,5 +1,6 @@
 // Planted feet: each is locked to a foothold, or swinging to one that was chosen in advance.
 import { Actor, footOf, footSizeOf, legOf, stepOf, tallestStepOf } from '../actor/actor';
+import { ORDER_DRIVEN } from '../actor/constants';
 import { soleOf } from '../actor/kind';
 import { Foot } from '../actor/records';
 import { MISS } from '../ground/constants';
@@ -191,7 +192,9 @@ function review(actor: Actor, side: i32, planner: Planner, isNew: bool): void {
   const root = actor.feet.root;
   foot.untilReview = actor.feet.isCoarse ? COARSE_REVIEW : REVIEW;
 
-  const untilStrike: f32 = (1 - phaseOf(actor, side)) / stride.naturalCadence;
+  // A host can leap to full speed, and the hurried steps that follow must be short ones.
+  const hurried: f32 = actor.intent.order === ORDER_DRIVEN ? stride.cadence : 0;
+  const untilStrike: f32 = (1 - phaseOf(actor, side)) / most(stride.naturalCadence, hurried);
   startForecast(actor);
   extendForecast(actor, untilStrike);
   const rootAtStrike = add(root, forecastOffset);
