@@ -115,17 +115,20 @@ describe('a driven character', () => {
     expect(Math.max(...frames.at(-1).feet.map(({ gap }) => gap))).toBeLessThan(0.005);
   });
 
-  test.each([0.002, 0.01, 0.03])('does not tread on the spot when the host jitters by %f m', async (noise) => {
-    const random = seededRandom(3);
-    const world = await createWorld();
-    const entity = spawn(world, mannequin);
-    for (let tick = 0; tick < 600; tick++) {
-      drive(world, entity, { position: [random(-noise, noise), 0, random(-noise, noise)] });
-      update(world, 1 / 60);
-      if (tick === 120) drainEvents(world);
-    }
-    expect(footfallsIn(world)).toEqual([]);
-  });
+  test.each([0.002, 0.01, 0.03])(
+    'does not tread on the spot when the host jitters by %f m',
+    async (noise) => {
+      const random = seededRandom(3);
+      const world = await createWorld();
+      const entity = spawn(world, mannequin);
+      for (let tick = 0; tick < 600; tick++) {
+        drive(world, entity, { position: [random(-noise, noise), 0, random(-noise, noise)] });
+        update(world, 1 / 60);
+        if (tick === 120) drainEvents(world);
+      }
+      expect(footfallsIn(world)).toEqual([]);
+    },
+  );
 
   test('keeps its feet under it when the host dodges from side to side', async () => {
     const dodging = (time) => ({ x: Math.floor(time / 0.7) % 2 ? 1.5 : -1.5 });
@@ -150,7 +153,9 @@ describe('a driven character', () => {
   test.each([0, 1, 2])(
     'holds the sink limit on uneven steps %i, far from the origin',
     async (seed) => {
-      const { sink } = await driveAlong(mannequin, randomCourse(seed, 'stairs'), { speed: 1.6 + seed });
+      const { sink } = await driveAlong(mannequin, randomCourse(seed, 'stairs'), {
+        speed: 1.6 + seed,
+      });
       expect(sink).toBeLessThan(LIMITS.stairs.sink);
     },
   );
