@@ -9,10 +9,12 @@ import {
   spawn,
   update,
 } from 'surefoot';
+import { disposeWorld } from 'surefoot';
 import { describe, expect, test } from 'vitest';
 import { courseOf, level, LIMITS, randomCourse, STAIRS } from '../feet/courses.ts';
 import { figuresOf, recorder } from '../feet/measure.ts';
 import { box } from '../ground/support.ts';
+import { createCrowd, digest } from '../scale/support.ts';
 import { noCorpus, QUATERNIUS } from '../support/corpus.ts';
 import { seededRandom } from '../support/random.ts';
 import { driveAlong, driveBy } from './host.ts';
@@ -159,6 +161,44 @@ describe('a driven character', () => {
       expect(sink).toBeLessThan(LIMITS.stairs.sink);
     },
   );
+
+  test('stands on the drawn stairs while the host slides over a ramp', async () => {
+    const ramp = courseOf([
+      ...level(1.86),
+      [1.68, 1.02],
+      ...level(1.5),
+      [1.68, -1.02],
+      ...level(2.14),
+    ]);
+    const course = { ...ramp, clearance: STEPS.clearance };
+    const { sink, air } = await driveAlong(mannequin, course, {
+      spawn: { footGround: STEPS.ground },
+    });
+    expect(sink).toBeLessThan(LIMITS.stairs.sink);
+    expect(air).toBeLessThan(LIMITS.stairs.air);
+  });
+
+  test('is the same to the bit on two threads, jumps included', async () => {
+    const digestOn = async (threads) => {
+      const { world, ids } = await createCrowd(mannequin, 600, { threads }, () => 0);
+      const starts = ids.map((id) => placeOf(world, id));
+      for (let tick = 0; tick < 30; tick++) {
+        ids.forEach((id, i) => {
+          const [x, y, z] = starts[i];
+          const grounded = i % 3 > 0 || tick < 10;
+          drive(world, id, {
+            position: [x + tick / 50, grounded ? y : y + tick / 10, z],
+            grounded,
+          });
+        });
+        update(world, 1 / 60);
+      }
+      const result = digest(world);
+      disposeWorld(world);
+      return result;
+    };
+    expect(await digestOn(2)).toBe(await digestOn(1));
+  });
 
   test('lets go in the air, plays its flight, and walks on', async () => {
     const clips = new Set();

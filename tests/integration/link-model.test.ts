@@ -1,5 +1,5 @@
 import { boneMatrix, createWorld, despawn, disposeWorld, drive, groundFromHeight } from 'surefoot';
-import { loadCharacter, moveTo, spawn, update } from 'surefoot';
+import { loadCharacter, moveTo, reach, spawn, update } from 'surefoot';
 import { linkModel } from 'surefoot/three';
 import * as THREE from 'three';
 import { clone } from 'three/addons/utils/SkeletonUtils.js';
@@ -188,6 +188,14 @@ describe("with the host's own mixer", () => {
     expect(skate).toBeLessThan(LIMITS[kind].skate);
     expect(sink).toBeLessThan(LIMITS[kind].sink);
     expect(posture).toBeGreaterThan(80);
+  });
+
+  test('a goal works on top of its pose', async () => {
+    const { world, entity, model, run } = await heldOnSlope();
+    const target = new THREE.Vector3(0.2, 1.3, 0.35);
+    reach(world, entity, 'leftHand', target.toArray());
+    run(60);
+    expect(placeOf(model.getObjectByName('leftHand')).distanceTo(target)).toBeLessThan(0.005);
   });
 
   test('planting beats reactive feet on stairs, even at up to three treads a step', async () => {
