@@ -1,6 +1,6 @@
 // The height of the body over planted feet. It is steered to where it must be at the next strike,
 // since waiting for a leg to run out of reach would jolt it.
-import { Actor, footOf, stepOf } from '../actor/actor';
+import { Actor, footOf, legOf, stepOf } from '../actor/actor';
 import { between, rotate } from '../math/quaternion';
 import { clamp, least, mix, most } from '../math/scalar';
 import { add, dot, facing, level, scale, subtract, turnTo } from '../math/vector';
@@ -16,6 +16,8 @@ const GIVE: f32 = 0.008;
 /** Seconds: the shortest look ahead, and the one used when standing. */
 const SHORTEST_LOOK: f32 = 0.14;
 const STANDING_LOOK: f32 = 0.4;
+/** In leg lengths. */
+const MOST_CROUCH: f32 = 0.14;
 const MOST_ACCELERATION: f32 = 9;
 
 /** The root at a foot's next strike. */
@@ -77,7 +79,9 @@ export function landingHeight(actor: Actor, side: i32, at: Landing): f32 {
   );
   const give: f32 = GIVE * actor.size * most(actor.motion.stairs, foot.edge) * at.moving;
   const leading: f32 = highestOver(actor, at, side, hip, ankle) - give;
-  if (stepOf(actor, side).duty < 0.5) return least(height, leading);
+  // Rather than crouch for a foot that is too far off, it lets that foot go.
+  const lowest: f32 = least(height, yOf(foot.target)) - MOST_CROUCH * legOf(actor);
+  if (stepOf(actor, side).duty < 0.5) return clamp(leading, lowest, height);
 
   idle = idleStep(actor, 1 - side);
   walk = walkStep(actor, 1 - side);
@@ -90,7 +94,11 @@ export function landingHeight(actor: Actor, side: i32, at: Landing): f32 {
   at.root = addScaled(at.root, wayOf(actor, at.forward), at.speed * seconds);
   const helped: f32 = HEEL_LIFT * actor.size * at.moving - climbRate(actor, side) * seconds;
   const trailing: f32 = highestOver(actor, at, 1 - side, hip, ankle) + helped;
-  return least(height, least(leading, trailing));
+  return clamp(
+    least(leading, trailing),
+    least(lowest, yOf(other.target) - 0.1 * legOf(actor)),
+    height,
+  );
 }
 
 /** Where the body rests over both feet as they are. */

@@ -19,10 +19,13 @@ const HEEL_LIFTS: f32 = 0.97;
 const HIPS_DROP: f32 = 0.992;
 const SWING_SOFTENS: f32 = 0.94;
 const STRAIGHT: f32 = 0.9995;
+/** In leg lengths under the hip: where a rising ankle starts to be held back, and where it stops. */
+const HIGH_FOOT: f32 = 0.5;
+const HIGHEST_FOOT: f32 = 0.3;
 /** Radians that a heel may be lifted, the clip's own lift included. */
 const MOST_HEEL_LIFT: f32 = 1.05;
 /** In leg lengths: past this the foot is let go rather than the hips pulled lower. */
-const MOST_DROP: f32 = 0.25;
+const MOST_DROP: f32 = 0.15;
 /** The stiffness with which the hips come back up, per second. */
 const RECOVERY: f32 = 12;
 /** In leg lengths: how far short of needing to the hips begin to drop. */
@@ -63,7 +66,7 @@ export function solveLegs(actor: Actor, legs: Legs, pose: usize, dt: f32): void 
     const reach = subtract(goal.ankle, add(limb.hip.position, upward(body)));
     const exact = most(HIPS_DROP * limb.length, limb.extension);
     const from = mix(exact, SWING_SOFTENS * limb.length, feet.planted * looseness(actor, side));
-    goal.ankle = softened(reach, from, limb.length);
+    goal.ankle = softened(keptBelow(reach, limb.length, feet.planted), from, limb.length);
     solveLimb(limb, limbShapeOf(actor.kind, side), goal, pose, actor.legSolver);
   }
 }
@@ -83,6 +86,15 @@ function dropHips(feet: Feet, needed: f32, dt: f32): void {
   const drop = most(sprung < 1e-5 ? 0 : sprung, needed);
   if (dt > 0) feet.dropRate = drop === 0 ? 0 : least((drop - feet.drop) / dt, 0.5);
   feet.drop = drop;
+}
+
+/** A swinging foot that came up to the hip would whip the knee round it. */
+// inline
+function keptBelow(reach: v128, legLength: f32, share: f32): v128 {
+  const excess: f32 = yOf(reach) + HIGH_FOOT * legLength;
+  if (excess <= 0) return reach;
+  const room: f32 = (HIGH_FOOT - HIGHEST_FOOT) * legLength;
+  return subtract(reach, upward((share * excess * excess) / (excess + room)));
 }
 
 /** Near full reach a little length is a lot of knee, so the last of it is approached slowly. */

@@ -2,7 +2,7 @@
 import { Actor } from '../actor/actor';
 import { ORDER_DRIVEN } from '../actor/constants';
 import { least, most, wrapAngle } from '../math/scalar';
-import { addScaled, facing, turnTo, zero } from '../math/vector';
+import { addScaled, dot, facing, turnTo, zero } from '../math/vector';
 import { brakingSpeed, nextSpeed, turnRateFor } from './steering';
 
 const LONGEST_STEP: f32 = 0.2;
@@ -12,12 +12,21 @@ export let forecastOffset: v128 = f32x4(0, 0, 0, 0);
 export let forecastHeading: f32 = 0;
 export let forecastSpeed: f32 = 0;
 let travelled: f32 = 0;
+let topSpeed: f32 = 0;
+let drift: v128 = f32x4(0, 0, 0, 0);
 let elapsed: f32 = 0;
 
 export function startForecast(actor: Actor): void {
   forecastOffset = zero();
   forecastHeading = actor.heading;
-  forecastSpeed = actor.motion.speed;
+  const motion = actor.motion;
+  const achieved = dot(motion.velocity, actor.forward);
+  // Against a wall it is trying to speed up, and will not.
+  const isBlocked = !motion.isCrowded && motion.speed > 0 && achieved < 0.6 * motion.speed;
+  forecastSpeed = isBlocked ? most(achieved, 0) : motion.speed;
+  topSpeed = isBlocked ? least(forecastSpeed, motion.aimSpeed) : motion.aimSpeed;
+  // Whatever moves it besides its own legs, such as a wall or a shove, is taken to go on.
+  drift = addScaled(motion.velocity, actor.forward, -forecastSpeed);
   travelled = elapsed = 0;
 }
 
@@ -35,8 +44,6 @@ export function extendForecast(actor: Actor, seconds: f32): void {
   const motion = actor.motion;
   const intent = actor.intent;
   if (intent.order === ORDER_DRIVEN) return carryOn(actor, seconds);
-  // Whatever moves it besides its own legs, such as a wall or a shove, is taken to go on.
-  const drift = addScaled(motion.velocity, actor.forward, -motion.speed);
   forecastOffset = addScaled(forecastOffset, drift, seconds * (motion.isCrowded ? 0.4 : 1));
 
   const steps = min<i32>(<i32>(seconds / LONGEST_STEP) + 1, 5);
@@ -48,7 +55,7 @@ export function extendForecast(actor: Actor, seconds: f32): void {
     const aim = isPastCorner ? intent.nextHeading : motion.aimHeading;
     const error = wrapAngle(aim - forecastHeading);
     const braked = brakingSpeed(left - forecastSpeed * dt, intent.exitSpeed);
-    const wished = isPastCorner ? motion.aimSpeed : least(motion.aimSpeed, braked);
+    const wished = isPastCorner ? topSpeed : least(topSpeed, braked);
     const turn: f32 = turnRateFor(error, forecastSpeed, dt) * dt;
     const speed = nextSpeed(forecastSpeed, wished, error - turn / 2, dt);
 

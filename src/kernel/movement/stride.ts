@@ -49,7 +49,7 @@ export function advanceStride(actor: Actor, dt: f32): void {
   );
   const moving: f32 = movingAt(actor, speed) * forwards * (1 - 0.2 * motion.stairs);
   stride.moving = followed(stride.moving, moving, dt);
-  stride.running = followed(stride.running, runningAt(actor, speed), dt);
+  stride.running = followed(stride.running, runningAt(actor, speed / runnersPace(actor)), dt);
   if (hasBeat(actor)) {
     stride.moving = actor.outside.moving;
     stride.running = actor.outside.running;
@@ -68,6 +68,13 @@ export function advanceStride(actor: Actor, dt: f32): void {
     stride.bob = approach(stride.bob, 1, dt);
   }
   driveClips(actor, dt);
+}
+
+/** One who is asked to run keeps running when stairs or a turn have taken some of the speed. */
+// inline
+function runnersPace(actor: Actor): f32 {
+  const asked: f32 = actor.intent.speed / sqrt<f32>(actor.scale);
+  return mix(1, 0.65, ramp(asked, actor.kind.runTo, 1.5 * actor.kind.runTo));
 }
 
 /** Eases in, but does arrive, so that a clip whose weight has gone is no longer sampled. */
