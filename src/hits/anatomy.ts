@@ -187,7 +187,7 @@ function dissect(character: Character): Anatomy {
     ...articulation,
     parent: partOf(rig.parents[articulation.joint]),
     share: shares[index] / total,
-    capsules: capsules.filter(({ joint }) => partOf(joint) === index),
+    capsules: capsules.filter(({ joint, part }) => partOf(joint) === index && part !== 'neck'),
   }));
   const joints = [...parts, ...capsules].map(({ joint }) => joint);
   return {

@@ -16,28 +16,39 @@ function keepEnd(posture: Posture, { joints: [, , end] }: Limb, turn: quat): voi
   if (end !== undefined) posture.orient(end, productOf(inverseOf(turn), posture.rotations[end]));
 }
 
-/** Bends a limb in its own plane so that its end rises, and keeps the end's rotation. */
-export function raiseEnd(posture: Posture, limb: Limb, by: number): void {
+/**
+ * Bends a limb in its own plane so that its end rises, and keeps the end's rotation. `swing` is the
+ * whole limb's turn, kept from tick to tick: a goal that passes the shoulder would whip it round.
+ */
+export function raiseEnd(
+  posture: Posture,
+  limb: Limb,
+  by: number,
+  swing: quat,
+  mostTurn: number,
+): void {
   const { positions } = posture;
   const [top, middle] = limb.joints;
   const upper = between(positions[top], positions[middle]);
   const lower = between(positions[middle], endOf(posture, limb));
   const [a, b] = [vec3.length(upper), vec3.length(lower)];
-  if (Math.abs(by) < 1e-6 || a * b < 1e-9) return;
+  if (a * b < 1e-9) return;
   const goal = vec3.scaleAndAdd([0, 0, 0], between(positions[top], endOf(posture, limb)), UP, by);
   const bend = vec3.angle(upper, lower);
   const cosine = (vec3.squaredLength(goal) - a * a - b * b) / (2 * a * b);
+  const tightest = Math.min(-0.9, Math.cos(bend));
   // Near full stretch a little reach is a lot of angle, so no limb is pulled quite straight.
-  const wanted = Math.max(Math.acos(Math.min(Math.max(cosine, -0.9), 1)), Math.min(bend, 0.25));
+  const wanted = Math.max(Math.acos(Math.min(Math.max(cosine, tightest), 1)), Math.min(bend, 0.25));
   const axis = vec3.cross([0, 0, 0], upper, lower);
   vec3.scaleAndAdd(axis, axis, rotated(limb.hinge, posture.turnOf(top)), 0.1 * a * b);
   const fold = quat.setAxisAngle([0, 0, 0, 1], vec3.normalize(axis, axis), wanted - bend);
   const reach = vec3.add(upper, upper, rotated(lower, fold));
-  const swing = quat.rotationTo(
+  const aim = quat.rotationTo(
     [0, 0, 0, 1],
     vec3.normalize(reach, reach),
     vec3.normalize(goal, goal),
   );
+  quat.slerp(swing, swing, aim, Math.min(1, mostTurn / (quat.getAngle(swing, aim) || 1e-9)));
   posture.turn(top, swing);
   posture.turn(middle, fold);
   keepEnd(posture, limb, productOf(swing, fold));

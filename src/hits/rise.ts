@@ -24,8 +24,8 @@ const TO_IDLE = 0.5;
 /** In heights a second: how fast the body, and a hand or a foot, follow a step in the ground. */
 const BODY_RATE = 0.7;
 const TIP_RATE = 1.4;
-/** Radians a second at which a knee or an elbow turns out of the ground. */
-const SWIVEL_RATE = 5;
+/** Radians a second at which a limb turns out of the ground. */
+const TURN_RATE = 5;
 /** Seconds in which a foot takes the tilt of the ground. */
 const TILT_LAG = 0.1;
 /** Seconds ahead at which a moving hand or foot looks for a step to clear. */
@@ -40,6 +40,7 @@ interface Tip {
   readonly thickness: number;
   /** Where its end was on the last tick, before it was lifted. */
   readonly last: vec3;
+  readonly swing: quat;
   lift: number;
   swivel: number;
 }
@@ -142,6 +143,7 @@ export class Rise {
         normal: [0, 1, 0],
         lift: 0,
         swivel: 0,
+        swing: quat.create(),
       };
     });
     this.slope = this.slopeAround(start.position, 0.6 * this.hipHeight);
@@ -170,7 +172,9 @@ export class Rise {
     );
 
     const pelvis = posture.positions[rig.pelvis];
-    const upright = ease(pelvis[1] / this.hipHeight, 0.45, 0.9);
+    // Neither sitting nor on all fours.
+    const [, erect] = rotated(UP, posture.turnOf(rig.pelvis));
+    const upright = ease(pelvis[1] / this.hipHeight, 0.45, 0.9) * ease(erect, 0.4, 0.98);
     const lean = partOfTurn(this.slope, 1 - upright);
     posture.turn(rig.pelvis, lean);
     posture.moveTo(rig.pelvis, rotated(pelvis, lean));
@@ -219,14 +223,14 @@ export class Rise {
     const isDown = 1 - ease(gap / this.hipHeight, 0.1, 0.3);
     const wanted = Math.max(isDown * (gap - actual), Math.min(gap, 0) - actual);
     tip.lift = approach(tip.lift, wanted, TIP_RATE * this.posture.rig.height * dt);
-    raiseEnd(this.posture, tip.limb, tip.lift);
+    raiseEnd(this.posture, tip.limb, tip.lift, tip.swing, TURN_RATE * dt);
   }
 
   private liftMiddle(tip: Tip, blend: number, dt: number): void {
     const middle = this.posture.positions[tip.limb.joints[1]];
     const depth = this.floor(middle).height + Math.min(4 * blend, 1) * tip.thickness - middle[1];
     const wanted = swivelToRaise(this.posture, tip.limb, Math.max(depth, 0));
-    tip.swivel = approach(tip.swivel, wanted, SWIVEL_RATE * dt);
+    tip.swivel = approach(tip.swivel, wanted, TURN_RATE * dt);
     if (tip.swivel !== 0) swivel(this.posture, tip.limb, tip.swivel);
   }
 

@@ -29,6 +29,36 @@ async function bake(...args) {
 
 describe('surefoot bake', () => {
   it.each([
+    [300, true],
+    [25, false],
+  ])('records a hit of %d N·s, and the rest of the walk', async (impulse, falls) => {
+    const bytes = await bake('--path=0,0,0 0,0,3', '--fps=30', `--hit=1.5:${impulse},0,0`);
+    const { scene, animations } = await new GLTFLoader().parseAsync(bytes.buffer, '');
+    const mixer = new AnimationMixer(scene);
+    mixer.clipAction(animations[0]).play();
+    const hips = Array.from({ length: Math.floor(animations[0].duration * 10) }, (_, i) => {
+      mixer.setTime(i / 10);
+      return scene.getObjectByName('hips').getWorldPosition(new Vector3());
+    });
+    expect(hips.some(({ y }) => y < 0.35)).toBe(falls);
+    expect(hips[17].x - hips[15].x).toBeGreaterThan(falls ? 0.4 : 0.02);
+    expect(hips.at(-1).distanceTo(new Vector3(0, 0.95, 3))).toBeLessThan(0.15);
+  });
+
+  it('refuses a hit that is not a time and an impulse', async () => {
+    const run = await surefoot(
+      'bake',
+      level,
+      '--path=0,0,0 0,0,3',
+      '--hit=1,300,0,0',
+      '--out',
+      file('x.glb'),
+    );
+    expect(run.status).toBe(1);
+    expect(run.stderr).toMatch(/--hit must be a time and an impulse/);
+  });
+
+  it.each([
     ['baked', 0],
     ['rapier', 3],
   ])('records a walk on %s ground, on the floor at y = %d', async (ground, y) => {
