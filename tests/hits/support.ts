@@ -63,7 +63,7 @@ export async function arena({
     run: (seconds, look = () => {}) =>
       Array.from({ length: Math.round(seconds * fps) }, () => (tick(), look())),
     /** Gives what `look` saw after each frame up to the next such event. */
-    until(type, look = () => {}) {
+    until: (type, look = () => {}) => {
       const [from, seen] = [events.length, []];
       while (!events.slice(from).some((event) => event.type === type)) {
         if (seen.length > 30 * fps) throw new Error(`There was no "${type}" in 30 seconds.`);
