@@ -8,7 +8,7 @@ describe.skipIf(noBrowser)('hits in the app', () => {
   beforeAll(async () => {
     site = await openSite('index.html');
     page = await openApp(site, '?scene=crowd&count=80&paused=1&threads=1');
-    await page.addStyleTag({ content: 'body > :not(canvas, :has(canvas)), .lil-gui, .card { display: none }' });
+    await page.addStyleTag({ content: 'body > :not(#stage) { display: none !important }' });
     await frames(page, 2);
   });
   afterAll(() => site?.close());
