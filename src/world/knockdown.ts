@@ -18,7 +18,7 @@ import { suspendMover } from './movers.ts';
 import { attachOutsidePose, type OutsidePose } from './outside-pose.ts';
 import type { Member, WorldState } from './state.ts';
 import { surroundingsOf, type Surroundings } from './surroundings.ts';
-import { ensurePosed } from './update.ts';
+import { poseNow } from './update.ts';
 
 /** It is at rest when nothing has moved faster than this many metres a second for so many seconds. */
 const REST = { speed: 0.2, seconds: 0.45 };
@@ -89,14 +89,14 @@ export class Knockdown {
     heap.write(LAYOUT.Actor, stores.blockOf(this.member.slot).actor, fields);
   }
 
-  /** Posing one character leaves its final local pose on the first bench. */
+  /** It stays stale if the pose systems are switched off, and then falls from its rest pose. */
   private snapshot(): Snapshot {
     const { state, member } = this;
     const { heap, scratch, stores } = state;
     const { character } = member.kind;
     const { rest } = character.rig;
     state.stale.add(member);
-    ensurePosed(state, member);
+    poseNow(state, member.slot, true);
     const bench = heap.read(LAYOUT.Scratch, scratch.address, 'benches');
     const lanes = heap.read(LAYOUT.Bench, bench, 'pose') / 4;
     const pose = state.stale.has(member)

@@ -148,12 +148,14 @@ export function poseStale(state: WorldState): void {
   for (const { slot } of state.stale) poseNow(state, slot);
 }
 
-function poseNow(state: WorldState, slot: number): void {
+/** With `everyJoint`, it leaves the final local pose of the whole rig on the first bench. */
+export function poseNow(state: WorldState, slot: number, everyJoint = false): void {
   const { pipeline, heap, kernel, stores, members, stale } = state;
   const stages = pipeline.isPosing ? [] : poseStages(state);
   if (stages.length === 0) return;
   heap.i32[pipeline.single / 4] = slot;
   kernel.useFullDetail(slot);
+  if (everyJoint) heap.write(LAYOUT.View, state.viewing.address, { mayDropJoints: false });
   poseChunk(state, stages, pipeline.single, 1, 0, false);
   const member = members.get(stores.entities[slot] ?? 0);
   if (member) stale.delete(member);
