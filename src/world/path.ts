@@ -6,7 +6,6 @@ import type { Member, WorldState } from './state.ts';
 const SAME_GOAL = 0.25;
 /** The golden ratio spreads any run of entities evenly over the lanes. */
 const LANE_STEP = 0.618034;
-const FAR = 1e9;
 
 /** A point of a path; the kernel's `Waypoint` describes the gate. */
 export interface Waypoint {
@@ -34,7 +33,7 @@ export function startGoing(state: WorldState, member: Member, goal: Vec3, speed:
     lane: (member.slot * LANE_STEP) % 1,
     isRouted: state.router !== undefined,
     hasArrived: false,
-    leastLeft: FAR,
+    leastLeft: Infinity,
     stalls: 0,
   });
 }

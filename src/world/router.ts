@@ -107,7 +107,10 @@ export class RouteService implements Router {
       if (!journey || !this.isUnderWay(journey)) continue;
       const ahead = journey.path.slice(this.read(journey, 'pathIndex')).map(({ point }) => point);
       const box = boxAround([this.positionOf(journey), ...ahead].map(([x, , z]) => [x, z]));
-      if (changes.some((change) => overlap(change, box))) this.queue.set(journey, true);
+      if (!changes.some((change) => overlap(change, box))) continue;
+      this.queue.set(journey, true);
+      // The new way may be longer, and that is no lack of headway.
+      this.write(journey, { leastLeft: Infinity });
     }
   }
 

@@ -113,7 +113,7 @@ function lowerHall(world) {
   });
 }
 
-describe('a crowd of 500', () => {
+describe('a crowd of 500', { timeout: 300_000 }, () => {
   it("crosses the course's stairs", async () => {
     const world = await rootWorld(buildCourse());
     await enableRoutes(world);

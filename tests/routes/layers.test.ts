@@ -6,13 +6,14 @@ import {
   drainEvents,
   groundFromMesh,
 } from 'surefoot';
-import { moveTo, play, playLayer, spawn, stopLayer, update } from 'surefoot';
+import { loadCharacter, moveTo, play, playLayer, spawn, stopLayer, update } from 'surefoot';
 import { Socket, SocketMesh } from 'surefoot/three';
 import { AnimationMixer, AnimationUtils, BoxGeometry, Matrix4, MeshBasicMaterial } from 'three';
 import { Scene, Vector3 } from 'three';
 import { describe, expect, it } from 'vitest';
 import { buildMannequin } from '../../src/assets/mannequin/index.ts';
 import { stateOf } from '../../src/world/state.ts';
+import { corpusFile, noCorpus } from '../support/corpus.ts';
 import { seededRandom } from '../support/random.ts';
 import { mannequin, run } from './support.ts';
 
@@ -83,6 +84,25 @@ describe('a layer', () => {
       }
     },
   );
+
+  it.skipIf(noCorpus).each([
+    ['kaykit/Knight.glb', '1H_Melee_Attack_Chop'],
+    ['robot-expressive/RobotExpressive.glb', 'Wave'],
+  ])('leaves the feet of %s alone, and gives its sockets in metres', async (file, clip) => {
+    const character = await loadCharacter(corpusFile(file));
+    const worlds = await Promise.all([0, 1].map(() => createWorld({ capacity: 1 })));
+    const [id] = worlds.map((world) => spawn(world, character));
+    playLayer(worlds[1], id, clip);
+    for (const world of worlds) {
+      moveTo(world, id, [0, 0, 9]);
+      run(world, 0.7);
+    }
+    const apart = (bone) => at(worlds[0], id, bone).distanceTo(at(worlds[1], id, bone));
+    expect(Math.max(apart('leftFoot'), apart('rightFoot'))).toBeLessThan(1e-4);
+    expect(Math.max(apart('leftLowerArm'), apart('rightLowerArm'))).toBeGreaterThan(0.05);
+    const scale = new Socket(worlds[1], id, 'head').getWorldScale(new Vector3());
+    expect(scale.toArray()).toEqual([1, 1, 1].map((value) => expect.closeTo(value, 2)));
+  });
 
   it('never jumps however it is started and stopped, and leaves no memory behind', async () => {
     const { world, id } = await one();

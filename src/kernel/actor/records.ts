@@ -35,7 +35,7 @@ export class Intent {
   goalKey!: i32;
   /** From 0 to 1: where it passes through a route's gates when in a crowd. */
   lane!: f32;
-  /** Seconds among neighbours since its route was checked. */
+  /** Metres among neighbours since its route was checked. */
   jostled!: f32;
   isRouted!: bool;
   isAwaitingRoute!: bool;

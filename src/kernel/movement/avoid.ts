@@ -1,5 +1,6 @@
 // Steering round neighbours. Swerving and queueing keep a crowd flowing; the limits keep it apart.
 import { Actor, radiusOf } from '../actor/actor';
+import { ORDER_STEER } from '../actor/constants';
 import { itemAt, recordAt } from '../math/memory';
 import { clamp, easing, least, mix, most, ramp } from '../math/scalar';
 import { add, addScaled, clampLength, dot, leftOf, length, level } from '../math/vector';
@@ -108,6 +109,11 @@ function scan(actor: Actor, neighbours: Neighbours, dt: f32): void {
   }
 }
 
+// inline
+function isPlayer(actor: Actor): bool {
+  return actor.intent.order === ORDER_STEER;
+}
+
 /** Whole multiples of a small unit add up exactly, and so in any order. */
 // inline
 function rounded(v: v128): v128 {
@@ -126,7 +132,7 @@ function keepApart(actor: Actor, other: Neighbour, to: v128, gap: f32, dt: f32, 
 /** One that stands keeps its place, until somebody cannot get by. */
 // inline
 function stepAside(actor: Actor, other: Neighbour, towards: v128, spacing: f32): void {
-  if (!other.isPressing || actor.down || spacing > COMFORT) return;
+  if (!other.isPressing || isPlayer(actor) || actor.down || spacing > COMFORT) return;
   const isWalker = dot(other.way, other.way) > 0;
   const coming: f32 = -dot(isWalker ? other.way : normalize(other.shove), towards);
   if (coming < 0.1) return;
@@ -140,10 +146,10 @@ function stepAside(actor: Actor, other: Neighbour, towards: v128, spacing: f32):
   motion.isPressed = motion.isCrowded = true;
   motion.untilLook = 0;
   // A gathering moves up as a whole; anyone else opens a way through.
-  const isJoining = other.goalKey === actor.intent.goalKey;
+  const isJoining = actor.intent.hasArrived && other.goalKey === actor.intent.goalKey;
   const side = leftOf(other.way);
   const away = isWalker && !isJoining ? scale(side, copysign<f32>(1, dot(side, towards))) : zero();
-  shove = add(shove, rounded(scale(normalize(addScaled(towards, away, 1.5)), -push * coming)));
+  shove = add(shove, rounded(scale(normalize(addScaled(towards, away, 0.5)), -push * coming)));
   if (isJoining) motion.strayed = zero();
 }
 
@@ -182,7 +188,7 @@ function giveWay(
   const motion = actor.motion;
   const intent = actor.intent;
   const isWalker = dot(other.way, other.way) > 0;
-  const yields = isWalker && mustYield(other, towards);
+  const yields = isWalker && !isPlayer(actor) && mustYield(other, towards);
   if (isWalker && apart < 3.5 * touching) walkers += 1;
   if (apart < 2 * touching && (isWalker || length(other.velocity) > 0)) motion.isQueuing = true;
 

@@ -16,8 +16,8 @@ const NEAR_ENOUGH: f32 = 1.5;
 /** Stalls with no headway between them after which it gives up, and what one in a queue counts. */
 const MOST_STALLS: f32 = 3;
 const QUEUE_STALL: f32 = 0.04;
-/** Seconds of jostling after which a route may no longer fit. */
-const JOSTLING: f32 = 1;
+/** Metres of jostling after which a route may no longer fit. */
+const JOSTLING: f32 = 0.5;
 
 @unmanaged
 export class Waypoint {
@@ -54,7 +54,7 @@ export function followPath(actor: Actor, intent: Intent, dt: f32): void {
   if (intent.stalled > PATIENCE && !intent.needsGoal) loseHeart(actor, intent);
 
   if (!intent.isRouted || !actor.motion.isCrowded) return;
-  intent.jostled += dt;
+  intent.jostled += (length(actor.motion.velocity) * dt) / actor.size;
   if (intent.jostled < JOSTLING) return;
   intent.jostled = 0;
   actor.signals |= SIGNAL_CHECK_ROUTE;
