@@ -122,6 +122,14 @@ describe('routes', () => {
 });
 
 describe('without routes', () => {
+  it('a crack in the floor is stepped over, not into', async () => {
+    const world = await rootWorld(boxes([-5, 5, -5, 1, 0.3], [-5, 5, 1.06, 5, 0.3]));
+    let lowest = Infinity;
+    const watch = (id) => (lowest = Math.min(lowest, positionOf(world, id)[1]));
+    expect(travel(world, [0, 0.3, 0], [3, 0.3, 2], { speed: 0.5 }, watch).hasArrived).toBe(true);
+    expect(lowest).toBeGreaterThan(0.25);
+  });
+
   it('one that is stuck for good is reported, and a very slow one is not', async () => {
     const world = await rootWorld(boxes([-9, 9, 2, 2.2]));
     const stuck = travel(world, [0, 0, 0], [0.5, 0, 5]);

@@ -1,5 +1,6 @@
 // The root and the ground: what lies ahead, where it may step, and how high it rides.
 import { Actor, tallestStepOf } from '../actor/actor';
+import { ORDER_GO } from '../actor/constants';
 import { MISS } from '../ground/constants';
 import { probe, probedSurface, slideAlongWalls, standAt } from '../ground/index';
 import { easing, least, mix, most, ramp } from '../math/scalar';
@@ -17,6 +18,8 @@ const SURVEY_EVERY: f32 = 0.14;
 const EDGE_GAP: f32 = 0.16;
 /** How far ahead, in time, a foothold is chosen. */
 const STEP_SECONDS: f32 = 0.85;
+/** For an adult, in metres: half the widest crack that a root spans, and the least depth of one. */
+const CRACK: f32 = 0.08;
 const GRADE_HOPS: i32 = 4;
 const MOST_HOPS: i32 = 24;
 const ENDLESS: f32 = 1e6;
@@ -59,6 +62,30 @@ export function footing(point: v128, rise: f32): v128 {
   // From as high as walls start, or a block too high to step on and too low to be a wall is missed.
   const hit = probe(withY(point, yOf(point) + 1.5 * rise), 2.5 * rise);
   return yOf(hit) < STEEPEST || wOf(hit) > yOf(point) + rise ? withW(hit, MISS) : hit;
+}
+
+/** Like `footing`, but over a crack it gives the lower rim, as a root that fell in would stay there. */
+// inline
+function support(actor: Actor, point: v128, rise: f32): v128 {
+  const floor = footing(point, rise);
+  return wOf(floor) > -CRACK * actor.size ? floor : spanCrack(actor, point, rise, wOf(floor));
+}
+
+function spanCrack(actor: Actor, point: v128, rise: f32, bottom: f32): v128 {
+  // One that a crowd has pushed off its route on to broken ground takes longer strides to get back.
+  const isStuck =
+    actor.intent.order === ORDER_GO && actor.intent.isRouted && actor.intent.stalls >= 1;
+  const depth: f32 = CRACK * actor.size;
+  const width: f32 = isStuck ? 3 * depth : depth;
+  for (let axis = 0; axis < 2; axis++) {
+    const across = axis === 0 ? vector(width, 0, 0) : vector(0, 0, width);
+    const near = wOf(footing(addScaled(point, across, -1), rise));
+    if (near === MISS || near < bottom + depth) continue;
+    const far = wOf(footing(addScaled(point, across, 1), rise));
+    if (far === MISS || far < bottom + depth) continue;
+    return footing(addScaled(point, across, near < far ? -1 : 1), rise);
+  }
+  return footing(point, rise);
 }
 
 /** Feels the way ahead, a hop at a time, as far as it would take to stop. */
@@ -147,8 +174,8 @@ export function stepOverGround(actor: Actor, wished: v128): v128 {
     const step = cutToLimits(scale(turnTo(slid, turn), zOf(turn)));
     if (length(step) < 1e-7) continue;
     const lead = scale(step, 1 + (EDGE_GAP * actor.size) / length(step));
-    if (nearEdge && wOf(footing(lead, tallest + span)) === MISS) continue;
-    const floor = footing(step, tallest + span);
+    if (nearEdge && wOf(support(actor, lead, tallest + span)) === MISS) continue;
+    const floor = support(actor, step, tallest + span);
     if (wOf(floor) === MISS || entersZone(actor, withY(step, wOf(floor)))) continue;
     if (attempt > 0) {
       const checked = slideAlongWalls(zero(), step, radius, 1.45 * tallest, top);
@@ -177,7 +204,7 @@ export function moveTo(actor: Actor, step: v128, floor: v128): void {
 
 /** Follows ground that has risen, sunk or gone under a character that stands still. */
 export function standOnGround(actor: Actor): void {
-  const floor = footing(zero(), tallestStepOf(actor));
+  const floor = support(actor, zero(), tallestStepOf(actor));
   if (wOf(floor) !== MISS) moveTo(actor, zero(), floor);
 }
 
