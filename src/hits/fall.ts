@@ -154,8 +154,11 @@ export class Fall implements DollState {
     const { posture, rotations, bodies } = this;
     this.links.forEach(({ joint, before, after }, index) => {
       const above = index === 0 ? headingTurn(placement) : rotations[bodies[index].parent];
-      const local = productOf(before, inverseOf(above), rotations[index], after);
-      posture.pose.set(local, joint * JOINT_STRIDE + ROTATION);
+      const turn = productOf(inverseOf(above), rotations[index]);
+      // A hard landing forces a hinge past its stop for a few steps, which must not show.
+      const { hinge, ranges } = bodies[index];
+      if (hinge) quat.setAxisAngle(turn, hinge, Math.max(angleAbout(turn, hinge), ranges[0][0]));
+      posture.pose.set(productOf(before, turn, after), joint * JOINT_STRIDE + ROTATION);
     });
     posture.moveTo(this.links[0].joint, toCharacter(placement, this.positions[0]));
   }

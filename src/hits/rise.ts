@@ -8,7 +8,7 @@ import { anatomyOf, type Limb } from './anatomy.ts';
 import { capsulesOf, type Capsule } from './capsules.ts';
 import { idlePoseOf } from './plain-rise.ts';
 import { Posture, between, inverseOf, productOf, rotated } from './posture.ts';
-import { UP, endOf, raiseEnd, swivel, swivelToRaise } from './raise-limb.ts';
+import { UP, endOf, raiseEnd, swivel, swivelToRaise, turnAside } from './raise-limb.ts';
 import type { RiseStart } from './rise-choice.ts';
 
 /** The ground under a point, all in character space. */
@@ -16,8 +16,8 @@ export type Floor = (point: ReadonlyVec3) => { height: number; normal: ReadonlyV
 
 const FLAT: Floor = () => ({ height: 0, normal: UP });
 /** Seconds: the blend from the fallen pose, the clip's wait for it, and the hand-over at the end. */
-const BLEND = 0.65;
-const WAIT = 0.2;
+const BLEND = 0.8;
+const WAIT = 0.3;
 const HAND_OVER = 0.3;
 /** Seconds at the clip's end in which it takes the idle's stance, while the ground still has a say. */
 const TO_IDLE = 0.5;
@@ -41,6 +41,8 @@ interface Tip {
   /** Where its end was on the last tick, before it was lifted. */
   readonly last: vec3;
   readonly swing: quat;
+  /** Half-way through the blend: a turn that takes an arm round the body, not through the ground. */
+  readonly detour: quat;
   lift: number;
   swivel: number;
 }
@@ -144,9 +146,11 @@ export class Rise {
         lift: 0,
         swivel: 0,
         swing: quat.create(),
+        detour: quat.create(),
       };
     });
     this.slope = this.slopeAround(start.position, 0.6 * this.hipHeight);
+    this.planDetours();
   }
 
   /** The share of the pose that is still the rise's; it is over at 0. */
@@ -180,11 +184,30 @@ export class Rise {
     posture.moveTo(rig.pelvis, rotated(pelvis, lean));
     if (blend < 1) blendTowards(posture.pose, this.fallen, 1 - blend, this.first);
     posture.trace();
+    if (blend < 1) {
+      for (const { limb, detour } of this.tips) posture.turn(limb.joints[0], partOfTurn(detour, 4 * blend * (1 - blend)));
+      posture.trace();
+    }
     this.liftBody(gaps[0], upright * blend, dt);
     this.tiltFeet(lean, upright * blend, dt);
     this.tips.forEach((tip, index) => this.liftTip(tip, gaps[index + 1], dt));
     posture.trace();
     for (const tip of this.tips) this.liftMiddle(tip, blend, dt);
+  }
+
+  private planDetours(): void {
+    const { posture, start, floor } = this;
+    posture.pose.set(samplePose(posture.rig, start.clip, start.time + BLEND / 2 - WAIT));
+    posture.trace();
+    posture.turn(posture.rig.pelvis, this.slope);
+    blendTowards(posture.pose, this.fallen, 0.5, this.first);
+    posture.trace();
+    const bottom = gapUnder(posture, this.trunk, floor);
+    for (const { limb, capsules, detour } of this.tips) {
+      const depth = (bottom - gapUnder(posture, capsules, floor)) / this.hipHeight;
+      if (!limb.isLeg) quat.copy(detour, partOfTurn(turnAside(posture, limb), ease(depth, 0.05, 0.25)));
+    }
+    posture.pose.set(this.fallen);
   }
 
   /** Lying, it rests on its lowest part; standing, on its lower foot. */

@@ -37,7 +37,7 @@ async function expectFallAndRise(impulse, { level, character = mannequin, ...opt
     );
   expect(deepest(true)).toBeLessThan(0.06 * size);
   expect(deepest(false)).toBeLessThan(0.12 * size);
-  expect(Math.min(...frames.flatMap((frame) => frame.folds))).toBeGreaterThan(-0.25);
+  expect(Math.min(...frames.flatMap((frame) => frame.folds))).toBeGreaterThan(-0.15);
   // Once the throw is over, nothing moves as fast as a jump in the pose would.
   const steps = stepsOf(frames.map((frame) => frame.skin.map(({ point }) => point)));
   expect(Math.max(...steps.slice(70))).toBeLessThan(0.14 * size);
@@ -84,6 +84,12 @@ describe('a hard hit', () => {
   ])('fits %s', async (file, way) =>
     expectFallAndRise(WAYS[way], { level: LEVELS.ramp, character: await loadCharacter(file) }),
   );
+
+  it('fells one whose gaits leave joints alone, and who is posed without them', () => {
+    const moves = ({ joint }) => !/Shoulder|neck|Hand|upperChest/.test(mannequin.rig.names[joint]);
+    const clips = mannequin.clips.map((clip) => ({ ...clip, tracks: clip.tracks.filter(moves) }));
+    return expectFallAndRise(WAYS.sideways, { level: LEVELS.flat, character: { ...mannequin, clips } });
+  });
 
   it("keeps a runner's motion, and adds the impulse to it", async () => {
     const { world, physics, id, run } = await arena();
