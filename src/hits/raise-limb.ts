@@ -77,7 +77,13 @@ export function swivel(posture: Posture, limb: Limb, angle: number): void {
 /** The turn that lays a limb level, out to its own side of the body. */
 export function turnAside(posture: Posture, limb: Limb): quat {
   const side = Math.sign(limb.tip[0]);
-  const way = vec3.add([0, 0, 0], spanOf(posture, limb), rotated([side, 0, 0], posture.turnOf(posture.rig.pelvis)));
+  const way = vec3.add(
+    [0, 0, 0],
+    spanOf(posture, limb),
+    rotated([side, 0, 0], posture.turnOf(posture.rig.pelvis)),
+  );
   way[1] = 0;
-  return vec3.length(way) < 0.1 ? quat.create() : quat.rotationTo(quat.create(), spanOf(posture, limb), vec3.normalize(way, way));
+  return vec3.length(way) < 0.1
+    ? quat.create()
+    : quat.rotationTo(quat.create(), spanOf(posture, limb), vec3.normalize(way, way));
 }

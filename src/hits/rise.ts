@@ -185,7 +185,8 @@ export class Rise {
     if (blend < 1) blendTowards(posture.pose, this.fallen, 1 - blend, this.first);
     posture.trace();
     if (blend < 1) {
-      for (const { limb, detour } of this.tips) posture.turn(limb.joints[0], partOfTurn(detour, 4 * blend * (1 - blend)));
+      for (const { limb, detour } of this.tips)
+        posture.turn(limb.joints[0], partOfTurn(detour, 4 * blend * (1 - blend)));
       posture.trace();
     }
     this.liftBody(gaps[0], upright * blend, dt);
@@ -205,7 +206,8 @@ export class Rise {
     const bottom = gapUnder(posture, this.trunk, floor);
     for (const { limb, capsules, detour } of this.tips) {
       const depth = (bottom - gapUnder(posture, capsules, floor)) / this.hipHeight;
-      if (!limb.isLeg) quat.copy(detour, partOfTurn(turnAside(posture, limb), ease(depth, 0.05, 0.25)));
+      if (!limb.isLeg)
+        quat.copy(detour, partOfTurn(turnAside(posture, limb), ease(depth, 0.05, 0.25)));
     }
     posture.pose.set(this.fallen);
   }

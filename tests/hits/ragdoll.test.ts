@@ -88,7 +88,10 @@ describe('a hard hit', () => {
   it('fells one whose gaits leave joints alone, and who is posed without them', () => {
     const moves = ({ joint }) => !/Shoulder|neck|Hand|upperChest/.test(mannequin.rig.names[joint]);
     const clips = mannequin.clips.map((clip) => ({ ...clip, tracks: clip.tracks.filter(moves) }));
-    return expectFallAndRise(WAYS.sideways, { level: LEVELS.flat, character: { ...mannequin, clips } });
+    return expectFallAndRise(WAYS.sideways, {
+      level: LEVELS.flat,
+      character: { ...mannequin, clips },
+    });
   });
 
   it("keeps a runner's motion, and adds the impulse to it", async () => {
