@@ -20,6 +20,7 @@ const EDGE_GAP: f32 = 0.16;
 const STEP_SECONDS: f32 = 0.85;
 /** For an adult, in metres: half the widest crack that a root spans, and the least depth of one. */
 const CRACK: f32 = 0.08;
+const BROKEN_PROBES: i32 = 5;
 const GRADE_HOPS: i32 = 4;
 const MOST_HOPS: i32 = 24;
 const ENDLESS: f32 = 1e6;
@@ -175,6 +176,7 @@ export function stepOverGround(actor: Actor, wished: v128): v128 {
     if (length(step) < 1e-7) continue;
     const lead = scale(step, 1 + (EDGE_GAP * actor.size) / length(step));
     if (nearEdge && wOf(support(actor, lead, tallest + span)) === MISS) continue;
+    if (isPushedOffRoute(actor, step) && isBroken(actor, lead)) continue;
     const floor = support(actor, step, tallest + span);
     if (wOf(floor) === MISS || entersZone(actor, withY(step, wOf(floor)))) continue;
     if (attempt > 0) {
@@ -185,6 +187,22 @@ export function stepOverGround(actor: Actor, wished: v128): v128 {
     return step;
   }
   return zero();
+}
+
+// inline
+function isPushedOffRoute(actor: Actor, step: v128): bool {
+  const intent = actor.intent;
+  if (!actor.motion.isCrowded || !intent.isRouted || intent.order !== ORDER_GO) return false;
+  return dot(step, facing(intent.heading)) < 0.5 * length(step);
+}
+
+/** Whether a crack or a steep face lies on the way to a point. It may not get back over those. */
+function isBroken(actor: Actor, to: v128): bool {
+  for (let i = 1; i <= BROKEN_PROBES; i++) {
+    const point = scale(to, <f32>i / <f32>BROKEN_PROBES);
+    if (wOf(footing(point, tallestStepOf(actor))) === MISS) return true;
+  }
+  return false;
 }
 
 /** `floor` is the last probe's hit. */
