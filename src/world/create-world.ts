@@ -7,7 +7,7 @@ import { checkCount, checkFinite } from './checks.ts';
 import { createDebugView } from './debug.ts';
 import { createEventQueue } from './events.ts';
 import { createGoalUpkeep } from './goal-upkeep.ts';
-import { createPipeline } from './pipeline.ts';
+import { createPipeline, whenNotPosing } from './pipeline.ts';
 import { Profiler } from './profiler.ts';
 import { createRoster } from './roster.ts';
 import { createScratch } from './scratch.ts';
@@ -101,7 +101,10 @@ export async function createWorld(options: WorldOptions = {}): Promise<World> {
   const world = createEcsWorld<World>(ids, { components });
   setState(world, state);
   // bitecs's own removeEntity despawns too.
-  observe(world, onRemove(Transform), (entity) => releaseMember(stateOf(world), entity));
+  observe(world, onRemove(Transform), (entity) => {
+ const live = stateOf(world);
+ whenNotPosing(live, () => releaseMember(live, entity));
+});
   return world;
 }
 

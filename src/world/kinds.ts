@@ -7,6 +7,7 @@ import { uploadSkeleton } from '../pose/upload-skeleton.ts';
 import type { Character } from '../rig/character.ts';
 import { Allocations } from '../wasm/allocations.ts';
 import { GROUP_BYTES, LAYOUT } from '../wasm/generated.ts';
+import { whenNotPosing } from './pipeline.ts';
 import { fitScratch, scratchesOf } from './scratch.ts';
 import type { WorldState } from './state.ts';
 
@@ -34,7 +35,7 @@ export function kindFor(state: WorldState, character: Character): Kind {
     const kind = upload(memory, character);
     for (const clip of kind.gaits.clips) if (clip >= 0) ensureClip(kind, clip);
     state.kinds.set(character, kind);
-    fitLargestRig(state);
+    whenNotPosing(state, () => fitLargestRig(state));
     return kind;
   } catch (error) {
     state.kinds.delete(character);

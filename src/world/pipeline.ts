@@ -37,6 +37,14 @@ export interface Pipeline {
   readonly single: number;
   isUpdating: boolean;
   isPosing: boolean;
+  /** Changes that would take memory from under the pose systems, and so wait for them to end. */
+  readonly postponed: (() => void)[];
+}
+
+/** Makes a change now, unless it comes from between the pose systems. */
+export function whenNotPosing({ pipeline }: WorldState, change: () => void): void {
+  if (pipeline.isPosing) pipeline.postponed.push(change);
+  else change();
 }
 
 const SCHEDULE: [string, Stage['part'], Stage['run'], number?][] = [
@@ -65,5 +73,6 @@ export function createPipeline({ kernel, heap }: Instance): Pipeline {
     single: heap.allocate(4),
     isUpdating: false,
     isPosing: false,
+    postponed: [],
   };
 }

@@ -86,7 +86,8 @@ export class Profiler {
   }
 
   charge(name: string): void {
-    if (!this.isOn) return;
+    // Profiling that a system has started waits for the next tick.
+    if (!this.isOn || !this.starts?.pending) return;
     const now = performance.now();
     this.seriesOf(name).pending += now - this.clock[0];
     this.clock[0] = now;

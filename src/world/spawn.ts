@@ -10,6 +10,7 @@ import { checkChoice, checkFinite, checkPositive, checkVector } from './checks.t
 import { FEET_MODES, place, type FeetMode } from './commands.ts';
 import { forgetGoals } from './goal-upkeep.ts';
 import { kindFor, releaseKind, type Kind } from './kinds.ts';
+import { whenNotPosing } from './pipeline.ts';
 import { memberOf, stateOf, type Member, type World, type WorldState } from './state.ts';
 
 export interface SpawnOptions {
@@ -71,9 +72,16 @@ export function spawn(world: World, character: Character, options: SpawnOptions 
   Palette.changed[slot] = 0;
   [Tint.r[slot], Tint.g[slot], Tint.b[slot]] = options.tint ?? [1, 1, 1];
   const random = scramble(scramble(state.seed * 0x10001) + state.spawned++);
-  startActor(state, entity, member, options, random);
-  startPlayback(state, slot, kind, options.phase ?? scramble(random) / 2 ** 32);
-  place(state, member, options.position ?? [0, 0, 0], options.heading ?? 0);
+  try {
+    startActor(state, entity, member, options, random);
+    startPlayback(state, slot, kind, options.phase ?? scramble(random) / 2 ** 32);
+    place(state, member, options.position ?? [0, 0, 0], options.heading ?? 0);
+  } catch (error) {
+    // Live ground is the user's code, and may throw.
+    releaseMember(state, entity);
+    removeEntity(world, entity);
+    throw error;
+  }
   addComponents(world, entity, Object.values(world.components));
   return entity;
 }
@@ -174,16 +182,14 @@ function startPlayback(
   heap.write(LAYOUT.Stride, stride, { posePhase: share });
 }
 
-/** Removes a character. Its entity is refused by every command from then on. */
+/**
+ * Removes a character. Its entity is refused by every command from then on. Called from between
+ * the pose systems, it takes effect when they have finished.
+ */
 export function despawn(world: World, entity: number): void {
   const state = stateOf(world);
   memberOf(state, entity);
-  checkNotPosing(state);
-  removeEntity(world, entity);
-}
-
-function checkNotPosing({ pipeline }: WorldState): void {
-  if (pipeline.isPosing) throw new Error('Characters cannot be removed between the pose systems.');
+  whenNotPosing(state, () => removeEntity(world, entity));
 }
 
 export function releaseMember(state: WorldState, entity: number): void {
@@ -206,9 +212,10 @@ export function releaseMember(state: WorldState, entity: number): void {
 /** Despawns every character of this kind, and frees its rig and clips. It can be spawned again. */
 export function unloadCharacter(world: World, character: Character): void {
   const state = stateOf(world);
+  whenNotPosing(state, () => {
   const kind = state.kinds.get(character);
   if (!kind) return;
-  checkNotPosing(state);
   for (const slot of kind.slots.toReversed()) despawn(world, state.stores.entities[slot] ?? 0);
   releaseKind(state, kind);
+  });
 }

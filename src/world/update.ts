@@ -68,9 +68,18 @@ function poseEveryone(state: WorldState, dt: number): void {
   const isBuiltIn = stages.every((stage) => stage.isBuiltIn);
   const systems = isBuiltIn ? stages.reduce((bits, { job = 0 }) => bits | job, 0) : 0;
   uploadView(state);
-  shareOut(state, systems, (list, count) => poseDue(state, stages, list, count, dt));
-  state.profiler.charge(stages[stages.length - 1].name);
+  // A system of the user's may make more of them stale.
   if (state.stale.size > 0) state.stale.clear();
+  try {
+    shareOut(state, systems, (list, count) => poseDue(state, stages, list, count, dt));
+  } finally {
+    catchUp(state);
+  }
+  state.profiler.charge(stages[stages.length - 1].name);
+}
+
+function catchUp({ pipeline: { postponed } }: WorldState): void {
+  while (postponed.length > 0) postponed.shift()?.();
 }
 
 function poseDue(
@@ -156,7 +165,11 @@ export function poseNow(state: WorldState, slot: number, everyJoint = false): vo
   heap.i32[pipeline.single / 4] = slot;
   kernel.useFullDetail(slot);
   if (everyJoint) heap.write(LAYOUT.View, state.viewing.address, { mayDropJoints: false });
-  poseChunk(state, stages, pipeline.single, 1, 0, false);
+  try {
+    poseChunk(state, stages, pipeline.single, 1, 0, false);
+  } finally {
+    catchUp(state);
+  }
   const member = members.get(stores.entities[slot] ?? 0);
   if (member) stale.delete(member);
 }

@@ -1,40 +1,10 @@
 import { addComponent, addEntity, query, removeEntity } from 'bitecs';
 import { boneMatrix, buildHills, createWorld, despawn, disposeWorld, drainEvents } from 'surefoot';
-import { groundFromMesh, loadCharacter, moveTo, play, slotOf, spawn, teleport } from 'surefoot';
+import { groundFromMesh, moveTo, play, slotOf, spawn, teleport } from 'surefoot';
 import { unloadCharacter, update, wander } from 'surefoot';
-import { Bone, BoxGeometry, BufferAttribute, Skeleton, SkinnedMesh } from 'three';
 import { expect, test } from 'vitest';
 import { stateOf } from '../../src/world/state.ts';
-import { advance, mannequin, paletteOf, rootOf, weightsOf, worldWith } from './support.ts';
-
-/** A tail of many joints. */
-function longRig(joints) {
-  const bones = Array.from({ length: joints }, () => new Bone());
-  bones.slice(1).forEach((bone, i) => bones[i].add(bone.translateY(1 / joints)));
-  const geometry = new BoxGeometry(0.1, 1, 0.1, 1, joints).translate(0, 0.5, 0);
-  const { position } = geometry.attributes;
-  const each = (value) => (_, i) => (i % 4 ? 0 : value(i / 4));
-  const slot = (vertex) => Math.min(joints - 1, Math.round(position.getY(vertex) * joints));
-  const length = 4 * position.count;
-  geometry.setAttribute(
-    'skinIndex',
-    new BufferAttribute(Uint16Array.from({ length }, each(slot)), 4),
-  );
-  geometry.setAttribute(
-    'skinWeight',
-    new BufferAttribute(
-      Float32Array.from(
-        { length },
-        each(() => 1),
-      ),
-      4,
-    ),
-  );
-  const scene = new SkinnedMesh(geometry).add(bones[0]);
-  scene.updateMatrixWorld(true);
-  scene.bind(new Skeleton(bones));
-  return loadCharacter({ scene, animations: [] });
-}
+import { advance, longRig, mannequin, paletteOf, rootOf, weightsOf, worldWith } from './support.ts';
 
 async function crowd(seed, count = 40) {
   const world = await createWorld({

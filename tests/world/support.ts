@@ -1,4 +1,5 @@
-import { createWorld, loadMannequin, slotOf, spawn, update } from 'surefoot';
+import { createWorld, loadCharacter, loadMannequin, slotOf, spawn, update } from 'surefoot';
+import { Bone, BoxGeometry, BufferAttribute, Skeleton, SkinnedMesh } from 'three';
 
 export const mannequin = await loadMannequin();
 
@@ -34,3 +35,32 @@ export function weightsOf(world, entity) {
 export const distance = (a, b) => Math.hypot(...a.map((value, axis) => value - b[axis]));
 export const largestGap = (a, b) =>
   a.reduce((most, value, i) => Math.max(most, Math.abs(value - b[i])), 0);
+
+/** A tail of many joints. */
+export function longRig(joints) {
+  const bones = Array.from({ length: joints }, () => new Bone());
+  bones.slice(1).forEach((bone, i) => bones[i].add(bone.translateY(1 / joints)));
+  const geometry = new BoxGeometry(0.1, 1, 0.1, 1, joints).translate(0, 0.5, 0);
+  const { position } = geometry.attributes;
+  const each = (value) => (_, i) => (i % 4 ? 0 : value(i / 4));
+  const slot = (vertex) => Math.min(joints - 1, Math.round(position.getY(vertex) * joints));
+  const length = 4 * position.count;
+  geometry.setAttribute(
+    'skinIndex',
+    new BufferAttribute(Uint16Array.from({ length }, each(slot)), 4),
+  );
+  geometry.setAttribute(
+    'skinWeight',
+    new BufferAttribute(
+      Float32Array.from(
+        { length },
+        each(() => 1),
+      ),
+      4,
+    ),
+  );
+  const scene = new SkinnedMesh(geometry).add(bones[0]);
+  scene.updateMatrixWorld(true);
+  scene.bind(new Skeleton(bones));
+  return loadCharacter({ scene, animations: [] });
+}
