@@ -15,7 +15,7 @@ export interface Components {
   /** `tracks` values a character, from `slot * tracks`: idle, walk, run, then played clips. */
   readonly Playback: {
     readonly tracks: number;
-    /** An index into the character's clips; -1 is the rest pose. */
+    /** An index into the character's clips; -1 is the rest pose. Change it only through `play`. */
     clip: Int32Array;
     time: Float32Array;
     weight: Float32Array;

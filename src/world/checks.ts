@@ -2,7 +2,11 @@
 import type { Vec3 } from '../math/types.ts';
 
 function shown(value: unknown): string {
-  return Array.isArray(value) ? `[${value.join(', ')}]` : String(value);
+  if (Array.isArray(value)) return `[${value.map(shown).join(', ')}]`;
+  if (typeof value === 'string') return `"${value}"`;
+  // Most often a three.js Vector3.
+  if (value instanceof Object && 'x' in value) return 'an object with x, y and z, not an array';
+  return String(value);
 }
 
 export function checkFinite(name: string, value: number): void {
@@ -26,7 +30,7 @@ export function checkCount(name: string, value: number, most: number): void {
 }
 
 export function checkVector(name: string, value: Vec3): void {
-  if (value?.length === 3 && value.every(Number.isFinite)) return;
+  if (value?.length === 3 && value.every?.(Number.isFinite)) return;
   throw new RangeError(`${name} must be three finite numbers, but is ${shown(value)}.`);
 }
 
@@ -34,5 +38,5 @@ export function checkVector(name: string, value: Vec3): void {
 export function checkChoice<T>(name: string, value: string, choices: Record<string, T>): T {
   if (Object.hasOwn(choices, value)) return choices[value];
   const known = Object.keys(choices).join(', ');
-  throw new RangeError(`${name} must be one of ${known}, but is ${shown(value)}.`);
+  throw new RangeError(`${name} must be one of ${known}, but is ${value}.`);
 }

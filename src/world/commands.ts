@@ -64,7 +64,7 @@ export function moveTo(world: World, entity: number, point: Vec3, options: MoveO
 export function wander(world: World, entity: number, options: WanderOptions): void {
   const state = stateOf(world);
   const member = memberOf(state, entity);
-  const { centre, radius, speed } = options;
+  const { centre, radius, speed } = options ?? {};
   checkVector('centre', centre);
   checkPositive('radius', radius);
   checkPositive('speed', speed ?? 1);

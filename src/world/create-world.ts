@@ -102,9 +102,9 @@ export async function createWorld(options: WorldOptions = {}): Promise<World> {
   setState(world, state);
   // bitecs's own removeEntity despawns too.
   observe(world, onRemove(Transform), (entity) => {
- const live = stateOf(world);
- whenNotPosing(live, () => releaseMember(live, entity));
-});
+    const live = stateOf(world);
+    whenNotPosing(live, () => releaseMember(live, entity));
+  });
   return world;
 }
 

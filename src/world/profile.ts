@@ -1,4 +1,4 @@
-import { checkPositive } from './checks.ts';
+import { checkCount } from './checks.ts';
 import { Series, timingOf, type Timing } from './profiler.ts';
 import { stateOf, type World } from './state.ts';
 import { whyFewerThreads } from './threads/share.ts';
@@ -34,7 +34,7 @@ export function stopProfiling(world: World): void {
 
 /** `span` limits it to so many of the latest ticks, which is quicker to read. */
 export function readProfile(world: World, span?: number): Profile {
-  checkPositive('span', span ?? 1);
+  checkCount('span', span ?? 1, Number.MAX_SAFE_INTEGER);
   const state = stateOf(world);
   const { profiler, pipeline, crew } = state;
   const { ticks, total = new Series(), waits = new Series() } = profiler;

@@ -213,9 +213,9 @@ export function releaseMember(state: WorldState, entity: number): void {
 export function unloadCharacter(world: World, character: Character): void {
   const state = stateOf(world);
   whenNotPosing(state, () => {
-  const kind = state.kinds.get(character);
-  if (!kind) return;
-  for (const slot of kind.slots.toReversed()) despawn(world, state.stores.entities[slot] ?? 0);
-  releaseKind(state, kind);
+    const kind = state.kinds.get(character);
+    if (!kind) return;
+    for (const slot of kind.slots.toReversed()) despawn(world, state.stores.entities[slot] ?? 0);
+    releaseKind(state, kind);
   });
 }

@@ -30,7 +30,9 @@ async function walkersAround(prepare) {
 const undisturbed = (await walkersAround(() => () => {})).palettes;
 
 test('a larger rig spawned between the pose systems disturbs nobody', async () => {
-  const { palettes } = await walkersAround((world) => () => spawn(world, tail, { position: [50, 0, 0] }));
+  const { palettes } = await walkersAround(
+    (world) => () => spawn(world, tail, { position: [50, 0, 0] }),
+  );
   expect(palettes).toEqual(undisturbed);
 });
 

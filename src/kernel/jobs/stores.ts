@@ -5,10 +5,14 @@ import { Legs } from '../feet/legs';
 import { Planner } from '../feet/planted';
 import { useIkWorkspace } from '../ik/workspace';
 import { itemAt, setItem } from '../math/memory';
+import { most } from '../math/scalar';
 import { facing } from '../math/vector';
 import { useLimits } from '../movement/limits';
 import { Neighbours } from '../movement/neighbours';
 import { Zones, useZones } from '../movement/zones';
+
+/** Hosts grow characters from a scale of 0, and movement divides by it. */
+const SMALLEST_SCALE: f32 = 1e-3;
 
 /** A world's components. Arrays are indexed by slot. */
 @unmanaged
@@ -97,7 +101,7 @@ export function readTransform(actor: Actor, slot: i32): void {
   actor.x = itemAt<f64>(stores.x, slot);
   actor.y = itemAt<f64>(stores.y, slot);
   actor.z = itemAt<f64>(stores.z, slot);
-  actor.scale = itemAt<f32>(stores.scale, slot);
+  actor.scale = most(itemAt<f32>(stores.scale, slot), SMALLEST_SCALE);
   actor.size = (actor.kind.legLength * actor.scale) / ADULT_LEG;
   if (heading !== actor.heading) actor.forward = facing(heading);
   actor.heading = heading;
