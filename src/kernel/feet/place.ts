@@ -2,7 +2,7 @@
 import { Actor, footOf, stepOf } from '../actor/actor';
 import { limbShapeOf } from '../actor/kind';
 import { Feet } from '../actor/records';
-import { solveLimb } from '../ik/limb';
+import { Limb, solveLimb } from '../ik/limb';
 import { between, multiply, rotate, turnTowards, unrotate } from '../math/quaternion';
 import { TINY, clamp, least, mix, most, ramp, smoothRamp } from '../math/scalar';
 import { add, addScaled, cross, dot, facing, leftOf, length, lerp } from '../math/vector';
@@ -20,8 +20,8 @@ const HIPS_DROP: f32 = 0.992;
 const SWING_SOFTENS: f32 = 0.94;
 const STRAIGHT: f32 = 0.9995;
 /** In leg lengths under the hip: where a rising ankle starts to be held back, and where it stops. */
-const HIGH_FOOT: f32 = 0.5;
-const HIGHEST_FOOT: f32 = 0.3;
+const HIGH_FOOT: f32 = 0.45;
+const HIGHEST_FOOT: f32 = 0.25;
 /** Radians that a heel may be lifted, the clip's own lift included. */
 const MOST_HEEL_LIFT: f32 = 1.05;
 /** In leg lengths: past this the foot is let go rather than the hips pulled lower. */
@@ -66,7 +66,9 @@ export function solveLegs(actor: Actor, legs: Legs, pose: usize, dt: f32): void 
     const reach = subtract(goal.ankle, add(limb.hip.position, upward(body)));
     const exact = most(HIPS_DROP * limb.length, limb.extension);
     const from = mix(exact, SWING_SOFTENS * limb.length, feet.planted * looseness(actor, side));
-    goal.ankle = softened(keptBelow(reach, limb.length, feet.planted), from, limb.length);
+    const swing = footOf(actor, side).swing;
+    const aloft: f32 = feet.planted * clamp(8 * swing * (1 - swing), 0, 1);
+    goal.ankle = softened(aloft > 0 ? keptBelow(reach, limb, aloft) : reach, from, limb.length);
     solveLimb(limb, limbShapeOf(actor.kind, side), goal, pose, actor.legSolver);
   }
 }
@@ -90,10 +92,11 @@ function dropHips(feet: Feet, needed: f32, dt: f32): void {
 
 /** A swinging foot that came up to the hip would whip the knee round it. */
 // inline
-function keptBelow(reach: v128, legLength: f32, share: f32): v128 {
-  const excess: f32 = yOf(reach) + HIGH_FOOT * legLength;
+function keptBelow(reach: v128, limb: Limb, share: f32): v128 {
+  const inClip: f32 = yOf(limb.ankle.position) - yOf(limb.hip.position);
+  const excess: f32 = yOf(reach) - most(inClip, -HIGH_FOOT * limb.length);
   if (excess <= 0) return reach;
-  const room: f32 = (HIGH_FOOT - HIGHEST_FOOT) * legLength;
+  const room: f32 = (HIGH_FOOT - HIGHEST_FOOT) * limb.length;
   return subtract(reach, upward((share * excess * excess) / (excess + room)));
 }
 

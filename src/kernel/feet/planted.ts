@@ -133,7 +133,10 @@ function suitRoll(actor: Actor, foot: Foot, step: f32): void {
   foot.edge = approach(foot.edge, edge < 0.02 ? 0 : edge, step);
   const stride: f32 = actor.motion.speed / most(actor.stride.naturalCadence, 0.1);
   const footLengths: f32 = stride / (soleOf(actor.kind, 0).length * actor.scale);
-  foot.calm = approach(foot.calm, 0.7 * ramp(footLengths, 3.2, 1.8) * (1 - edge), step);
+  // A clip's flick of the foot becomes a whip at the cadence of stairs.
+  const hurried: f32 = actor.stride.naturalCadence * actor.kind.walk.period * (1 - actor.stride.running);
+  const calm = most(ramp(footLengths, 3.2, 1.8) * (1 - edge), ramp(hurried, 1.2, 1.7) * edge);
+  foot.calm = approach(foot.calm, 0.7 * calm, step);
   foot.flatten = approach(foot.flatten, most(foot.edge, uphill), step);
 }
 

@@ -20,10 +20,10 @@ const CLOSE_LOOK: f32 = 0.035;
 /** Ground that strays less than this from the line needs no arc. */
 const SMOOTH: f32 = 0.008;
 /** Room kept over an edge. */
-const HEADROOM: f32 = 0.018;
+const HEADROOM: f32 = 0.026;
 /** A higher arc than this is checked against the ground on every tick. */
 const CHECKED_ARC: f32 = 0.08;
-const SOFT_LANDING: f32 = 0.08;
+const SOFT_LANDING: f32 = 0.12;
 /** Metres a second at which the last check may lift a foot. */
 const NUDGE_SPEED: f32 = 1.5;
 
@@ -61,7 +61,9 @@ function liftAt(actor: Actor, side: i32, swing: f32): f32 {
     stride.moving,
   );
   const lowest: f32 = footSizeOf(actor) * (0.016 * prompt + 0.016 * middle * middle);
-  const amplitude: f32 = clamp(stride.stretch, 0.4, 1) * (1 - least(actor.motion.steepness, 0.5));
+  // Played faster, the clip's lift would be a kick.
+  const haste = mix(stride.naturalCadence * actor.kind.walk.period, 1, stride.running);
+  const amplitude: f32 = (clamp(stride.stretch, 0.4, 1) * (1 - least(actor.motion.steepness, 0.5))) / most(haste, 1);
   return most(clips * actor.scale * stride.moving * amplitude, lowest);
 }
 
@@ -73,8 +75,15 @@ function arcShare(foot: Foot, swing: f32): f32 {
 // inline
 function arcAt(foot: Foot, share: f32): f32 {
   const rest: f32 = 1 - share;
-  const early: f32 = rest * foot.arcStart + 3 * share * foot.arcFirst;
-  return rest * rest * early + secondWeight(share) * foot.arcSecond;
+  const first: f32 = firstWeight(foot, share) * foot.arcFirst;
+  return rest * rest * rest * foot.arcStart + first + secondWeight(share) * foot.arcSecond;
+}
+
+/** An arc that starts on the ground starts gently; one that replaces another keeps its slope. */
+// inline
+function firstWeight(foot: Foot, share: f32): f32 {
+  const rest: f32 = 1 - share;
+  return foot.arcFrom === 0 ? secondWeight(rest) : 3 * share * rest * rest;
 }
 
 /** The cubic's own weight, flattened at the very end so that the foot is set down and not stamped. */
@@ -278,7 +287,7 @@ function raiseArc(actor: Actor, side: i32, corridor: Corridor): void {
     setVector(
       checks,
       check,
-      vector(short, 3 * share * (1 - share) * (1 - share), secondWeight(share)),
+      vector(short, firstWeight(foot, share), secondWeight(share)),
     );
   }
 

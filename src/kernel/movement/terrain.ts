@@ -153,8 +153,8 @@ export function paceOnGround(actor: Actor): f32 {
   const motion = actor.motion;
   // Those in a hurry lose more.
   const haste = ramp(actor.intent.speed / sqrt<f32>(actor.size), 0.6, 1.8);
-  const lost = mix(mix(0.12, 0.27, haste), mix(0.36, 0.56, haste), motion.stairs);
-  return 1 - ramp(motion.steepness, 0.12, 0.52) * lost;
+  const lost = mix(mix(0.12, 0.27, haste), mix(0.36, 0.6, haste), motion.stairs);
+  return 1 - ramp(motion.steepness, 0.1, mix(0.52, 0.42, motion.stairs)) * lost;
 }
 
 /** Moves the root by as much of a level step as walls and drops allow, and gives that back. */
