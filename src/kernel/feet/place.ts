@@ -18,6 +18,7 @@ import { Legs, footbaseOf, goalOf, limbOf } from './legs';
 const HEEL_LIFTS: f32 = 0.97;
 const HIPS_DROP: f32 = 0.992;
 const SWING_SOFTENS: f32 = 0.94;
+const TRAILING_SOFTENS: f32 = 0.84;
 const STRAIGHT: f32 = 0.9995;
 /** In leg lengths under the hip: where a rising ankle starts to be held back, and where it stops. */
 const HIGH_FOOT: f32 = 0.45;
@@ -65,8 +66,11 @@ export function solveLegs(actor: Actor, legs: Legs, pose: usize, dt: f32): void 
     const goal = goalOf(legs, side);
     const reach = subtract(goal.ankle, add(limb.hip.position, upward(body)));
     const exact = most(HIPS_DROP * limb.length, limb.extension);
-    const from = mix(exact, SWING_SOFTENS * limb.length, feet.planted * looseness(actor, side));
     const swing = footOf(actor, side).swing;
+    // A leg that was left behind straight comes back within reach fast, and needs the most room.
+    const trailing: f32 = ramp(swing, 0, 0.15) * ramp(swing, 0.6, 0.35);
+    const softens = mix(SWING_SOFTENS, TRAILING_SOFTENS, trailing);
+    const from = mix(exact, softens * limb.length, feet.planted * looseness(actor, side));
     const aloft: f32 = feet.planted * clamp(8 * swing * (1 - swing), 0, 1);
     goal.ankle = softened(aloft > 0 ? keptBelow(reach, limb, aloft) : reach, from, limb.length);
     solveLimb(limb, limbShapeOf(actor.kind, side), goal, pose, actor.legSolver);

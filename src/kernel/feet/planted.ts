@@ -36,6 +36,9 @@ const UNTIDY: f32 = 0.4;
 const MOST_TWIST: f32 = 1.1;
 /** Radians that the upper body leans into the steepest climb. */
 const MOST_LEAN: f32 = 0.22;
+/** Cycles a second to which an adult can be hurried. */
+const QUICKEST_WALK: f32 = 1.45;
+const QUICKEST_RUN: f32 = 2.4;
 /** In leg lengths: how far behind its place a stance may end. */
 const MOST_TRAIL: f32 = 0.62;
 
@@ -119,10 +122,17 @@ export function planFeet(actor: Actor, planner: Planner, dt: f32): void {
   const feet = actor.feet;
   if (!actor.stride.isStepping)
     footOf(actor, 0).landingHeight = footOf(actor, 1).landingHeight = feet.body;
-  feet.hurry = mix(feet.hurry, clamp(hurry, 0.65, 1.8), easing(dt, 0.06));
+  feet.hurry = mix(feet.hurry, clamp(hurry, 0.65, mostHurry(actor)), easing(dt, 0.06));
   const lean: f32 = MOST_LEAN * ramp(actor.motion.grade, 0.1, 0.6) * actor.stride.moving;
   feet.lean = approach(feet.lean, lean, abs<f32>(lean - feet.lean) * easing(dt, 0.3) + 0.01 * dt);
   steerBody(actor, planner.landing, dt);
+}
+
+// inline
+function mostHurry(actor: Actor): f32 {
+  const quickest: f32 =
+    mix(QUICKEST_WALK, QUICKEST_RUN, actor.stride.running) / sqrt<f32>(actor.size);
+  return clamp(quickest / most(actor.stride.naturalCadence, 0.1), 1.1, 1.8);
 }
 
 /** People land flat on stairs and uphill, and do not roll off an edge. */
@@ -134,7 +144,8 @@ function suitRoll(actor: Actor, foot: Foot, step: f32): void {
   const stride: f32 = actor.motion.speed / most(actor.stride.naturalCadence, 0.1);
   const footLengths: f32 = stride / (soleOf(actor.kind, 0).length * actor.scale);
   // A clip's flick of the foot becomes a whip at the cadence of stairs.
-  const hurried: f32 = actor.stride.naturalCadence * actor.kind.walk.period * (1 - actor.stride.running);
+  const hurried: f32 =
+    actor.stride.naturalCadence * actor.kind.walk.period * (1 - actor.stride.running);
   const calm = most(ramp(footLengths, 3.2, 1.8) * (1 - edge), ramp(hurried, 1.2, 1.7) * edge);
   foot.calm = approach(foot.calm, 0.7 * calm, step);
   foot.flatten = approach(foot.flatten, most(foot.edge, uphill), step);

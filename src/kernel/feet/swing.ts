@@ -63,7 +63,8 @@ function liftAt(actor: Actor, side: i32, swing: f32): f32 {
   const lowest: f32 = footSizeOf(actor) * (0.016 * prompt + 0.016 * middle * middle);
   // Played faster, the clip's lift would be a kick.
   const haste = mix(stride.naturalCadence * actor.kind.walk.period, 1, stride.running);
-  const amplitude: f32 = (clamp(stride.stretch, 0.4, 1) * (1 - least(actor.motion.steepness, 0.5))) / most(haste, 1);
+  const amplitude: f32 =
+    (clamp(stride.stretch, 0.4, 1) * (1 - least(actor.motion.steepness, 0.5))) / most(haste, 1);
   return most(clips * actor.scale * stride.moving * amplitude, lowest);
 }
 
@@ -284,11 +285,7 @@ function raiseArc(actor: Actor, side: i32, corridor: Corridor): void {
     const headroom: f32 = HEADROOM * footSizeOf(actor) * least(10 * swing * (1 - swing), 1);
     const short: f32 = clearanceAt(foot, corridor, along) + headroom - heightAt(actor, side, swing);
     const share = arcShare(foot, swing);
-    setVector(
-      checks,
-      check,
-      vector(short, firstWeight(foot, share), secondWeight(share)),
-    );
+    setVector(checks, check, vector(short, firstWeight(foot, share), secondWeight(share)));
   }
 
   // Each control point answers for its own half, and they take turns until both are as low as can be.
