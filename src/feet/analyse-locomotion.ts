@@ -23,7 +23,7 @@ type Role = 'idle' | 'walk' | 'run';
 const NAMES: Record<Role, RegExp> = {
   idle: /idle|survey|breath|^stand(ing)?$/i,
   walk: /walk|stroll/i,
-  run: /run|jog|sprint/i,
+  run: /run(?!k)|jog|sprint/i,
 };
 /** Radians off straight ahead that still count as forwards. */
 const FORWARDS = 0.5;

@@ -2,6 +2,7 @@ import { Group, Vector3, type KeyframeTrack } from 'three';
 import { BVHLoader } from 'three/examples/jsm/loaders/BVHLoader.js';
 import { checkLimit } from '../limits.ts';
 import type { Model } from '../model.ts';
+import { tidyCapture } from './capture.ts';
 import type { Bytes, InputFile } from './source.ts';
 
 const NODE = /^(ROOT|JOINT|End Site)\b ?(.*)$/i;
@@ -100,6 +101,7 @@ export async function readBvh(file: InputFile, bytes: Bytes): Promise<Model> {
     const track = clip.tracks.find(({ name }) => name === `${bone.name}.position`);
     if (track) undoDoubledOffset(track, bone.position);
   });
+  tidyCapture(clip);
   const scene = new Group().add(skeleton.bones[0]);
   return { name: file.name, scene, animations: [clip], motionOnly: true, warnings: [] };
 }
