@@ -6,6 +6,7 @@ import { convertModel, type Body } from './convert/convert-model.ts';
 import { ORIGIN } from './convert/skeleton.ts';
 import { ARM, HUMANOID_BONES, jointsOf, LEG, legLengthOf, legsOf } from './humanoid/bones.ts';
 import { swapSides, type BoneMap } from './humanoid/bones.ts';
+import { isAddedHand, withHands } from './humanoid/hands.ts';
 import { mapBones } from './humanoid/map-bones.ts';
 import { plainName } from './humanoid/names.ts';
 import { isOnAllFours, postureOf, surveyPoses } from './humanoid/posture.ts';
@@ -46,6 +47,7 @@ function statedBones(model: Model, body: Body, bones: FigureOptions['bones'] = {
   for (const [key, name] of Object.entries(bones)) {
     const part = HUMANOID_BONES.find((known) => known === key);
     if (!part) throw new Error(`"${key}" is no part; the parts are ${HUMANOID_BONES.join(', ')}`);
+    if (isAddedHand(name)) continue;
     const plain = body.names.map(plainName).indexOf(plainName(String(name)));
     map[part] = body.names.includes(name) ? body.names.indexOf(name) : plain;
     if (map[part] <= ORIGIN) throw new Error(`it has no bone named "${name}" to be the ${part}`);
@@ -157,6 +159,7 @@ export function figureOf(model: Model, options: FigureOptions, warnings: Set<str
     upright,
     origin.premultiply(new Matrix4().makeScale(units, units, units)),
   );
-  const humanoid = notBiped ? {} : settleSides(body, map);
-  return { ...body, humanoid, height: size.y * units, notBiped, derivedRest: stance.derived };
+  const whole = withHands({ body, map: notBiped ? {} : settleSides(body, map) });
+  const height = size.y * units;
+  return { ...whole.body, humanoid: whole.map, height, notBiped, derivedRest: stance.derived };
 }

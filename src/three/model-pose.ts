@@ -2,6 +2,7 @@
 // another parent, so the two meet in character space.
 import { Matrix4, Quaternion, Vector3, type Object3D } from 'three';
 import { listNodes } from '../assets/convert/nodes.ts';
+import { isAddedHand } from '../assets/humanoid/hands.ts';
 import { findNodes } from '../assets/source-nodes.ts';
 import type { Character } from '../rig/character.ts';
 import { modelMatrices } from '../rig/evaluate.ts';
@@ -25,7 +26,7 @@ const scratch = { position: new Vector3(), quaternion: new Quaternion(), scale: 
 
 function checkFound({ name, rig }: Character, joints: ReadonlySet<number>): void {
   const needed = rig.legs.length > 0 ? Object.values(rig.humanoid) : [...rig.names.keys()].slice(1);
-  const missing = needed.find((joint) => !joints.has(joint));
+  const missing = needed.find((joint) => !joints.has(joint) && !isAddedHand(rig.names[joint]));
   if (missing === undefined) return;
   throw new Error(
     `The model has no bone "${rig.names[missing]}" where ${name} has one. Pass the object that the ` +

@@ -243,14 +243,18 @@ describe('BVH', () => {
   it('drops the calibration frame of a raw capture, and steadies its jitter', async () => {
     const still = { name: 'a', duration: 1, at: () => swung({}) };
     const [top, motion] = (await bvh({ clips: [still] }).text()).split(/Frame Time: .*\n/);
-    const rows = motion.trim().split('\n').map((row, frame) =>
-      row.split(' ').map((value, i) => +value + (i < 6 ? 0 : frame === 0 ? 40 : frame % 2 ? 2 : -2)),
-    );
+    const rows = motion
+      .trim()
+      .split('\n')
+      .map((row, frame) =>
+        row
+          .split(' ')
+          .map((value, i) => +value + (i < 6 ? 0 : frame === 0 ? 40 : frame % 2 ? 2 : -2)),
+      );
     const text = `${top}Frame Time: .0083333\n${rows.map((row) => row.join(' ')).join('\n')}`;
     const character = await withClips(new File([text], 'raw.bvh'));
     const clip = character.clips.find(({ name }) => name === 'raw');
-    const stray = (frame) =>
-      partsAt(character, clip, frame / 120).head.distanceTo(placeOf('head'));
+    const stray = (frame) => partsAt(character, clip, frame / 120).head.distanceTo(placeOf('head'));
     expect(clip.duration).toBeCloseTo(29 / 120, 4);
     expect(stray(0)).toBeLessThan(0.15);
     expect(Math.max(stray(10), stray(12))).toBeLessThan(0.01);

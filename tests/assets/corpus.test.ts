@@ -24,6 +24,7 @@ describe.skipIf(noCorpus)('the corpus', () => {
     const { rig } = character;
     expect(rig.height / height).toBeCloseTo(1, 1.5);
     expect(rig.names[rig.legs[0].ankle]).toBe(leftAnkle);
+    expect(Object.keys(rig.humanoid)).toEqual(expect.arrayContaining(['leftHand', 'rightHand']));
     expectToStandAndWalk(character);
   });
 

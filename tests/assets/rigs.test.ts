@@ -41,6 +41,21 @@ describe('bone names', () => {
     expectTheMannequin(await loadCharacter(rewrite({ rename })));
   });
 
+  it('gives hands to arms that end at the forearm', async () => {
+    const drop = ['leftHand', 'rightHand'];
+    const clips = [rewrite({ seed: 2, drop, mesh: false })];
+    const model = rewrite({ seed: 2, drop, clips: [], armature: BLENDER });
+    const character = await loadCharacter(model, { clips });
+    // The joint may lie anywhere from the wrist to the middle of the palm.
+    for (const hand of drop) {
+      expect(partsAt(character)[hand].distanceTo(placeOf(hand))).toBeLessThan(0.1);
+    }
+    expect(boundsAt(character).max.y).toBeCloseTo(1.8, 2);
+    expectToStandAndWalk(character);
+    const { bones } = inspectCharacter(character);
+    expect(inspectCharacter(await loadCharacter(model, { bones })).bones).toEqual(bones);
+  });
+
   it('takes a map by hand, and refuses a wrong one', async () => {
     const model = rewrite({ rename: NAMINGS.Hangul, clips: [] });
     const neck = NAMINGS.Hangul('neck');

@@ -44,8 +44,12 @@ function permute(values: Float32Array, stride: number, order: readonly number[])
 }
 
 /** Hangs joints from other parents. The rest pose and every clip look as they did. */
-export function reparent({ body, map }: MappedBody, moves: Moves): MappedBody {
-  if (moves.size === 0) return { body, map };
+export function reparent(mapped: MappedBody, moves: Moves): MappedBody {
+  return moves.size === 0 ? mapped : inTreeOrder(mapped, moves);
+}
+
+/** Numbers the joints so that each is followed by all those below it. */
+export function inTreeOrder({ body, map }: MappedBody, moves: Moves = new Map()): MappedBody {
   const parents = body.parents.map((parent, joint) => moves.get(joint) ?? parent);
   const order: number[] = [];
   const visit = (joint: number): void => {

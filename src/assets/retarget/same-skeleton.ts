@@ -6,6 +6,7 @@ import { JOINT_STRIDE, ROTATION, SCALE } from '../../rig/rig.ts';
 import type { Body } from '../convert/convert-model.ts';
 import type { Figure } from '../figure.ts';
 import { jointsOf, legLengthOf, legsOf, limbOf, SIDES } from '../humanoid/bones.ts';
+import { isAddedHand } from '../humanoid/hands.ts';
 import { plainName } from '../humanoid/names.ts';
 import { bakeTracks, bakingTimes, between, channelsOf, holdingRest, isUnder } from '../posing.ts';
 import { matricesOf, pointsOf, positionOf, rotationOf, setLocal } from '../posing.ts';
@@ -46,7 +47,8 @@ export function isSameSkeleton(
   matches: readonly number[],
 ): boolean {
   const bones = Object.keys(target.humanoid) as (keyof Figure['humanoid'])[];
-  if (!bones.every((bone) => matches[source.humanoid[bone] ?? 0] === target.humanoid[bone])) {
+  const own = bones.filter((bone) => !isAddedHand(target.names[target.humanoid[bone]!]));
+  if (!own.every((bone) => matches[source.humanoid[bone] ?? 0] === target.humanoid[bone])) {
     return false;
   }
   const ratio = unitRatio(source, target, matches);
