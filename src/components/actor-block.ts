@@ -5,6 +5,8 @@ const PARTS = {
   detail: LAYOUT.Detail.size,
   intent: LAYOUT.Intent.size,
   motion: LAYOUT.Motion.size,
+  underfoot: LAYOUT.Floor.size,
+  clearing: LAYOUT.Clearing.size,
   playback: LAYOUT.Playback.size,
   stride: LAYOUT.Stride.size,
   steps: 2 * LAYOUT.Step.size,

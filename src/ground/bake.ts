@@ -1,6 +1,7 @@
 import type { Vec3 } from '../math/types.ts';
 import { LAYOUT } from '../wasm/generated.ts';
 import { CORNER_STRIDE, TRIANGLE_STRIDE, sortIntoCells, type Cells } from './cells.ts';
+import { findOpenFloors } from './open-floors.ts';
 
 /** The triangles of one mesh or collider. */
 export interface Surface {
@@ -100,6 +101,8 @@ function uprightness(corners: Float64Array): number {
 function floorGrid(corners: Float64Array, surfaces: readonly number[]): TriangleGrid {
   const { size, fields } = LAYOUT.Floor;
   const triangles = new DataView(new ArrayBuffer(surfaces.length * size));
+  const cells = sortIntoCells(corners, SMALLEST_FLOOR_CELL);
+  const isOpen = findOpenFloors(corners, cells);
   surfaces.forEach((surface, index) => {
     const at = index * TRIANGLE_STRIDE;
     const [x, y, z] = [corners[at], corners[at + 1], corners[at + 2]];
@@ -125,10 +128,14 @@ function floorGrid(corners: Float64Array, surfaces: readonly number[]): Triangle
     set(fields.heightByZ, heightByZ);
     set(fields.height, y - heightByX * x - heightByZ * z);
     const normalY = 1 / Math.sqrt(1 + heightByX ** 2 + heightByZ ** 2);
-    triangles.setFloat32(index * size + fields.normalY.offset, normalY, true);
+    const normal = index * size + fields.normal.offset;
+    triangles.setFloat32(normal, -heightByX * normalY, true);
+    triangles.setFloat32(normal + 4, normalY, true);
+    triangles.setFloat32(normal + 8, -heightByZ * normalY, true);
+    triangles.setUint8(index * size + fields.isOpen.offset, isOpen[index]);
     triangles.setInt32(index * size + fields.surface.offset, surface, true);
   });
-  return { ...sortIntoCells(corners, SMALLEST_FLOOR_CELL), triangles };
+  return { ...cells, triangles };
 }
 
 function wallGrid(corners: Float64Array): TriangleGrid {

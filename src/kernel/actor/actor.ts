@@ -1,6 +1,7 @@
 // Every function here is inlined.
 import { Drive } from '../driven/records';
 import { Detail } from '../detail/records';
+import { Clearing, Floor } from '../ground/records';
 import { recordAt } from '../math/memory';
 import { least, most } from '../math/scalar';
 import { vector } from '../math/vector';
@@ -51,6 +52,9 @@ export class Actor {
   detail!: Detail;
   intent!: Intent;
   motion!: Motion;
+  /** What it last learned of `ground` round its root. */
+  underfoot!: Floor;
+  clearing!: Clearing;
   playback!: Playback;
   /** Unset for nearly everyone. */
   outside!: OutsidePose;

@@ -1,12 +1,12 @@
 // Queries take offsets from an origin held in doubles, so they are as exact 10 km out as at home.
-import { isSet } from '../math/memory';
+import { copyRecord, isSet } from '../math/memory';
 import { length, turnFrom, turnTo, vector, wOf, withW, xOf, yOf, zOf } from '../math/vector';
 import { MISS } from './constants';
-import { heightOn, highestFloor, normalOf } from './floors';
+import { heightOn, highestFloor, isFoundAt } from './floors';
 import { castLiveRay, findLiveWall } from './host';
 import { carriageAt, fromPlatform, isNear, platformAt, platformCount } from './platforms';
 import { surfaceOnPlatform } from './platforms';
-import { Grid, Ground } from './records';
+import { Clearing, Floor, Grid, Ground } from './records';
 import { nearestInGrid } from './walls';
 
 let current = changetype<Ground>(0);
@@ -14,13 +14,33 @@ let originX: f64 = 0;
 let originY: f64 = 0;
 let originZ: f64 = 0;
 let lastSurface: i32 = 0;
+/** The last floor that was hit, if it is open. The next probe most likely hits it too. */
+let recent = changetype<Floor>(0);
+
+/** Metres by which a clearing is made larger than the body that asks for it. */
+const CLEARING_MARGIN: f32 = 0.25;
 
 /** Sets the ground and the origin for the calls that follow. Ground 0 is a floor at y = 0. */
+// inline
 export function standAt(ground: usize, x: f64, y: f64, z: f64): void {
   current = changetype<Ground>(ground);
   originX = x;
   originY = y;
   originZ = z;
+  recent = changetype<Floor>(0);
+}
+
+/** Has the next probe start from a floor that `keepFloor` copied from the same ground. */
+// inline
+export function recallFloor(kept: Floor): void {
+  if (kept.isOpen) recent = kept;
+}
+
+/** A copy beside a character's other records is read without a miss in the cache. */
+// inline
+export function keepFloor(kept: Floor): void {
+  if (!isSet(recent)) kept.isOpen = false;
+  else if (recent !== kept) copyRecord<Floor>(kept, recent);
 }
 
 // inline
@@ -34,10 +54,14 @@ function probeGrid(ground: Ground, x: f64, y: f64, z: f64, above: f32, reach: f3
   const gridX = x - ground.x;
   const gridY = y - ground.y;
   const gridZ = z - ground.z;
-  const floor = highestFloor(changetype<Grid>(ground.floors), gridX, gridZ, gridY - reach, gridY);
-  if (!isSet(floor)) return miss();
+  let floor = recent;
+  if (ground !== current || !isFoundAt(floor, gridX, gridZ, gridY - reach, gridY)) {
+    floor = highestFloor(changetype<Grid>(ground.floors), gridX, gridZ, gridY - reach, gridY);
+    if (!isSet(floor)) return miss();
+    if (ground === current) recent = floor.isOpen ? floor : changetype<Floor>(0);
+  }
   lastSurface = floor.surface;
-  return withW(normalOf(floor), <f32>(heightOn(floor, gridX, gridZ) - gridY + above));
+  return withW(floor.normal, <f32>(heightOn(floor, gridX, gridZ) - gridY + above));
 }
 
 function probeUnbaked(x: f64, y: f64, z: f64, reach: f32): v128 {
@@ -108,6 +132,29 @@ function nearestInGround(way: v128, ground: Ground, x: f64, y: f64, z: f64, heig
   const at = vector(<f32>(x - ground.x), 0, <f32>(z - ground.z));
   const bottom = <f32>(y - ground.y);
   return nearestInGrid(way, changetype<Grid>(ground.walls), at, bottom, bottom + height);
+}
+
+/** Whether a cylinder over the origin is sure to hold no wall. `known` saves asking each time. */
+// inline
+export function isClear(known: Clearing, radius: f32, bottom: f32, top: f32): bool {
+  if (platformCount() > 0) return false;
+  if (!isSet(current) || !current.floors) return !isSet(current);
+  const x = <f32>(originX - known.x);
+  const y = <f32>(originY - known.y);
+  const z = <f32>(originZ - known.z);
+  const room: f32 = known.radius - radius;
+  const isInside = room > 0 && x * x + z * z < room * room;
+  if (isInside && y + bottom > 0 && y + top < known.height) return true;
+  findClearing(known, radius + CLEARING_MARGIN, bottom - CLEARING_MARGIN / 4, top + CLEARING_MARGIN);
+  return known.radius > radius;
+}
+
+function findClearing(out: Clearing, radius: f32, bottom: f32, top: f32): void {
+  out.x = originX;
+  out.y = originY + <f64>bottom;
+  out.z = originZ;
+  out.height = top - bottom;
+  out.radius = length(nearestInGround(vector(radius, 0, 0), current, out.x, out.y, out.z, out.height));
 }
 
 /** The level way from a point to the nearest wall; `reach` along +X if none is nearer. */

@@ -1,5 +1,4 @@
-import { itemAt, recordAt } from '../math/memory';
-import { scale, vector } from '../math/vector';
+import { isSet, itemAt, recordAt } from '../math/memory';
 import { columnAt, firstEntry, rowAt } from './grid';
 import { Floor, Grid } from './records';
 
@@ -18,9 +17,12 @@ export function heightOn(floor: Floor, x: f64, z: f64): f64 {
   return floor.height + floor.heightByX * x + floor.heightByZ * z;
 }
 
+/** Whether a floor, which may be unset, lies between two heights at a point. */
 // inline
-export function normalOf(floor: Floor): v128 {
-  return scale(vector(-(<f32>floor.heightByX), 1, -(<f32>floor.heightByZ)), floor.normalY);
+export function isFoundAt(floor: Floor, x: f64, z: f64, bottom: f64, top: f64): bool {
+  if (!isSet(floor) || !covers(floor, f64x2.splat(x), f64x2.splat(z))) return false;
+  const height = heightOn(floor, x, z);
+  return height <= top && height >= bottom;
 }
 
 /** The highest triangle between two heights at a point; unset if there is none. */

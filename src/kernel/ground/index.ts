@@ -1,4 +1,4 @@
-export { carriage, probe, probedSurface, standAt } from './current';
+export { carriage, isClear, keepFloor, probe, probedSurface, recallFloor, standAt } from './current';
 export {
   advancePlatforms,
   isOnPlatform,

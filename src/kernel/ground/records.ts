@@ -29,8 +29,21 @@ export class Floor {
   heightByX!: f64;
   heightByZ!: f64;
   height!: f64;
-  normalY!: f32;
   surface!: i32;
+  /** No other floor lies over any part of it. */
+  isOpen!: bool;
+  normal!: v128;
+}
+
+/** An upright cylinder of baked ground that is known to hold no wall. */
+@unmanaged
+export class Clearing {
+  /** The middle of its base. */
+  x!: f64;
+  y!: f64;
+  z!: f64;
+  radius!: f32;
+  height!: f32;
 }
 
 /** A triangle too steep to stand on, with its corners in order of height. */

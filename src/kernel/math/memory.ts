@@ -12,6 +12,13 @@ export function recordAt<T>(array: usize, index: i32): T {
   return changetype<T>(array + <usize>index * strideOf<T>());
 }
 
+/** `memory.copy` is a call out of the kernel, which a small record is not worth. */
+export function copyRecord<T>(to: T, from: T): void {
+  for (let row = 0; row < <i32>strideOf<T>() / VECTOR_BYTES; row++) {
+    setVector(changetype<usize>(to), row, vectorAt(changetype<usize>(from), row));
+  }
+}
+
 export function isSet<T>(record: T): bool {
   return changetype<usize>(record) !== 0;
 }

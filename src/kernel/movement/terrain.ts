@@ -2,10 +2,11 @@
 import { Actor, tallestStepOf } from '../actor/actor';
 import { ORDER_GO } from '../actor/constants';
 import { MISS } from '../ground/constants';
-import { probe, probedSurface, slideAlongWalls, standAt } from '../ground/index';
+import { isClear, keepFloor, probe, probedSurface, recallFloor } from '../ground/index';
+import { slideAlongWalls, standAt } from '../ground/index';
 import { easing, least, mix, most, ramp } from '../math/scalar';
 import { addScaled, dot, facing, length, level, scale, turnTo } from '../math/vector';
-import { upward, vector, wOf, withW, withY, xOf, yOf, zOf, zero } from '../math/vector';
+import { upward, wOf, withW, withY, xOf, yOf, zOf, zero } from '../math/vector';
 import { cutToLimits } from './limits';
 import { BRAKING } from './steering';
 import { entersZone } from './zones';
@@ -108,6 +109,7 @@ export function survey(actor: Actor): void {
   let stepRise: f32 = 0;
   let stepClimb: f32 = 0;
   let recent = zero();
+  recallFloor(actor.underfoot);
   for (let i = 1; i <= hops; i++) {
     const hit = footing(addScaled(upward(wOf(last)), way, <f32>i), tallest);
     if (wOf(hit) === MISS) {
@@ -163,7 +165,9 @@ export function stepOverGround(actor: Actor, wished: v128): v128 {
   const tallest = tallestStepOf(actor);
   const radius: f32 = actor.kind.radius * actor.scale;
   const top: f32 = most(actor.kind.height * actor.scale, 1.5 * tallest);
-  const slid = slideAlongWalls(zero(), wished, radius, 1.45 * tallest, top);
+  const slid = isClear(actor.clearing, radius + length(wished), 1.45 * tallest, top)
+    ? wished
+    : slideAlongWalls(zero(), wished, radius, 1.45 * tallest, top);
   const span = length(slid);
   if (span < 1e-7) return zero();
 
@@ -171,9 +175,9 @@ export function stepOverGround(actor: Actor, wished: v128): v128 {
   // Straight on if it can, and else along the edge: a little to each side, and then a lot.
   for (let attempt = 0; attempt < 5; attempt++) {
     const angle: f32 = <f32>((attempt + 1) >> 1) * (attempt & 1 ? 0.6 : -0.6);
-    const turn = attempt === 0 ? vector(0, 0, 1) : facing(angle);
-    const step = cutToLimits(scale(turnTo(slid, turn), zOf(turn)));
+    const step = cutToLimits(attempt === 0 ? slid : deflected(slid, angle));
     if (length(step) < 1e-7) continue;
+    recallFloor(actor.underfoot);
     const lead = scale(step, 1 + (EDGE_GAP * actor.size) / length(step));
     if (nearEdge && wOf(support(actor, lead, tallest + span)) === MISS) continue;
     if (isPushedOffRoute(actor, step) && isBroken(actor, lead)) continue;
@@ -205,6 +209,12 @@ function isBroken(actor: Actor, to: v128): bool {
   return false;
 }
 
+/** The part of a step that goes at an angle to it. */
+function deflected(step: v128, angle: f32): v128 {
+  const turn = facing(angle);
+  return scale(turnTo(step, turn), zOf(turn));
+}
+
 /** `floor` is the last probe's hit. */
 // inline
 export function moveTo(actor: Actor, step: v128, floor: v128): void {
@@ -214,6 +224,7 @@ export function moveTo(actor: Actor, step: v128, floor: v128): void {
   motion.floor += <f64>wOf(floor);
   motion.floorNormal = withW(floor, 0);
   motion.surface = probedSurface();
+  keepFloor(actor.underfoot);
   motion.sinceSurvey += length(step);
   motion.clear -= motion.clear < ENDLESS ? length(step) : 0;
   actor.x += <f64>xOf(step);
@@ -222,6 +233,7 @@ export function moveTo(actor: Actor, step: v128, floor: v128): void {
 
 /** Follows ground that has risen, sunk or gone under a character that stands still. */
 export function standOnGround(actor: Actor): void {
+  recallFloor(actor.underfoot);
   const floor = support(actor, zero(), tallestStepOf(actor));
   if (wOf(floor) !== MISS) moveTo(actor, zero(), floor);
 }
