@@ -58,5 +58,7 @@ function isBeyondAnEdge(corners: Float64Array, other: number, triangle: number):
 function besideEdge(corners: Float64Array, from: number, to: number, corner: number): number {
   const x = corners[from];
   const z = corners[from + 2];
-  return (corners[to] - x) * (corners[corner + 2] - z) - (corners[to + 2] - z) * (corners[corner] - x);
+  return (
+    (corners[to] - x) * (corners[corner + 2] - z) - (corners[to + 2] - z) * (corners[corner] - x)
+  );
 }

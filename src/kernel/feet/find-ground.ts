@@ -3,14 +3,14 @@ import { Actor, footOf, legOf } from '../actor/actor';
 import { limbShapeOf, soleOf } from '../actor/kind';
 import { faceWithLegs } from '../driven/twist';
 import { standAt } from '../ground/index';
-import { traceLimb } from '../ik/limb';
+import { measureLimb, traceLimb } from '../ik/limb';
 import { isSet } from '../math/memory';
 import { approach, least } from '../math/scalar';
 import { distance, dot, length, subtract, vector, xOf, yOf, zOf } from '../math/vector';
 import { traceFromRoot } from '../pose/frame';
 import { freedWeight, unknownWeight } from '../pose/outside';
 import { FEET_OFF, FEET_PLANTED } from './constants';
-import { findFootbase } from './footbase';
+import { faceFootbase, levelFootbase, placeFootbase } from './footbase';
 import { Legs, footbaseOf, limbOf } from './legs';
 import { Planner, adoptBody, adoptFoot, planFeet, planHolds } from './planted';
 import { followFeet, followGround } from './reactive';
@@ -28,20 +28,22 @@ export function traceLegs(actor: Actor, legs: Legs, pose: usize): void {
   if (freedWeight(actor.outside) === 1) legs.isActive = false;
   if (!legs.isActive) return;
   traceFromRoot(legs.pelvis, pose, kind.toPelvis);
+  // Both legs go through each stage in turn, so that their sums overlap.
   for (let side = 0; side < 2; side++) {
-    const shape = limbShapeOf(kind, side);
-    const limb = limbOf(legs, side);
-    const foot = footOf(actor, side);
-    const hasToe = isSet(shape.toToe);
-    traceLimb(limb, shape, pose, legs.pelvis);
-    findFootbase(
-      footbaseOf(legs, side),
-      limb,
-      soleOf(kind, side),
-      hasToe,
-      foot,
-      actor.feet.planted,
-    );
+    traceLimb(limbOf(legs, side), limbShapeOf(kind, side), pose, legs.pelvis);
+  }
+  for (let side = 0; side < 2; side++) {
+    const hasToe = isSet(limbShapeOf(kind, side).toToe);
+    faceFootbase(footbaseOf(legs, side), limbOf(legs, side), soleOf(kind, side), hasToe);
+  }
+  for (let side = 0; side < 2; side++) measureLimb(limbOf(legs, side), limbShapeOf(kind, side));
+  for (let side = 0; side < 2; side++) {
+    const hasToe = isSet(limbShapeOf(kind, side).toToe);
+    const share = actor.feet.planted;
+    levelFootbase(footbaseOf(legs, side), soleOf(kind, side), hasToe, footOf(actor, side), share);
+  }
+  for (let side = 0; side < 2; side++) {
+    placeFootbase(footbaseOf(legs, side), limbOf(legs, side), soleOf(kind, side));
   }
 }
 

@@ -5,7 +5,7 @@ import { Limb } from '../ik/limb';
 import { vectorAt } from '../math/memory';
 import { inverse, multiply, nlerp, rotate, turnTowards, unrotate } from '../math/quaternion';
 import { least, mix, most, ramp } from '../math/scalar';
-import { add, addScaled, leftOf, lerp, level, lowestLane, normalize, scale } from '../math/vector';
+import { add, addScaled, dot, leftOf, lerp, lowestLane, normalize, scale } from '../math/vector';
 import { subtract, turnFrom, vector, wOf, withW, withY, xOf, yOf, zOf } from '../math/vector';
 
 /** In character space. */
@@ -20,6 +20,12 @@ export class Footbase {
   ball!: v128;
   ankleRotation!: v128;
   toeRotation!: v128;
+  /** The same two, from the rest pose. */
+  footTurn!: v128;
+  toeTurn!: v128;
+  /** Where the ground has the footprint, and the turn that takes it there. */
+  placed!: v128;
+  placedTurn!: v128;
   /** The sine of the angle by which the toes are above the heel. */
   pitch!: f32;
 }
@@ -35,67 +41,69 @@ function heightsOf(hull: usize, row: i32, up: v128): v128 {
 }
 
 // inline
-function lowestOf(hull: usize, turn: v128): f32 {
-  const up = unrotate(turn, vector(0, 1, 0));
+function lowestOf(hull: usize, up: v128): f32 {
   return lowestLane(f32x4.pmin(heightsOf(hull, 0, up), heightsOf(hull, 3, up)));
 }
 
-/** Takes a share of the turn out of a joint's rotation, leaving only the footprint's heading. */
 // inline
-function levelled(rotation: v128, unrest: v128, heading: v128, share: f32): v128 {
-  return nlerp(rotation, multiply(heading, inverse(unrest)), share);
+function restDirectionOf(sole: SoleShape): v128 {
+  return leftOf(f32x4.neg(sole.left));
+}
+
+/** The first stage: how the foot is turned. */
+// inline
+export function faceFootbase(out: Footbase, limb: Limb, sole: SoleShape, hasToe: bool): void {
+  const footTurn = multiply(limb.ankle.rotation, sole.ankleUnrest);
+  out.footTurn = footTurn;
+  out.toeTurn = multiply(hasToe ? limb.toe.rotation : limb.ankle.rotation, sole.toeUnrest);
+  // The sideways axis gives the direction even when the foot points straight down.
+  out.direction = normalize(leftOf(rotate(footTurn, f32x4.neg(sole.left))));
+  out.pitch = yOf(rotate(footTurn, restDirectionOf(sole)));
 }
 
 /** `foot` says how much of the clip's roll the ground has no room for, and `share` how much of that applies. */
-export function findFootbase(
+// inline
+export function levelFootbase(
   out: Footbase,
-  limb: Limb,
   sole: SoleShape,
   hasToe: bool,
   foot: Foot,
   share: f32,
 ): void {
-  let ankleRotation = limb.ankle.rotation;
-  let toeRotation = hasToe ? limb.toe.rotation : ankleRotation;
-  let footTurn = multiply(ankleRotation, sole.ankleUnrest);
-  // The sideways axis gives the direction even when the foot points straight down.
-  const direction = scale(leftOf(normalize(level(rotate(footTurn, sole.left)))), -1);
-  const restDirection = scale(leftOf(sole.left), -1);
-  let pitch = yOf(rotate(footTurn, restDirection));
   const flatten: f32 = share * foot.flatten;
   const edge: f32 = share * foot.edge;
   const calm: f32 = share * foot.calm;
-  if (edge + calm > 0 || (flatten > 0 && pitch > -0.05)) {
-    // Toes that hang over an edge must stay level, or the foot would roll on to thin air.
-    const heading = turnTowards(turnFrom(direction, restDirection));
-    const toesUp = ramp(pitch, -0.05, 0.05);
-    const ofFoot = mix(hasToe ? 0.5 * edge : edge, flatten, toesUp);
-    ankleRotation = levelled(ankleRotation, sole.ankleUnrest, heading, most(ofFoot, calm));
-    toeRotation = levelled(
-      toeRotation,
-      sole.toeUnrest,
-      heading,
-      most(mix(edge, flatten, toesUp), calm),
-    );
-    footTurn = multiply(ankleRotation, sole.ankleUnrest);
-    pitch = yOf(rotate(footTurn, restDirection));
-  }
-  const toeTurn = multiply(toeRotation, sole.toeUnrest);
+  if (edge + calm <= 0 && (flatten <= 0 || out.pitch <= -0.05)) return;
+  // Toes that hang over an edge must stay level, or the foot would roll on to thin air.
+  const heading = turnTowards(turnFrom(out.direction, restDirectionOf(sole)));
+  const toesUp = ramp(out.pitch, -0.05, 0.05);
+  const ofFoot = mix(hasToe ? 0.5 * edge : edge, flatten, toesUp);
+  out.footTurn = nlerp(out.footTurn, heading, most(ofFoot, calm));
+  out.toeTurn = nlerp(out.toeTurn, heading, most(mix(edge, flatten, toesUp), calm));
+}
 
+/** The last stage: where the footprint lies under the foot. */
+// inline
+export function placeFootbase(out: Footbase, limb: Limb, sole: SoleShape): void {
+  const footTurn = out.footTurn;
+  const toeTurn = out.toeTurn;
+  const direction = out.direction;
+  const up = unrotate(footTurn, vector(0, 1, 0));
+  const pitch = dot(up, restDirectionOf(sole));
   const ball = rotate(footTurn, sole.ball);
   const byHeel = addScaled(rotate(footTurn, withW(sole.heel, 0)), direction, wOf(sole.heel));
   const tip = add(ball, rotate(toeTurn, withW(sole.tip, 0)));
   const byTip = addScaled(tip, direction, wOf(sole.tip));
-  let lowest = lowestOf(sole.footHull, footTurn);
-  if (sole.toeHull) lowest = least(lowest, yOf(ball) + lowestOf(sole.toeHull, toeTurn));
+  let lowest = lowestOf(sole.footHull, up);
+  if (sole.toeHull)
+    lowest = least(lowest, yOf(ball) + lowestOf(sole.toeHull, unrotate(toeTurn, vector(0, 1, 0))));
   // The end that is down is the one that stays still.
   const base = withY(lerp(byTip, byHeel, ramp(pitch, -0.04, 0.04)), lowest);
 
   out.base = add(limb.ankle.position, base);
-  out.direction = direction;
-  out.ankle = scale(base, -1);
+  out.ankle = f32x4.neg(base);
   out.ball = subtract(ball, base);
-  out.ankleRotation = ankleRotation;
-  out.toeRotation = toeRotation;
+  out.ankleRotation = multiply(footTurn, inverse(sole.ankleUnrest));
+  out.toeRotation = multiply(toeTurn, inverse(sole.toeUnrest));
   out.pitch = pitch;
 }

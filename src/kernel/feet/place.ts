@@ -2,8 +2,8 @@
 import { Actor, footOf, stepOf } from '../actor/actor';
 import { limbShapeOf } from '../actor/kind';
 import { Feet } from '../actor/records';
-import { Limb, solveLimb } from '../ik/limb';
-import { between, multiply, rotate, turnTowards, unrotate } from '../math/quaternion';
+import { Limb, foldLimb, swingLimb, writeLimb } from '../ik/limb';
+import { halfWayTo, multiply, rotate, unrotate } from '../math/quaternion';
 import { TINY, clamp, least, mix, most, ramp, smoothRamp } from '../math/scalar';
 import { add, addScaled, cross, dot, facing, leftOf, length, lerp } from '../math/vector';
 import { normalize, scale, subtract, turnFrom, upward, vector } from '../math/vector';
@@ -44,10 +44,13 @@ export function solveLegs(actor: Actor, legs: Legs, pose: usize, dt: f32): void 
   body /= actor.scale;
   if (actor.stride.bob < 1) body += feet.planted * (1 - actor.stride.bob) * belowMean(actor, legs);
 
+  // Both legs go through each stage in turn, so that their sums overlap.
+  for (let side = 0; side < 2; side++) findPrint(actor, legs, side);
+  for (let side = 0; side < 2; side++) aimFoot(legs, side);
   let needed: f32 = 0;
-  for (let side = 0; side < 2; side++) {
-    aimFoot(actor, legs, side, body);
-    needed = most(needed, dropFor(actor, legs, side, body));
+  if (feet.planted > 0) {
+    for (let side = 0; side < 2; side++) liftHeel(actor, legs, side, body);
+    for (let side = 0; side < 2; side++) needed = most(needed, dropFor(actor, legs, side, body));
   }
   dropHips(feet, needed, dt);
   body -= feet.drop;
@@ -73,7 +76,12 @@ export function solveLegs(actor: Actor, legs: Legs, pose: usize, dt: f32): void 
     const from = mix(exact, softens * limb.length, feet.planted * looseness(actor, side));
     const aloft: f32 = feet.planted * clamp(8 * swing * (1 - swing), 0, 1);
     goal.ankle = softened(aloft > 0 ? keptBelow(reach, limb, aloft) : reach, from, limb.length);
-    solveLimb(limb, limbShapeOf(actor.kind, side), goal, pose, actor.legSolver);
+  }
+  for (let side = 0; side < 2; side++) foldLimb(limbOf(legs, side), goalOf(legs, side));
+  for (let side = 0; side < 2; side++) swingLimb(limbOf(legs, side), goalOf(legs, side));
+  for (let side = 0; side < 2; side++) {
+    const shape = limbShapeOf(actor.kind, side);
+    writeLimb(limbOf(legs, side), shape, goalOf(legs, side), pose, actor.legSolver);
   }
 }
 
@@ -114,13 +122,12 @@ function softened(reach: v128, from: f32, legLength: f32): v128 {
   return scale(reach, (from + (room * excess) / (room + excess)) / distance);
 }
 
-/** Leaves the goal's ankle in character space. */
+/** Finds where the footprint belongs, and its turn from where the clips have it. */
 // inline
-function aimFoot(actor: Actor, legs: Legs, side: i32, body: f32): void {
+function findPrint(actor: Actor, legs: Legs, side: i32): void {
   const feet = actor.feet;
   const foot = footOf(actor, side);
   const animated = footbaseOf(legs, side);
-  const goal = goalOf(legs, side);
   const up = vector(0, 1, 0);
   let base = animated.base;
   let direction = animated.direction;
@@ -128,7 +135,8 @@ function aimFoot(actor: Actor, legs: Legs, side: i32, body: f32): void {
   if (feet.planted > 0) {
     const offset = subtract(add(foot.base, upward(foot.lift)), feet.root);
     base = lerp(base, scale(turnFrom(offset, actor.forward), 1 / actor.scale), feet.planted);
-    direction = normalize(lerp(direction, facing(foot.heading - actor.heading), feet.planted));
+    const planned = facing(foot.heading - actor.heading);
+    direction = feet.planted === 1 ? planned : normalize(lerp(direction, planned, feet.planted));
     normal = lerp(up, foot.normal, feet.planted);
   }
   if (feet.reactive > 0) {
@@ -140,15 +148,31 @@ function aimFoot(actor: Actor, legs: Legs, side: i32, body: f32): void {
   }
 
   const yaw = turnFrom(direction, animated.direction);
-  const tilt = between(up, normalize(turnFrom(normal, actor.forward)));
-  const turn = multiply(tilt, turnTowards(yaw));
-  goal.ankle = add(base, rotate(turn, animated.ankle));
+  // Neither turn is of unit length yet.
+  const tilt = withW(leftOf(turnFrom(normal, actor.forward)), length(normal) + yOf(normal));
+  animated.placed = base;
+  animated.placedTurn = multiply(tilt, halfWayTo(yaw));
+  goalOf(legs, side).swivel = KNEE_FOLLOWS * xOf(yaw);
+}
+
+/** Leaves the goal's ankle in character space. */
+// inline
+function aimFoot(legs: Legs, side: i32): void {
+  const animated = footbaseOf(legs, side);
+  const goal = goalOf(legs, side);
+  const turn = normalize(animated.placedTurn);
+  animated.placedTurn = turn;
+  goal.ankle = add(animated.placed, rotate(turn, animated.ankle));
   goal.ankleRotation = multiply(turn, animated.ankleRotation);
   goal.toeRotation = multiply(turn, animated.toeRotation);
-  goal.swivel = KNEE_FOLLOWS * xOf(yaw);
-  if (feet.planted === 0) return;
+}
 
-  // The heel lifts before the hips drop.
+/** The heel lifts before the hips drop. */
+// inline
+function liftHeel(actor: Actor, legs: Legs, side: i32, body: f32): void {
+  const animated = footbaseOf(legs, side);
+  const goal = goalOf(legs, side);
+  const turn = animated.placedTurn;
   const limb = limbOf(legs, side);
   const toHip = subtract(add(limb.hip.position, upward(body)), goal.ankle);
   const reach = length(toHip);
@@ -157,13 +181,13 @@ function aimFoot(actor: Actor, legs: Legs, side: i32, body: f32): void {
   const excess: f32 = reach - from;
   if (excess <= 0) return;
   const wanted: f32 = (excess * excess) / (excess + 0.015 * limb.length);
-  const axis = rotate(tilt, leftOf(direction));
+  const axis = rotate(turn, leftOf(animated.direction));
   const lever = rotate(turn, subtract(animated.ankle, animated.ball));
   const gain: f32 = most(dot(cross(axis, lever), toHip) / reach, 0);
   const room: f32 = most(MOST_HEEL_LIFT + least(animated.pitch, 0), 0);
   const asked: f32 = (wanted * gain) / (gain * gain + 0.08 * dot(lever, lever) + TINY);
   const eased: f32 = (asked * room) / sqrt<f32>(asked * asked + room * room + TINY);
-  const angle: f32 = eased * ramp(animated.pitch, 0.2, 0.03) * feet.planted;
+  const angle: f32 = eased * ramp(animated.pitch, 0.2, 0.03) * actor.feet.planted;
   const lift = normalize(withW(scale(axis, angle / 2), 1));
   goal.ankle = add(goal.ankle, subtract(rotate(lift, lever), lever));
   goal.ankleRotation = multiply(lift, goal.ankleRotation);

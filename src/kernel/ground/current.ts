@@ -145,7 +145,12 @@ export function isClear(known: Clearing, radius: f32, bottom: f32, top: f32): bo
   const room: f32 = known.radius - radius;
   const isInside = room > 0 && x * x + z * z < room * room;
   if (isInside && y + bottom > 0 && y + top < known.height) return true;
-  findClearing(known, radius + CLEARING_MARGIN, bottom - CLEARING_MARGIN / 4, top + CLEARING_MARGIN);
+  findClearing(
+    known,
+    radius + CLEARING_MARGIN,
+    bottom - CLEARING_MARGIN / 4,
+    top + CLEARING_MARGIN,
+  );
   return known.radius > radius;
 }
 
@@ -154,7 +159,9 @@ function findClearing(out: Clearing, radius: f32, bottom: f32, top: f32): void {
   out.y = originY + <f64>bottom;
   out.z = originZ;
   out.height = top - bottom;
-  out.radius = length(nearestInGround(vector(radius, 0, 0), current, out.x, out.y, out.z, out.height));
+  out.radius = length(
+    nearestInGround(vector(radius, 0, 0), current, out.x, out.y, out.z, out.height),
+  );
 }
 
 /** The level way from a point to the nearest wall; `reach` along +X if none is nearer. */

@@ -1,4 +1,12 @@
-export { carriage, isClear, keepFloor, probe, probedSurface, recallFloor, standAt } from './current';
+export {
+  carriage,
+  isClear,
+  keepFloor,
+  probe,
+  probedSurface,
+  recallFloor,
+  standAt,
+} from './current';
 export {
   advancePlatforms,
   isOnPlatform,

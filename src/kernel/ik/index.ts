@@ -1,5 +1,6 @@
 import { Frame } from '../pose/frame';
-import { Limb, LimbGoal, LimbShape, solveLimb, traceLimb } from './limb';
+import { Limb, LimbGoal, LimbShape, foldLimb, measureLimb, swingLimb } from './limb';
+import { traceLimb, writeLimb } from './limb';
 import { Linkage } from './linkage';
 import { solveLinkage } from './solve';
 
@@ -21,5 +22,8 @@ export function solveLeg(
 ): void {
   const leg = changetype<Limb>(limb);
   traceLimb(leg, changetype<LimbShape>(shape), pose, changetype<Frame>(pelvis));
-  solveLimb(leg, changetype<LimbShape>(shape), changetype<LimbGoal>(goal), pose, solver);
+  measureLimb(leg, changetype<LimbShape>(shape));
+  foldLimb(leg, changetype<LimbGoal>(goal));
+  swingLimb(leg, changetype<LimbGoal>(goal));
+  writeLimb(leg, changetype<LimbShape>(shape), changetype<LimbGoal>(goal), pose, solver);
 }

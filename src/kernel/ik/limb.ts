@@ -1,10 +1,12 @@
 // The legs, which every character needs twice a tick. The two-bone answer seeds the Jacobian solve,
 // and nearly always meets goal and limits already; then nothing more is done.
+// Each stage is a chain of sums that wait for each other. Taking both legs through one stage before
+// the next lets the processor work on two chains at once.
 import { isSet } from '../math/memory';
 import { inverse, multiply, rotate } from '../math/quaternion';
 import { TINY, clamp, most } from '../math/scalar';
-import { add, addScaled, cross, distance, dot, normalize, scale } from '../math/vector';
-import { dots, length, subtract, sumOf, times, wOf, withW, xOf, yOf, zOf } from '../math/vector';
+import { add, addScaled, cross, divide, dot, normalize, scale } from '../math/vector';
+import { dots, length, subtract, wOf, withW, xOf, yOf, zOf } from '../math/vector';
 import { Frame, JointRun, traceFrom } from '../pose/frame';
 import { setRotation } from '../pose/joints';
 import { SOLVER_JACOBIAN, SOLVER_TWO_BONE } from './constants';
@@ -33,9 +35,19 @@ export class Limb {
   knee!: Frame;
   ankle!: Frame;
   toe!: Frame;
+  /** The knee's axis. */
+  hinge!: v128;
+  /** The solve's turns: of the shin about the hinge, and then of the whole leg about the hip. */
+  fold!: v128;
+  swing!: v128;
   /** Thigh plus shin, and the present distance from hip to ankle. */
   length!: f32;
   extension!: f32;
+  /** The knee's angle, as thigh and shin's products across the hinge. */
+  cosine!: f32;
+  sine!: f32;
+  /** The part of half the extension's square that no turn of the knee changes. */
+  fixed!: f32;
 }
 
 /** Where a leg should be, in character space. */
@@ -49,50 +61,64 @@ export class LimbGoal {
   swivel!: f32;
 }
 
+// inline
 export function traceLimb(limb: Limb, shape: LimbShape, pose: usize, pelvis: Frame): void {
   traceFrom(limb.hip, pose, shape.toHip, pelvis);
   traceFrom(limb.knee, pose, shape.toKnee, limb.hip);
   traceFrom(limb.ankle, pose, shape.toAnkle, limb.knee);
   if (isSet(shape.toToe)) traceFrom(limb.toe, pose, shape.toToe, limb.ankle);
-  const knee = limb.knee.position;
-  limb.length = distance(limb.hip.position, knee) + distance(knee, limb.ankle.position);
-  limb.extension = distance(limb.hip.position, limb.ankle.position);
 }
 
-/** The turn about the hinge that puts the ankle `reach` from the hip. */
 // inline
-function foldFor(thigh: v128, shin: v128, hinge: v128, reach: v128): v128 {
-  const normal = cross(thigh, shin);
-  const first = dots(thigh, hinge, shin, hinge, thigh, shin, normal, hinge);
-  const alongHinge: f32 = xOf(first) * yOf(first);
-  const cosineNow: f32 = zOf(first) - alongHinge;
-  const sineNow = wOf(first);
-  const squares = subtract(times(reach, reach), add(times(thigh, thigh), times(shin, shin)));
+export function measureLimb(limb: Limb, shape: LimbShape): void {
+  const thigh = subtract(limb.knee.position, limb.hip.position);
+  const shin = subtract(limb.ankle.position, limb.knee.position);
+  const whole = add(thigh, shin);
+  const hinge = rotate(limb.knee.rotation, shape.hinge);
+  const squares = dots(thigh, thigh, shin, shin, whole, whole, thigh, shin);
+  const lengths = f32x4.sqrt(squares);
+  const along = dots(thigh, hinge, shin, hinge, cross(thigh, shin), hinge, thigh, shin);
+  const alongHinge: f32 = xOf(along) * yOf(along);
+  limb.length = xOf(lengths) + yOf(lengths);
+  limb.extension = zOf(lengths);
+  limb.hinge = hinge;
+  limb.cosine = wOf(along) - alongHinge;
+  limb.sine = zOf(along);
+  limb.fixed = (xOf(squares) + yOf(squares)) * 0.5 + alongHinge;
+}
+
+/** Finds the turn about the hinge that puts the ankle as far from the hip as its goal is. */
+// inline
+export function foldLimb(limb: Limb, goal: LimbGoal): void {
+  const cosineNow = limb.cosine;
+  const sineNow = limb.sine;
   const leverSquared = most(cosineNow * cosineNow + sineNow * sineNow, TINY);
   const lever = sqrt<f32>(leverSquared);
-  const cosine = clamp(sumOf(squares) / 2 - alongHinge, MOST_FOLD * lever, lever);
+  const cosine = clamp(dot(goal.ankle, goal.ankle) * 0.5 - limb.fixed, MOST_FOLD * lever, lever);
   const sine = sqrt<f32>(most(leverSquared - cosine * cosine, 0));
   const halfSine: f32 = sine * cosineNow - cosine * sineNow;
   const halfCosine = most(leverSquared + cosine * cosineNow + sine * sineNow, 1e-4 * leverSquared);
   const ratio: f32 = halfSine / halfCosine;
-  return scale(withW(scale(hinge, ratio), 1), 1 / sqrt<f32>(1 + ratio * ratio));
+  limb.fold = divide(withW(scale(limb.hinge, ratio), 1), sqrt<f32>(1 + ratio * ratio));
+}
+
+/** Finds the turn that points the folded leg at its goal, but not yet as a unit quaternion. */
+// inline
+export function swingLimb(limb: Limb, goal: LimbGoal): void {
+  const thigh = subtract(limb.knee.position, limb.hip.position);
+  const folded = add(thigh, rotate(limb.fold, subtract(limb.ankle.position, limb.knee.position)));
+  // A trace of the present direction settles a goal that lies at the hip itself.
+  const aim = normalize(addScaled(goal.ankle, folded, 1e-4));
+  const swivel = withW(scale(aim, goal.swivel * -0.5), 1);
+  const halfWay = withW(cross(folded, aim), most(length(folded) + dot(folded, aim), 1e-5));
+  limb.swing = multiply(swivel, halfWay);
 }
 
 /** Writes the hip and the knee, and gives the rotation of the ankle's parent in character space. */
 // inline
-function solveSeeded(limb: Limb, shape: LimbShape, goal: LimbGoal, pose: usize, solver: i32): v128 {
-  const thigh = subtract(limb.knee.position, limb.hip.position);
-  const shin = subtract(limb.ankle.position, limb.knee.position);
-  const hinge = rotate(limb.knee.rotation, shape.hinge);
-  const fold = foldFor(thigh, shin, hinge, goal.ankle);
-
-  const folded = add(thigh, rotate(fold, shin));
-  // A trace of the present direction settles a goal that lies at the hip itself.
-  const aim = normalize(addScaled(goal.ankle, folded, 1e-4));
-  const swivel = withW(scale(aim, -goal.swivel / 2), 1);
-  const halfWay = withW(cross(folded, aim), most(length(folded) + dot(folded, aim), 1e-5));
-  const swing = normalize(multiply(swivel, halfWay));
-
+function writeSeeded(limb: Limb, shape: LimbShape, goal: LimbGoal, pose: usize, solver: i32): v128 {
+  const fold = limb.fold;
+  const swing = normalize(limb.swing);
   const hip = multiply(inverse(limb.hip.parentRotation), multiply(swing, limb.hip.rotation));
   const bent = multiply(fold, limb.knee.rotation);
   const knee = multiply(inverse(limb.knee.parentRotation), bent);
@@ -108,7 +134,7 @@ function solveSeeded(limb: Limb, shape: LimbShape, goal: LimbGoal, pose: usize, 
 }
 
 /** Writes the leg's joints into the local pose. The foot's angle is the ground's, and has no limit. */
-export function solveLimb(
+export function writeLimb(
   limb: Limb,
   shape: LimbShape,
   goal: LimbGoal,
@@ -117,7 +143,7 @@ export function solveLimb(
 ): void {
   const aboveAnkle =
     solver === SOLVER_JACOBIAN || solver === SOLVER_TWO_BONE
-      ? solveSeeded(limb, shape, goal, pose, solver)
+      ? writeSeeded(limb, shape, goal, pose, solver)
       : iterateLeg(shape.linkage, pose, goal.ankle, goal.swivel, solver);
   setRotation(pose, shape.toAnkle.last, multiply(inverse(aboveAnkle), goal.ankleRotation));
   if (!isSet(shape.toToe)) return;

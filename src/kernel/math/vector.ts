@@ -1,6 +1,6 @@
 // Vectors are SIMD values (x, y, z, 0): they live in registers, and nothing is allocated.
 // Every function here is inlined.
-import { TINY, cosine, most, sine } from './scalar';
+import { TINY, cosine, sine } from './scalar';
 
 export function vector(x: f32, y: f32, z: f32): v128 {
   return f32x4(x, y, z, 0);
@@ -60,6 +60,10 @@ export function scale(v: v128, factor: f32): v128 {
   return f32x4.mul(v, f32x4.splat(factor));
 }
 
+export function divide(v: v128, divisor: f32): v128 {
+  return f32x4.div(v, f32x4.splat(divisor));
+}
+
 export function addScaled(a: v128, b: v128, factor: f32): v128 {
   return add(a, scale(b, factor));
 }
@@ -106,7 +110,10 @@ export function distance(a: v128, b: v128): f32 {
 
 /** Zero stays zero. */
 export function normalize(v: v128): v128 {
-  return f32x4.div(v, f32x4.splat(sqrt<f32>(most(dot(v, v), TINY))));
+  const squares = times(v, v);
+  const pairs = add(squares, v128.shuffle<f32>(squares, squares, 2, 3, 0, 1));
+  const square = add(pairs, v128.shuffle<f32>(pairs, pairs, 1, 0, 3, 2));
+  return f32x4.div(v, f32x4.sqrt(f32x4.pmax(square, f32x4.splat(TINY))));
 }
 
 /** The part of `v` at right angles to a unit `axis`. */

@@ -47,6 +47,7 @@ export function traceFromRoot(out: Frame, pose: usize, run: JointRun): void {
 }
 
 /** The last joint of a run that hangs from `from`. */
+// inline
 export function traceFrom(out: Frame, pose: usize, run: JointRun, from: Frame): void {
   follow(out, pose, run, from.position, from.rotation, from.scale);
 }
