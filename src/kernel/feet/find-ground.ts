@@ -2,7 +2,7 @@
 import { Actor, footOf, legOf } from '../actor/actor';
 import { limbShapeOf, soleOf } from '../actor/kind';
 import { faceWithLegs } from '../driven/twist';
-import { standAt } from '../ground/index';
+import { recallFloor, standAt } from '../ground/index';
 import { measureLimb, traceLimb } from '../ik/limb';
 import { isSet } from '../math/memory';
 import { approach, least } from '../math/scalar';
@@ -57,6 +57,7 @@ export function findGround(actor: Actor, legs: Legs, planner: Planner, dt: f32):
   shareMethods(actor, dt);
   followRoot(actor, dt);
   standAt(actor.footGround, feet.anchorX, feet.anchorY, feet.anchorZ);
+  if (actor.footGround === actor.ground) recallFloor(actor.underfoot);
 
   if (feet.planted === 0) feet.hasPlan = false;
   else {

@@ -9,7 +9,7 @@ import { logRaysTo } from '../feet/rays';
 import { smoothLegs } from '../feet/smooth';
 import { applyFlinch } from '../hits/flinch';
 import { GoalSet, dropGoals, solveGoalSet } from '../ik/targets';
-import { isSet, itemAt, recordAt, setItem } from '../math/memory';
+import { fetchEarly, isSet, itemAt, recordAt, setItem } from '../math/memory';
 import { least } from '../math/scalar';
 import { blendPoses } from '../pose/blend';
 import { PackedClip, sampleClip } from '../pose/clip';
@@ -29,6 +29,10 @@ function benchAt(index: i32): Bench {
 
 /** Hands out the chunk's scratch. It runs first, whichever systems are switched on. */
 export function openChunk(list: usize, count: i32): void {
+  for (let i = 0; i < count; i++) {
+    const actor = changetype<usize>(actorAt(itemAt<i32>(list, i)));
+    fetchEarly(actor, actor + stores.actorBytes);
+  }
   let pose = scratch.poses;
   for (let i = 0; i < count; i++) {
     const slot = itemAt<i32>(list, i);

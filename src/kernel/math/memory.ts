@@ -2,6 +2,7 @@
 // Every function here is inlined.
 
 export const VECTOR_BYTES: i32 = 16;
+const CACHE_LINE: i32 = 64;
 
 /** Records are padded to whole vectors, as in the generated layouts. */
 export function strideOf<T>(): usize {
@@ -17,6 +18,11 @@ export function copyRecord<T>(to: T, from: T): void {
   for (let row = 0; row < <i32>strideOf<T>() / VECTOR_BYTES; row++) {
     setVector(changetype<usize>(to), row, vectorAt(changetype<usize>(from), row));
   }
+}
+
+/** Asks for memory that is about to be used. These loads wait side by side, not one after another. */
+export function fetchEarly(from: usize, to: usize): void {
+  for (let at = from; at < to; at += CACHE_LINE) load<i32>(at);
 }
 
 export function isSet<T>(record: T): bool {

@@ -22,7 +22,7 @@ export function mix(from: f32, to: f32, share: f32): f32 {
 
 /** Where `value` lies between `from` (0) and `to` (1), clamped. */
 export function ramp(value: f32, from: f32, to: f32): f32 {
-  return clamp((value - from) / (to - from), 0, 1);
+  return clamp((value - from) * (1 / (to - from)), 0, 1);
 }
 
 export function smoothRamp(value: f32, from: f32, to: f32): f32 {
@@ -46,7 +46,7 @@ export function fraction(value: f32): f32 {
 
 /** The same angle in [-PI, PI]. */
 export function wrapAngle(angle: f32): f32 {
-  return angle - 2 * PI * nearest<f32>(angle / (2 * PI));
+  return angle - 2 * PI * nearest<f32>(angle * (0.5 / PI));
 }
 
 /** Within 1e-6, and several times as fast as the standard library's. */

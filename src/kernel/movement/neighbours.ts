@@ -40,7 +40,6 @@ export class Neighbours {
   gathered!: usize;
 }
 
-// inline
 export function bucketOf(actor: Actor): i32 {
   return <i32>floor(actor.z / CELL) * ROW_CELLS + <i32>floor(actor.x / CELL);
 }

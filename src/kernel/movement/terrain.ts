@@ -6,7 +6,7 @@ import { isClear, keepFloor, probe, probedSurface, recallFloor } from '../ground
 import { slideAlongWalls, standAt } from '../ground/index';
 import { easing, least, mix, most, ramp } from '../math/scalar';
 import { addScaled, dot, facing, length, level, scale, turnTo } from '../math/vector';
-import { upward, wOf, withW, withY, xOf, yOf, zOf, zero } from '../math/vector';
+import { upward, vector, wOf, withW, withY, xOf, yOf, zOf, zero } from '../math/vector';
 import { cutToLimits } from './limits';
 import { BRAKING } from './steering';
 import { entersZone } from './zones';
