@@ -26,7 +26,7 @@ export function trianglesOver(ground: BakedTriangles | undefined, box: Box): Tri
     triangles.isWalkable.push(isWalkable);
   };
   for (const record of recordsOver(floors, LAYOUT.Floor.size, box, origin)) {
-    const normalY = record.getFloat32(LAYOUT.Floor.fields.normalY.offset, true);
+    const normalY = record.getFloat32(LAYOUT.Floor.fields.normal.offset + 4, true);
     if (normalY >= WALL_NORMAL_Y) add(floorCorners(record), normalY >= STEEPEST);
   }
   for (const record of recordsOver(walls, LAYOUT.Wall.size, box, origin)) {
