@@ -43,15 +43,15 @@ describe.skipIf(noBrowser)('the app', () => {
 
   it('walks the player up the stairs by keys, and measures less slide with planted feet', async () => {
     page = await openApp(site, '?feet=off');
-    await page.evaluate('app.scene.play.camera.placement.heading = 0');
+    const heading = await page.evaluate('app.scene.play.camera.placement.heading');
     const slides = [];
     for (const mode of ['off', 'planted']) {
       await page.waitForFunction(
         (mode) => location.search.includes('feet=off') === (mode === 'off'),
         mode,
       );
-      const [x, y] = await walkUntil(page, 'KeyW', 'z > 6.6');
-      expect(Math.abs(x)).toBeLessThan(0.1);
+      const [x, y, z] = await walkUntil(page, 'KeyW', 'z > 6.6');
+      expect(Math.abs(x - z * Math.tan(heading))).toBeLessThan(0.1);
       expect(y).toBeCloseTo(8 * 0.17, 1);
       slides.push(await figure(page, 'Foot slide'));
       await page.keyboard.press('KeyR');
@@ -112,6 +112,13 @@ describe.skipIf(noBrowser)('the app', () => {
     expect(profile.drawing.max).toBeGreaterThan(0);
     const { traceEvents } = await exported('Export trace');
     expect(traceEvents.map(({ name }) => name)).toEqual(expect.arrayContaining(SYSTEMS));
+
+    // The list of keys must not cover the profiler in a small window.
+    await page.setViewportSize({ width: 620, height: 160 });
+    const [cards, hints] = await page.evaluate(() =>
+      ['cards', 'hints'].map((id) => document.getElementById(id).getBoundingClientRect().toJSON()),
+    );
+    expect(hints.left).toBeGreaterThanOrEqual(cards.right);
   });
 
   it('takes a character, clips and a level in one drop, and carries on past bad files', async () => {

@@ -27,6 +27,7 @@ export async function setUpPlayground(scene: Scene): Promise<void> {
     capacity: CAPACITY,
     lod: false,
   });
-  const play = startPlay(arena, [], { heading: 0.35, pitch: 0.24, distance: 4.6 });
+  // A little from the side, yet so that the first press of W leads up the stairs.
+  const play = startPlay(arena, [], { heading: 0.15, pitch: 0.24, distance: 4.6 });
   for (const feature of FEATURES) await feature(play);
 }
