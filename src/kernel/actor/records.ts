@@ -41,6 +41,8 @@ export class Intent {
   isAwaitingRoute!: bool;
   hasArrived!: bool;
   isEscaping!: bool;
+  /** The result is last tick's, and so is whatever follows from it alone. */
+  isKept!: bool;
 
   // The result: go this way for `distance`, slowing to `exitSpeed`, and then the next way.
   heading!: f32;
@@ -124,6 +126,11 @@ export class Stride {
   phase!: f32;
   /** The clips' phase, which follows `phase` but never jumps. */
   posePhase!: f32;
+  /** What suits `suitedSpeed`: the cadence and weights that it is easing towards. */
+  suitedSpeed!: f32;
+  suitedCadence!: f32;
+  suitedMoving!: f32;
+  suitedRunning!: f32;
   /** Cycles a second: as the speed asks, and after the feet have hurried or held it. */
   naturalCadence!: f32;
   cadence!: f32;

@@ -36,8 +36,8 @@ export function approach(value: f32, goal: f32, step: f32): f32 {
 
 /** The share of a gap that a lag of `seconds` closes in `dt`; nearly 1 - exp(-dt / seconds). */
 export function easing(dt: f32, seconds: f32): f32 {
-  const steps = dt / seconds;
-  return 1 - 1 / (1 + steps + 0.48 * steps * steps + 0.235 * steps * steps * steps);
+  const steps = dt * (1 / seconds);
+  return 1 - 1 / (1 + steps + steps * steps * (0.48 + 0.235 * steps));
 }
 
 export function fraction(value: f32): f32 {

@@ -13,10 +13,12 @@ import { isInAnyZone, zoneCount } from './zones';
 /** Metres from its point at which a wanderer picks the next. */
 const WANDER_ARRIVAL: f32 = 1.5;
 
+// inline
 export function readIntent(actor: Actor, dt: f32): void {
   const intent = actor.intent;
   intent.distance = FAR;
   intent.exitSpeed = 0;
+  intent.isKept = false;
   if (actor.down) return stand(actor, intent);
   if ((zoneCount() > 0 || intent.isEscaping) && escapeZones(actor, dt)) return;
   if (intent.order === ORDER_GO) followPath(actor, intent, dt);
@@ -32,13 +34,21 @@ function followStick(actor: Actor, intent: Intent): void {
   intent.speed = least(push, 1) * (intent.stickRuns ? intent.runSpeed : intent.walkSpeed);
 }
 
+// inline
 function wander(actor: Actor, intent: Intent, dt: f32): void {
   if (!intent.needsGoal) {
-    const distance = makeForGoal(actor, intent, dt);
+    // Its goal is never near, so it takes its bearing only when it looks at its neighbours.
+    intent.isKept = actor.motion.untilLook > dt;
+    if (intent.isKept) return;
+    const distance = makeForGoal(actor, intent, actor.motion.sinceLook + dt);
     const isThere = distance < least(WANDER_ARRIVAL * actor.size, intent.wanderRadius / 3);
     if (!isThere && intent.stalled < PATIENCE) return;
   }
-  // Of two points, the one more nearly ahead: wanderers curve more often than they turn back.
+  pickGoal(actor, intent);
+}
+
+/** Of two points, the one more nearly ahead: wanderers curve more often than they turn back. */
+function pickGoal(actor: Actor, intent: Intent): void {
   let best: f32 = -FAR;
   for (let tries = 0; tries < 2; tries++) {
     const way = facing(2 * PI * nextRandom(intent));

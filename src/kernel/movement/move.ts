@@ -11,7 +11,7 @@ import { moveWithMover } from './physical';
 import { ride } from './riding';
 import { brakingSpeed, nextSpeed, turnRateFor } from './steering';
 import { paceOnGround, placeOnFloor, rideOverSteps, standOnGround } from './terrain';
-import { stepOverGround, survey } from './terrain';
+import { ENDLESS, stepOverGround, survey } from './terrain';
 import { limitByZones } from './zones';
 
 /** Seconds in which a turn gets going. */
@@ -62,9 +62,9 @@ export function moveRoot(actor: Actor, neighbours: Neighbours, dt: f32): void {
 function aim(actor: Actor, dt: f32): void {
   const motion = actor.motion;
   const intent = actor.intent;
-  motion.aimHeading = intent.heading;
+  if (!intent.isKept) motion.aimHeading = intent.heading;
   // A player goes where the stick says, and is only kept from walking through others.
-  if (intent.order !== ORDER_STEER && dot(motion.swerve, motion.swerve) > 0) {
+  if (!intent.isKept && intent.order !== ORDER_STEER && dot(motion.swerve, motion.swerve) > 0) {
     const way = add(facing(intent.heading), motion.swerve);
     motion.aimHeading = arctangent(xOf(way), zOf(way));
   }
@@ -73,6 +73,7 @@ function aim(actor: Actor, dt: f32): void {
     motion.sinceSurvey += dt * actor.size * most(0, 0.5 - motion.speed);
     survey(actor);
   }
+  if (intent.isKept && motion.sinceSurvey > 0 && motion.clear === ENDLESS) return;
   const beforeEdge = isSet(actor.mover)
     ? intent.speed
     : brakingSpeed(motion.clear - 0.2 * actor.size, EDGING_SPEED);

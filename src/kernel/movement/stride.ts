@@ -32,6 +32,8 @@ const STROLL_CADENCE: f32 = 0.6;
 const STAIRS_DUTY: f32 = 0.56;
 /** The fastest that the clips' weights change, per second. */
 const WEIGHT_RATE: f32 = 3;
+/** The share by which a steady speed may change. */
+const STEADY: f32 = 0.02;
 
 export function advanceStride(actor: Actor, dt: f32): void {
   const stride = actor.stride;
@@ -42,14 +44,10 @@ export function advanceStride(actor: Actor, dt: f32): void {
     (motion.aimSpeed > 0 && motion.turnRate !== 0) ||
     isBeating(actor);
 
-  const forwards = ramp(
-    dot(motion.velocity, wayOf(actor, actor.forward)),
-    -0.3 * speed,
-    0.7 * speed + 1e-6,
-  );
-  const moving: f32 = movingAt(actor, speed) * forwards * (1 - 0.2 * motion.stairs);
-  stride.moving = followed(stride.moving, moving, dt);
-  stride.running = followed(stride.running, runningAt(actor, speed / runnersPace(actor)), dt);
+  const isSuited = isStillSuited(actor, speed);
+  if (!isSuited) suitWeights(actor, speed);
+  stride.moving = followed(stride.moving, stride.suitedMoving, dt);
+  stride.running = followed(stride.running, stride.suitedRunning, dt);
   if (hasBeat(actor)) {
     stride.moving = actor.outside.moving;
     stride.running = actor.outside.running;
@@ -59,6 +57,7 @@ export function advanceStride(actor: Actor, dt: f32): void {
   if (!stride.isStepping) startStepping(actor, isMoving);
 
   if (stride.isStepping || stride.moving > 0) {
+    if (!isSuited) suitCadence(actor, speed, dt);
     setCadence(actor, speed, dt);
     // Less than half a cycle, so that no stance or swing is ever skipped.
     const advance = least(stride.cadence * dt, 0.3);
@@ -68,6 +67,26 @@ export function advanceStride(actor: Actor, dt: f32): void {
     stride.bob = approach(stride.bob, 1, dt);
   }
   driveClips(actor, dt);
+}
+
+/** A wanderer at a steady speed works its gait out only when it takes its bearing. */
+// inline
+function isStillSuited(actor: Actor, speed: f32): bool {
+  const stride = actor.stride;
+  if (!actor.intent.isKept || !stride.isStepping || hasBeat(actor)) return false;
+  return (
+    stride.running === stride.suitedRunning && abs<f32>(speed - stride.suitedSpeed) < STEADY * speed
+  );
+}
+
+// inline
+function suitWeights(actor: Actor, speed: f32): void {
+  const stride = actor.stride;
+  const ahead = dot(actor.motion.velocity, wayOf(actor, actor.forward));
+  const forwards = ramp(ahead, -0.3 * speed, 0.7 * speed + 1e-6);
+  stride.suitedSpeed = speed;
+  stride.suitedMoving = movingAt(actor, speed) * forwards * (1 - 0.2 * actor.motion.stairs);
+  stride.suitedRunning = runningAt(actor, speed / runnersPace(actor));
 }
 
 /** One who is asked to run keeps running when stairs or a turn have taken some of the speed. */
@@ -83,7 +102,7 @@ function followed(weight: f32, goal: f32, dt: f32): f32 {
   return approach(weight, goal, dt * least(WEIGHT_RATE, 0.3 + 10 * abs<f32>(goal - weight)));
 }
 
-function setCadence(actor: Actor, speed: f32, dt: f32): void {
+function suitCadence(actor: Actor, speed: f32, dt: f32): void {
   const stride = actor.stride;
   const motion = actor.motion;
   const pendulum: f32 = 1 / sqrt<f32>(actor.size);
@@ -91,12 +110,25 @@ function setCadence(actor: Actor, speed: f32, dt: f32): void {
   const soon: f32 = most(speed + least(most(motion.aimSpeed - motion.speed, 0), 1) / 2, 1e-3);
   const slowest = mix(SHUFFLE_CADENCE, STROLL_CADENCE, ramp(speed * pendulum, 0.15, 0.45));
   const turning: f32 = STROLL_CADENCE + 0.2 * abs<f32>(motion.turnRate);
-  const wished = most(
+  stride.suitedCadence = most(
     soon / strideAt(actor, soon, stride.running),
     most(slowest, turning) * pendulum,
   );
   const isFresh = stride.naturalCadence === 0;
-  stride.naturalCadence = isFresh ? wished : mix(stride.naturalCadence, wished, easing(dt, 0.08));
+  if (isFresh) stride.naturalCadence = stride.suitedCadence;
+  for (let side = 0; side < 2; side++) {
+    const walking = mix(walkStep(actor, side).duty, STAIRS_DUTY, motion.stairs);
+    const duty = mix(walking, runStep(actor, side).duty, stride.running);
+    const step = stepOf(actor, side);
+    // A foot that was put down for a running stance cannot stay for a walking one.
+    step.duty = step.swing < 0 && !isFresh ? least(duty, step.duty + dt / 4) : duty;
+  }
+}
+
+// inline
+function setCadence(actor: Actor, speed: f32, dt: f32): void {
+  const stride = actor.stride;
+  stride.naturalCadence = mix(stride.naturalCadence, stride.suitedCadence, easing(dt, 0.08));
   stride.cadence = stride.naturalCadence * (actor.feet.hasPlan ? actor.feet.hurry : 1);
   if (isBeating(actor)) keepBeat(actor, dt);
   stride.stretch = speed / (stride.cadence * naturalStride(actor, stride.running));
@@ -108,13 +140,6 @@ function setCadence(actor: Actor, speed: f32, dt: f32): void {
     stride.running,
   );
   stride.bob = mix(stride.bob, mix(1, clamp(1.1 * bob, 0.25, 1), stride.moving), easing(dt, 0.2));
-  for (let side = 0; side < 2; side++) {
-    const walking = mix(walkStep(actor, side).duty, STAIRS_DUTY, motion.stairs);
-    const duty = mix(walking, runStep(actor, side).duty, stride.running);
-    const step = stepOf(actor, side);
-    // A foot that was put down for a running stance cannot stay for a walking one.
-    step.duty = step.swing < 0 && !isFresh ? least(duty, step.duty + dt / 4) : duty;
-  }
 }
 
 // inline
@@ -151,6 +176,7 @@ export function phaseOf(actor: Actor, side: i32): f32 {
   return fraction(actor.stride.phase + <f32>side / 2);
 }
 
+// inline
 function stepOn(actor: Actor, advance: f32, isMoving: bool, dt: f32): void {
   const stride = actor.stride;
   for (let side = 0; side < 2; side++) {

@@ -24,7 +24,7 @@ const CRACK: f32 = 0.08;
 const BROKEN_PROBES: i32 = 5;
 const GRADE_HOPS: i32 = 4;
 const MOST_HOPS: i32 = 24;
-const ENDLESS: f32 = 1e6;
+export const ENDLESS: f32 = 1e6;
 const SEARCH: f32 = 2000;
 const HOVER_STIFFNESS: f32 = 8;
 

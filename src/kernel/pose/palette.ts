@@ -1,6 +1,6 @@
 // Forward kinematics. Scalars are broadcast as they are loaded, so nothing is ever transposed.
 import { VECTOR_BYTES, itemAt, setVector, vectorAt } from '../math/memory';
-import { add, subtract, times } from '../math/vector';
+import { add, subtract, times, zero } from '../math/vector';
 import { AFFINE_BYTES, GROUP_BYTES, GROUP_JOINTS, MODEL_BYTES } from './constants';
 import { ROTATION_ROW, SCALE_ROW, TRANSLATION_ROW } from './constants';
 import { Skeleton } from './skeleton';
@@ -54,9 +54,50 @@ function writeModel(model: usize, parent: usize, basis: usize, translation: usiz
 }
 
 // inline
-function paletteRow(x: v128, y: v128, z: v128, modelRow: usize): v128 {
-  const origin = v128.load_splat<f32>(modelRow, 3 * VECTOR_BYTES);
-  return add(combine(x, y, z, modelRow), v128.and(origin, i32x4(0, 0, 0, -1)));
+function weigh(x: v128, y: v128, z: v128, byX: v128, byY: v128, byZ: v128, origin: v128): v128 {
+  return add(add(times(x, byX), times(y, byY)), add(times(z, byZ), origin));
+}
+
+// inline
+function entryOf(model: usize, row: i32, column: i32): v128 {
+  return v128.load_splat<f32>(model + row * sizeof<f32>() + column * VECTOR_BYTES);
+}
+
+// inline
+function originOf(model: usize, row: i32): v128 {
+  return v128.load_lane<f32>(model + row * sizeof<f32>() + 3 * VECTOR_BYTES, zero(), 3);
+}
+
+/** Fingers that are fixed to a hand share its matrix, which is read once for them all. */
+// inline
+function writeSlots(skeleton: Skeleton, models: usize, palette: usize): void {
+  let bind = skeleton.inverseBinds;
+  let slot = skeleton.slotJoints;
+  const end = slot + skeleton.slotCount * sizeof<i32>();
+  while (slot < end) {
+    const joint = load<i32>(slot);
+    const model = models + joint * MODEL_BYTES;
+    const xx = entryOf(model, 0, 0),
+      xy = entryOf(model, 0, 1),
+      xz = entryOf(model, 0, 2);
+    const yx = entryOf(model, 1, 0),
+      yy = entryOf(model, 1, 1),
+      yz = entryOf(model, 1, 2);
+    const zx = entryOf(model, 2, 0),
+      zy = entryOf(model, 2, 1),
+      zz = entryOf(model, 2, 2);
+    do {
+      const x = vectorAt(bind, 0);
+      const y = vectorAt(bind, 1);
+      const z = vectorAt(bind, 2);
+      setVector(palette, 0, weigh(x, y, z, xx, xy, xz, originOf(model, 0)));
+      setVector(palette, 1, weigh(x, y, z, yx, yy, yz, originOf(model, 1)));
+      setVector(palette, 2, weigh(x, y, z, zx, zy, zz, originOf(model, 2)));
+      palette += AFFINE_BYTES;
+      bind += AFFINE_BYTES;
+      slot += sizeof<i32>();
+    } while (slot < end && load<i32>(slot) === joint);
+  }
 }
 
 /** Turns a local pose into skinning matrices, from mesh space to character space. */
@@ -90,17 +131,5 @@ export function writePalette(
     );
   }
 
-  const slotJoints = skeleton.slotJoints;
-  let bind = skeleton.inverseBinds;
-  for (let slot = 0, count = skeleton.slotCount; slot < count; slot++) {
-    const model = models + itemAt<i32>(slotJoints, slot) * MODEL_BYTES;
-    const x = vectorAt(bind, 0);
-    const y = vectorAt(bind, 1);
-    const z = vectorAt(bind, 2);
-    setVector(palette, 0, paletteRow(x, y, z, model));
-    setVector(palette, 1, paletteRow(x, y, z, model + sizeof<f32>()));
-    setVector(palette, 2, paletteRow(x, y, z, model + 2 * sizeof<f32>()));
-    palette += AFFINE_BYTES;
-    bind += AFFINE_BYTES;
-  }
+  writeSlots(skeleton, models, palette);
 }
