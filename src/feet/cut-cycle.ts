@@ -44,6 +44,20 @@ function timesOver([from, to]: Span, rate: number): number[] {
   return Array.from({ length: intervals + 1 }, (_, i) => from + ((to - from) * i) / intervals);
 }
 
+/** From each time that a foot passes the other to the next. Its `lead` is in leg lengths. */
+function cyclesOf(times: readonly number[], lead: readonly number[]): Span[] {
+  const passings: number[] = [];
+  let behind = false;
+  lead.forEach((ahead, i) => {
+    if (ahead < -PASSED) behind = true;
+    else if (behind && ahead > 0) {
+      behind = false;
+      passings.push(times[i] - ((times[i] - times[i - 1]) * ahead) / (ahead - lead[i - 1]));
+    }
+  });
+  return passings.slice(1).map((end, i): Span => [passings[i], end]);
+}
+
 /** Undefined unless the clip holds clearly more than one cycle. */
 function steadiestCycle(tracer: FootTracer, clip: Clip, [from, to]: Span): Span | undefined {
   const times = timesOver([from, Math.min(to, from + LONGEST_SURVEY)], SURVEY_RATE);
@@ -53,16 +67,14 @@ function steadiestCycle(tracer: FootTracer, clip: Clip, [from, to]: Span): Span 
     return vec3.dot(vec3.subtract([0, 0, 0], left[i].ankle, right[i].ankle), forward);
   });
 
-  const passings: number[] = [];
-  let behind = false;
-  lead.forEach((ahead, i) => {
-    if (ahead < -PASSED * tracer.legLength) behind = true;
-    else if (behind && ahead > 0) {
-      behind = false;
-      passings.push(times[i] - ((times[i] - times[i - 1]) * ahead) / (ahead - lead[i - 1]));
-    }
-  });
-  const cycles = passings.slice(1).map((end, i): Span => [passings[i], end]);
+  // In a short take, only one of the feet may pass the other twice.
+  const [ofLeft, ofRight] = [1, -1].map((sign) =>
+    cyclesOf(
+      times,
+      lead.map((ahead) => (sign * ahead) / tracer.legLength),
+    ),
+  );
+  const cycles = ofLeft.length > 0 ? ofLeft : ofRight;
   const usual = median(cycles.map(([start, end]) => end - start));
   if (cycles.length === 0 || usual > 0.95 * (to - from)) return undefined;
 

@@ -240,6 +240,13 @@ describe('BVH', () => {
     expectToStandAndWalk(character);
   });
 
+  it.each([0, 0.5])('cuts a cycle from a take of under two, from phase %s', async (phase) => {
+    const character = await withClips(bvh({ clips: [take({ cycles: 1.7, phase })] }));
+    const walk = clipFor(character, 'walk');
+    expect(walk.name).toBe('02_01 (walk cycle)');
+    expect(walk.duration).toBeCloseTo(durationOf('walk'), 1);
+  });
+
   it('drops the calibration frame of a raw capture, and steadies its jitter', async () => {
     const still = { name: 'a', duration: 1, at: () => swung({}) };
     const [top, motion] = (await bvh({ clips: [still] }).text()).split(/Frame Time: .*\n/);
