@@ -74,7 +74,9 @@ export function solveLegs(actor: Actor, legs: Legs, pose: usize, dt: f32): void 
     const trailing: f32 = ramp(swing, 0, 0.15) * ramp(swing, 0.6, 0.35);
     const softens = mix(SWING_SOFTENS, TRAILING_SOFTENS, trailing);
     const from = mix(exact, softens * limb.length, feet.planted * looseness(actor, side));
-    const aloft: f32 = feet.planted * clamp(8 * swing * (1 - swing), 0, 1);
+    // A walker lifts a foot that high only because a stair is in the way.
+    const haste = ramp(actor.motion.speed / sqrt<f32>(actor.size), 1.4, 1.8);
+    const aloft: f32 = feet.planted * haste * clamp(8 * swing * (1 - swing), 0, 1);
     goal.ankle = softened(aloft > 0 ? keptBelow(reach, limb, aloft) : reach, from, limb.length);
   }
   for (let side = 0; side < 2; side++) foldLimb(limbOf(legs, side), goalOf(legs, side));
