@@ -27,6 +27,8 @@ export default defineConfig({
   build: { outDir: '.build/app' },
   test: {
     include: ['tests/**/*.test.ts'],
+    // vitest would leave one of two cores idle.
+    maxWorkers: '100%',
     testTimeout: 120_000,
     hookTimeout: 120_000,
     server: { deps: { inline: ['@dimforge/rapier3d'] } },

@@ -18,11 +18,16 @@ test('the README lists every page', () => {
 test.each(['README.md', ...pages])('the links in %s lead somewhere', (page) => {
   const anchorsOf = (path) =>
     [...read(path).matchAll(/^#+ (.*)$/gm)].map(([, title]) =>
-      title.toLowerCase().replaceAll(/[^\w -]/g, '').replaceAll(' ', '-'),
+      title
+        .toLowerCase()
+        .replaceAll(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
     );
-  const broken = [...read(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].filter(([, file, anchor]) => {
-    const path = file ? join(dirname(page), file) : page;
-    return !existsSync(path) || (anchor && !anchorsOf(path).includes(anchor));
-  });
+  const broken = [...read(page).matchAll(/\]\((?!https?:)([^)#]*)#?([^)]*)\)/g)].filter(
+    ([, file, anchor]) => {
+      const path = file ? join(dirname(page), file) : page;
+      return !existsSync(path) || (anchor && !anchorsOf(path).includes(anchor));
+    },
+  );
   expect(broken.map(([link]) => link)).toEqual([]);
 });

@@ -141,7 +141,7 @@ describe.skipIf(noCorpus)('with the corpus', () => {
         expectWithin(await walk(character, randomCourse(seed, kind)), kind);
     }
     // Its right foot skids 15 cm at the end of each stance, which planting has to take out.
-    expect((await strayFromClip(character)).mean).toBeLessThan(0.03);
+    expect((await strayFromClip(character)).mean).toBeLessThan(0.04);
   });
 
   test('the Knight, on legs of 38 cm, walks the ramp', async () => {

@@ -191,10 +191,14 @@ export function planSwing(actor: Actor, side: i32, corridor: Corridor): void {
 
   // With a riser right at the toes it rises before it moves, and likewise comes down after.
   const near: f32 = least(0.13 * actor.size, corridor.length / 2);
-  const ahead = ramp(clearanceAt(foot, corridor, near), 0.02, 0.15 * actor.size);
-  const behind = ramp(clearanceAt(foot, corridor, corridor.length - near), 0.02, 0.15 * actor.size);
+  const ahead = ramp(clearanceAt(foot, corridor, near, 0), 0.02, 0.15 * actor.size);
+  const behind = ramp(
+    clearanceAt(foot, corridor, corridor.length - near, 0),
+    0.02,
+    0.15 * actor.size,
+  );
   if (foot.covered < 0.02) foot.delay = 0.17 * ahead;
-  foot.early = 0.2 * behind;
+  foot.early = 0.24 * behind;
   foot.covered = coveredAt(actor, side, foot.swing);
   raiseArc(actor, side, corridor);
   if (foot.arcFirst + foot.arcSecond > CHECKED_ARC * actor.size) foot.isRough = true;
@@ -257,13 +261,13 @@ function measureProfile(actor: Actor, foot: Foot, corridor: Corridor): void {
   }
 }
 
-/** How far above the line a foot must be when its middle is `along` the corridor. */
-function clearanceAt(foot: Foot, corridor: Corridor, along: f32): f32 {
+/** How far above the line a foot must be when its middle is within `slack` of `along`. */
+function clearanceAt(foot: Foot, corridor: Corridor, along: f32, slack: f32): f32 {
   const share = ramp(along, 0, corridor.length);
   const slope = riseOver(lerp(foot.normal, foot.targetNormal, share), corridor.way);
   // An edge may be anywhere between two samples, so the next one out counts too.
-  const first = max<i32>(<i32>(along / corridor.spacing), 0);
-  const beyond = <i32>ceil<f32>((along + 2 * corridor.halfLength) / corridor.spacing);
+  const first = max<i32>(<i32>((along - slack) / corridor.spacing), 0);
+  const beyond = <i32>ceil<f32>((along + slack + 2 * corridor.halfLength) / corridor.spacing);
   let highest: f32 = MISS;
   for (let i = first, last = min<i32>(beyond, corridor.count - 1); i <= last; i++) {
     const fromMiddle: f32 = <f32>i * corridor.spacing - corridor.halfLength - along;
@@ -283,13 +287,16 @@ function raiseArc(actor: Actor, side: i32, corridor: Corridor): void {
     const swing = mix(from, to, <f32>(check + 1) / <f32>(ARC_CHECKS + 1));
     const along: f32 = corridor.length * shareLeft(foot, coveredAt(actor, side, swing));
     const headroom: f32 = HEADROOM * footSizeOf(actor) * least(10 * swing * (1 - swing), 1);
-    const short: f32 = clearanceAt(foot, corridor, along) + headroom - heightAt(actor, side, swing);
+    // An edge can pass under the foot between two checks.
+    const slack: f32 = least(0.3 * least(along, corridor.length - along), corridor.length / 20);
+    const short: f32 =
+      clearanceAt(foot, corridor, along, slack) + headroom - heightAt(actor, side, swing);
     const share = arcShare(foot, swing);
     setVector(checks, check, vector(short, firstWeight(foot, share), secondWeight(share)));
   }
 
   // Each control point answers for its own half, and they take turns until both are as low as can be.
-  const highest: f32 = 1.6 * tallestStepOf(actor);
+  const highest: f32 = 1.9 * tallestStepOf(actor);
   const room: f32 = most(foot.arcStart + highest * (1 - foot.arcFrom) - foot.arcFirst, 0);
   let first: f32 = 0;
   let second: f32 = 0;
