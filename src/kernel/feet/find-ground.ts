@@ -36,7 +36,8 @@ export function traceLegs(actor: Actor, legs: Legs, pose: usize): void {
     const hasToe = isSet(limbShapeOf(kind, side).toToe);
     faceFootbase(footbaseOf(legs, side), limbOf(legs, side), soleOf(kind, side), hasToe);
   }
-  for (let side = 0; side < 2; side++) measureLimb(limbOf(legs, side), limbShapeOf(kind, side));
+  measureLimb(limbOf(legs, 0), limbShapeOf(kind, 0));
+  measureLimb(limbOf(legs, 1), limbShapeOf(kind, 1));
   for (let side = 0; side < 2; side++) {
     const hasToe = isSet(limbShapeOf(kind, side).toToe);
     const share = actor.feet.planted;

@@ -45,12 +45,15 @@ export function solveLegs(actor: Actor, legs: Legs, pose: usize, dt: f32): void 
   if (actor.stride.bob < 1) body += feet.planted * (1 - actor.stride.bob) * belowMean(actor, legs);
 
   // Both legs go through each stage in turn, so that their sums overlap.
-  for (let side = 0; side < 2; side++) findPrint(actor, legs, side);
-  for (let side = 0; side < 2; side++) aimFoot(legs, side);
+  findPrint(actor, legs, 0);
+  findPrint(actor, legs, 1);
+  aimFoot(legs, 0);
+  aimFoot(legs, 1);
   let needed: f32 = 0;
   if (feet.planted > 0) {
-    for (let side = 0; side < 2; side++) liftHeel(actor, legs, side, body);
-    for (let side = 0; side < 2; side++) needed = most(needed, dropFor(actor, legs, side, body));
+    liftHeel(actor, legs, 0, body);
+    liftHeel(actor, legs, 1, body);
+    needed = most(dropFor(actor, legs, 0, body), dropFor(actor, legs, 1, body));
   }
   dropHips(feet, needed, dt);
   body -= feet.drop;
@@ -79,8 +82,10 @@ export function solveLegs(actor: Actor, legs: Legs, pose: usize, dt: f32): void 
     const aloft: f32 = feet.planted * haste * clamp(8 * swing * (1 - swing), 0, 1);
     goal.ankle = softened(aloft > 0 ? keptBelow(reach, limb, aloft) : reach, from, limb.length);
   }
-  for (let side = 0; side < 2; side++) foldLimb(limbOf(legs, side), goalOf(legs, side));
-  for (let side = 0; side < 2; side++) swingLimb(limbOf(legs, side), goalOf(legs, side));
+  foldLimb(limbOf(legs, 0), goalOf(legs, 0));
+  foldLimb(limbOf(legs, 1), goalOf(legs, 1));
+  swingLimb(limbOf(legs, 0), goalOf(legs, 0));
+  swingLimb(limbOf(legs, 1), goalOf(legs, 1));
   for (let side = 0; side < 2; side++) {
     const shape = limbShapeOf(actor.kind, side);
     writeLimb(limbOf(legs, side), shape, goalOf(legs, side), pose, actor.legSolver);

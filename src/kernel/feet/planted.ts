@@ -32,6 +32,8 @@ const MOST_RETARGET: f32 = 0.3;
 const STRAINED: f32 = 0.18;
 const TWISTED: f32 = 0.7;
 const UNTIDY: f32 = 0.4;
+/** Metres a second. */
+const UNDER_WAY: f32 = 0.25;
 /** Radians between foot and body past which the foot swivels on its ball. */
 const MOST_TWIST: f32 = 1.1;
 /** Radians that the upper body leans into the steepest climb. */
@@ -163,10 +165,25 @@ function settle(foot: Foot): void {
 }
 
 /** A locked foot only measures how far it is from its place, and swivels if it must. */
+// inline
 function hold(actor: Actor, side: i32, dt: f32): void {
   const foot = footOf(actor, side);
   const home = homeOf(actor, side, actor.stride.moving, actor.stride.running);
   const twist = wrapAngle(actor.heading + wOf(home) - foot.heading);
+  // Strain matters only once it has stopped, and a wanderer at a steady pace is not about to.
+  if (!actor.intent.isKept || actor.motion.speed < UNDER_WAY)
+    measureStrain(actor, foot, home, twist);
+  if (abs<f32>(twist) <= MOST_TWIST) return;
+
+  const excess: f32 = (twist - clamp(twist, -MOST_TWIST, MOST_TWIST)) * easing(dt, 0.06);
+  const turned = subtract(facing(foot.heading), facing(foot.heading + excess));
+  const shift = scale(turned, 0.3 * soleOf(actor.kind, side).length * actor.scale);
+  foot.base = foot.target = add(foot.base, withY(shift, riseOver(foot.normal, shift)));
+  foot.heading = foot.targetHeading = foot.heading + excess;
+}
+
+// inline
+function measureStrain(actor: Actor, foot: Foot, home: v128, twist: f32): void {
   // Where it wished to land, not where it did: a foot that moved on to a tread stays there.
   const place = add(actor.feet.root, turnTo(scale(level(home), actor.scale), actor.forward));
   const away = least(
@@ -175,13 +192,6 @@ function hold(actor: Actor, side: i32, dt: f32): void {
   );
   const strain = most(away / (STRAINED * actor.size), abs<f32>(twist) / TWISTED);
   foot.strain = actor.stride.isSettled ? strain : strain / UNTIDY;
-
-  const excess: f32 = (twist - clamp(twist, -MOST_TWIST, MOST_TWIST)) * easing(dt, 0.06);
-  if (excess === 0) return;
-  const turned = subtract(facing(foot.heading), facing(foot.heading + excess));
-  const shift = scale(turned, 0.3 * soleOf(actor.kind, side).length * actor.scale);
-  foot.base = foot.target = add(foot.base, withY(shift, riseOver(foot.normal, shift)));
-  foot.heading = foot.targetHeading = foot.heading + excess;
 }
 
 /** Quickens the step when the body would leave this foot too far behind. */

@@ -46,6 +46,7 @@ function coveredAt(actor: Actor, side: i32, swing: f32): f32 {
   return mix(smoothRamp(share, 0, 1), clips, stride.moving * (1 - most(foot.calm, foot.edge)));
 }
 
+// inline
 function liftAt(actor: Actor, side: i32, swing: f32): f32 {
   const stride = actor.stride;
   let clips = tableAt(walkStep(actor, side).lift, swing);
@@ -131,7 +132,8 @@ export function advanceSwing(actor: Actor, side: i32, swing: f32, dt: f32): void
   foot.swing = swing;
   foot.lift = heightAt(actor, side, swing);
   if (!foot.isRough) return;
-  const needed = most(depthInGround(actor, side), 0);
+  // What the check would add is too small to see on coarse feet.
+  const needed: f32 = actor.feet.isCoarse ? 0 : most(depthInGround(actor, side), 0);
   foot.nudge = approach(foot.nudge, needed, NUDGE_SPEED * dt);
   foot.lift += least(foot.nudge, (1 - swing) * actor.size);
 }

@@ -30,8 +30,8 @@ function benchAt(index: i32): Bench {
 /** Hands out the chunk's scratch. It runs first, whichever systems are switched on. */
 export function openChunk(list: usize, count: i32): void {
   for (let i = 0; i < count; i++) {
-    const actor = changetype<usize>(actorAt(itemAt<i32>(list, i)));
-    fetchEarly(actor, actor + stores.actorBytes);
+    const actor = actorAt(itemAt<i32>(list, i));
+    fetchEarly(changetype<usize>(actor.motion), actor.corrections);
   }
   let pose = scratch.poses;
   for (let i = 0; i < count; i++) {

@@ -42,6 +42,7 @@ function follow(out: Frame, pose: usize, run: JointRun, at: v128, turn: v128, si
 }
 
 /** The last joint of a run that starts at a root. */
+// inline
 export function traceFromRoot(out: Frame, pose: usize, run: JointRun): void {
   follow(out, pose, run, zero(), identity(), 1);
 }
