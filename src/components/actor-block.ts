@@ -1,6 +1,7 @@
 // The kernel's own records for one character lie side by side, so a tick touches one stretch of memory.
 import { LAYOUT } from '../wasm/generated.ts';
 
+/** In the order of the Actor's getters. */
 const PARTS = {
   detail: LAYOUT.Detail.size,
   intent: LAYOUT.Intent.size,
@@ -15,7 +16,7 @@ const PARTS = {
   corrections: 2 * LAYOUT.Correction.size,
 };
 
-/** The address of the Actor, and of each record that it points to. */
+/** The address of the Actor, and of each record that follows it. */
 export type ActorBlock = Readonly<Record<keyof typeof PARTS | 'actor', number>>;
 
 export const ACTOR_BYTES: number = Object.values(PARTS).reduce<number>(

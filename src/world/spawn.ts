@@ -128,7 +128,6 @@ function startActor(
   const { ground = state.ground, footGround = ground, scale = 1 } = options;
   heap.u8.fill(0, actor, actor + ACTOR_BYTES);
   heap.write(LAYOUT.Actor, actor, {
-    ...records,
     entity,
     kind: member.kind.address,
     ground: useGround(state, member, ground),

@@ -2,7 +2,7 @@
 import { Drive } from '../driven/records';
 import { Detail } from '../detail/records';
 import { Clearing, Floor } from '../ground/records';
-import { recordAt } from '../math/memory';
+import { after } from '../math/memory';
 import { least, most } from '../math/scalar';
 import { vector } from '../math/vector';
 import { Layer } from '../pose/layers';
@@ -10,7 +10,7 @@ import { OutsidePose } from '../pose/outside';
 import { Playback } from '../pose/playback';
 import { ADULT_LEG } from './constants';
 import { Kind, soleOf } from './kind';
-import { Feet, Foot, Intent, Motion, Mover, Step, Stride } from './records';
+import { Correction, Feet, Foot, Intent, Motion, Mover, Step, Stride } from './records';
 
 /** One character, as the algorithms see it: its root, and the way to the rest of its state. */
 @unmanaged
@@ -49,30 +49,65 @@ export class Actor {
   movedOn!: u32;
   posedAt!: f64;
 
-  detail!: Detail;
-  intent!: Intent;
-  motion!: Motion;
-  /** What it last learned of `ground` round its root. */
-  underfoot!: Floor;
-  clearing!: Clearing;
-  playback!: Playback;
   /** Unset for nearly everyone. */
   outside!: OutsidePose;
   layers!: Layer;
-  stride!: Stride;
-  feet!: Feet;
-  /** Two Steps, Foots and Corrections, left then right. */
-  steps!: usize;
-  eachFoot!: usize;
-  corrections!: usize;
+
+  // Its other records follow it in the order of actor-block.ts, so reaching one costs no load.
+  // inline
+  get detail(): Detail {
+    return after<Actor, Detail>(this, 1);
+  }
+  // inline
+  get intent(): Intent {
+    return after<Detail, Intent>(this.detail, 1);
+  }
+  // inline
+  get motion(): Motion {
+    return after<Intent, Motion>(this.intent, 1);
+  }
+  /** What it last learned of `ground` round its root. */
+  // inline
+  get underfoot(): Floor {
+    return after<Motion, Floor>(this.motion, 1);
+  }
+  // inline
+  get clearing(): Clearing {
+    return after<Floor, Clearing>(this.underfoot, 1);
+  }
+  // inline
+  get playback(): Playback {
+    return after<Clearing, Playback>(this.clearing, 1);
+  }
+  // inline
+  get stride(): Stride {
+    return after<Playback, Stride>(this.playback, 1);
+  }
+  /** The left one, as with `eachFoot` and `corrections`; the right one follows. */
+  // inline
+  get steps(): Step {
+    return after<Stride, Step>(this.stride, 1);
+  }
+  // inline
+  get feet(): Feet {
+    return after<Step, Feet>(this.steps, 2);
+  }
+  // inline
+  get eachFoot(): Foot {
+    return after<Feet, Foot>(this.feet, 1);
+  }
+  // inline
+  get corrections(): Correction {
+    return after<Foot, Correction>(this.eachFoot, 2);
+  }
 }
 
 export function stepOf(actor: Actor, side: i32): Step {
-  return recordAt<Step>(actor.steps, side);
+  return after<Step, Step>(actor.steps, side);
 }
 
 export function footOf(actor: Actor, side: i32): Foot {
-  return recordAt<Foot>(actor.eachFoot, side);
+  return after<Foot, Foot>(actor.eachFoot, side);
 }
 
 export function legOf(actor: Actor): f32 {

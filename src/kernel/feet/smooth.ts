@@ -2,7 +2,7 @@
 import { Actor } from '../actor/actor';
 import { limbShapeOf } from '../actor/kind';
 import { Correction } from '../actor/records';
-import { recordAt } from '../math/memory';
+import { after } from '../math/memory';
 import { inverse, multiply, nearestTo, nlerp } from '../math/quaternion';
 import { add, clampLength, length, normalize, subtract } from '../math/vector';
 import { Frame } from '../pose/frame';
@@ -17,7 +17,7 @@ export function smoothLegs(actor: Actor, legs: Legs, pose: usize, dt: f32): void
   // Planted feet follow a plan that has no jumps, and must not be moved off it.
   const share: f32 = legs.hasGround ? 1 - actor.feet.planted : 0;
   for (let side = 0; side < 2; side++) {
-    const last = recordAt<Correction>(actor.corrections, side);
+    const last = after<Correction, Correction>(actor.corrections, side);
     if (share === 0) {
       last.isKnown = false;
       continue;

@@ -134,6 +134,7 @@ function writeSeeded(limb: Limb, shape: LimbShape, goal: LimbGoal, pose: usize, 
 }
 
 /** Writes the leg's joints into the local pose. The foot's angle is the ground's, and has no limit. */
+// inline
 export function writeLimb(
   limb: Limb,
   shape: LimbShape,

@@ -31,7 +31,7 @@ function benchAt(index: i32): Bench {
 export function openChunk(list: usize, count: i32): void {
   for (let i = 0; i < count; i++) {
     const actor = actorAt(itemAt<i32>(list, i));
-    fetchEarly(changetype<usize>(actor.motion), actor.corrections);
+    fetchEarly(changetype<usize>(actor.motion), changetype<usize>(actor.corrections));
   }
   let pose = scratch.poses;
   for (let i = 0; i < count; i++) {

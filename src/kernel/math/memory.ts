@@ -25,6 +25,11 @@ export function fetchEarly(from: usize, to: usize): void {
   for (let at = from; at < to; at += CACHE_LINE) load<i32>(at);
 }
 
+/** The record that lies `count` records of its own type after `first`. */
+export function after<T, Next>(first: T, count: i32): Next {
+  return changetype<Next>(changetype<usize>(first) + <usize>count * strideOf<T>());
+}
+
 export function isSet<T>(record: T): bool {
   return changetype<usize>(record) !== 0;
 }

@@ -2,7 +2,7 @@
 // Every function here is inlined.
 import { arctangent, cosine, sine } from './scalar';
 import { add, addScaled, cross, dot, length, lerp, normalize, scale, subtract } from './vector';
-import { times, vector, wOf, withW, xOf, yOf, zOf } from './vector';
+import { sums, times, vector, wOf, withW, xOf, yOf, zOf } from './vector';
 
 export function identity(): v128 {
   return f32x4(0, 0, 0, 1);
@@ -55,7 +55,7 @@ export function between(from: v128, to: v128): v128 {
 
 /** `q` or its negative, whichever is nearer `reference`. */
 export function nearestTo(q: v128, reference: v128): v128 {
-  return scale(q, copysign<f32>(1, dot(q, reference)));
+  return v128.xor(q, v128.and(sums(times(q, reference)), i32x4.splat(i32.MIN_VALUE)));
 }
 
 export function nlerp(from: v128, to: v128, share: f32): v128 {

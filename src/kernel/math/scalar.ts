@@ -52,7 +52,7 @@ export function wrapAngle(angle: f32): f32 {
 /** Within 1e-6, and several times as fast as the standard library's. */
 export function sine(angle: f32): f32 {
   const wrapped = wrapAngle(angle);
-  const x = copysign<f32>(PI / 2 - abs<f32>(PI / 2 - abs<f32>(wrapped)), wrapped);
+  const x = most(least(wrapped, PI - wrapped), -PI - wrapped);
   const square = x * x;
   const tail: f32 = 0.008333026 + square * (-0.00019807419 + square * 2.601903e-6);
   return x * (1 + square * (-0.16666657 + square * tail));

@@ -72,9 +72,14 @@ export function lerp(from: v128, to: v128, share: f32): v128 {
   return addScaled(from, subtract(to, from), share);
 }
 
-export function sumOf(v: v128): f32 {
+/** The sum of the lanes, in each of them. */
+export function sums(v: v128): v128 {
   const pairs = add(v, v128.shuffle<f32>(v, v, 2, 3, 0, 1));
-  return xOf(add(pairs, v128.shuffle<f32>(pairs, pairs, 1, 0, 3, 2)));
+  return add(pairs, v128.shuffle<f32>(pairs, pairs, 1, 0, 3, 2));
+}
+
+export function sumOf(v: v128): f32 {
+  return xOf(sums(v));
 }
 
 /** Over all four lanes, so it serves quaternions too. */
@@ -110,10 +115,7 @@ export function distance(a: v128, b: v128): f32 {
 
 /** Zero stays zero. */
 export function normalize(v: v128): v128 {
-  const squares = times(v, v);
-  const pairs = add(squares, v128.shuffle<f32>(squares, squares, 2, 3, 0, 1));
-  const square = add(pairs, v128.shuffle<f32>(pairs, pairs, 1, 0, 3, 2));
-  return f32x4.div(v, f32x4.sqrt(f32x4.pmax(square, f32x4.splat(TINY))));
+  return f32x4.div(v, f32x4.sqrt(f32x4.pmax(sums(times(v, v)), f32x4.splat(TINY))));
 }
 
 /** The part of `v` at right angles to a unit `axis`. */

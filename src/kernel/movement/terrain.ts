@@ -69,6 +69,7 @@ export function footing(point: v128, rise: f32): v128 {
 /** Like `footing`, but over a crack it gives the lower rim, as a root that fell in would stay there. */
 // inline
 function support(actor: Actor, point: v128, rise: f32): v128 {
+  recallFloor(actor.underfoot);
   const floor = footing(point, rise);
   return wOf(floor) > -CRACK * actor.size ? floor : spanCrack(actor, point, rise, wOf(floor));
 }
@@ -177,7 +178,6 @@ export function stepOverGround(actor: Actor, wished: v128): v128 {
     const angle: f32 = <f32>((attempt + 1) >> 1) * (attempt & 1 ? 0.6 : -0.6);
     const step = cutToLimits(attempt === 0 ? slid : deflected(slid, angle));
     if (length(step) < 1e-7) continue;
-    recallFloor(actor.underfoot);
     const lead = scale(step, 1 + (EDGE_GAP * actor.size) / length(step));
     if (nearEdge && wOf(support(actor, lead, tallest + span)) === MISS) continue;
     if (isPushedOffRoute(actor, step) && isBroken(actor, lead)) continue;
@@ -233,7 +233,6 @@ export function moveTo(actor: Actor, step: v128, floor: v128): void {
 
 /** Follows ground that has risen, sunk or gone under a character that stands still. */
 export function standOnGround(actor: Actor): void {
-  recallFloor(actor.underfoot);
   const floor = support(actor, zero(), tallestStepOf(actor));
   if (wOf(floor) !== MISS) moveTo(actor, zero(), floor);
 }

@@ -1,7 +1,7 @@
 import { itemAt } from '../math/memory';
 import { identity, multiply, rotate } from '../math/quaternion';
-import { add, scale, yOf, zero } from '../math/vector';
-import { rotationOf, scaleOf, translationOf } from './joints';
+import { add, scale, zero } from '../math/vector';
+import { evenScaleOf, rotationOf, translationOf } from './joints';
 
 /** A joint in character space, with its scale taken to be even. */
 @unmanaged
@@ -32,7 +32,7 @@ function follow(out: Frame, pose: usize, run: JointRun, at: v128, turn: v128, si
     parentScale = size;
     at = add(at, rotate(turn, scale(translationOf(pose, joint), size)));
     turn = multiply(turn, rotationOf(pose, joint));
-    size *= yOf(scaleOf(pose, joint));
+    size *= evenScaleOf(pose, joint);
   }
   out.position = at;
   out.rotation = turn;

@@ -31,6 +31,11 @@ export function scaleOf(pose: usize, joint: i32): v128 {
   return gatherVector(laneOf(pose, joint, SCALE_ROW));
 }
 
+/** For a scale that is taken to be the same on every axis. */
+export function evenScaleOf(pose: usize, joint: i32): f32 {
+  return load<f32>(laneOf(pose, joint, SCALE_ROW + 1));
+}
+
 export function rotationOf(pose: usize, joint: i32): v128 {
   const lane = laneOf(pose, joint, ROTATION_ROW);
   return v128.load_lane<f32>(lane, gatherVector(lane), 3, 3 * VECTOR_BYTES);

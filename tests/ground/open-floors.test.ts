@@ -1,0 +1,20 @@
+import { expect, it } from 'vitest';
+import { sortIntoCells } from '../../src/ground/cells.ts';
+import { findOpenFloors } from '../../src/ground/open-floors.ts';
+
+/** Two level triangles, which meet along the diagonal from the lowest x and z to the highest. */
+const square = (x, y, z, size) =>
+  [
+    [0, 0, 1, 0, 1, 1],
+    [0, 0, 0, 1, 1, 1],
+  ].flatMap((at) => [0, 2, 4].flatMap((i) => [x + size * at[i], y, z + size * at[i + 1]]));
+
+it.each([
+  ['steps that only meet', square(10, 0.2, 0, 10), [1, 1, 1, 1]],
+  ['a slab over one half', square(7, 0.1, 1, 1), [0, 1, 1, 1]],
+  ['a cellar under one half', square(7, -3, 1, 1), [1, 1, 0, 0]],
+  ['a rug that is level with it', square(1, 0, 7, 1), [1, 0, 0, 0]],
+])('finds the floors with nothing over them, given %s', (_, other, expected) => {
+  const corners = Float64Array.from([...square(0, 0, 0, 10), ...other]);
+  expect([...findOpenFloors(corners, sortIntoCells(corners, 0.1))]).toEqual(expected);
+});
