@@ -6,6 +6,7 @@ import { between, inverseOf, productOf, rotated, type Posture } from './posture.
 export const UP: ReadonlyVec3 = [0, 1, 0];
 /** Radians. */
 const MOST_SWIVEL = 1.2;
+const ABOVE_LEVEL = 0.4;
 
 export function endOf(posture: Posture, { joints: [, middle, end], tip }: Limb): vec3 {
   return posture.positions[end] ?? posture.carry(middle, tip);
@@ -74,16 +75,37 @@ export function swivel(posture: Posture, limb: Limb, angle: number): void {
   keepEnd(posture, limb, turn);
 }
 
-/** The turn that lays a limb level, out to its own side of the body. */
-export function turnAside(posture: Posture, limb: Limb): quat {
+/** The turn that takes a limb out to its own side of the body, and a little above level. */
+function turnAside(posture: Posture, limb: Limb): quat {
   const side = Math.sign(limb.tip[0]);
-  const way = vec3.add(
-    [0, 0, 0],
-    spanOf(posture, limb),
-    rotated([side, 0, 0], posture.turnOf(posture.rig.pelvis)),
-  );
+  const body = posture.turnOf(posture.rig.pelvis);
+  const outwards = rotated([side, 0, 0], body);
+  const way = vec3.add([0, 0, 0], spanOf(posture, limb), outwards);
+  // The arm that it lies on has no side to go to, and goes in front.
+  vec3.scaleAndAdd(way, way, rotated([0, 0, 1], body), 1.5 * Math.max(-outwards[1], 0));
   way[1] = 0;
-  return vec3.length(way) < 0.1
-    ? quat.create()
-    : quat.rotationTo(quat.create(), spanOf(posture, limb), vec3.normalize(way, way));
+  if (vec3.length(way) < 0.1) return quat.create();
+  way[1] = ABOVE_LEVEL * vec3.length(way);
+  return quat.rotationTo(quat.create(), spanOf(posture, limb), vec3.normalize(way, way));
+}
+
+/**
+ * Swings a whole limb out to its side until its end has risen by `by`. Bending cannot save an arm
+ * that sweeps straight down past a shoulder on the ground. `turn` is kept from tick to tick.
+ */
+export function swingClear(
+  posture: Posture,
+  limb: Limb,
+  by: number,
+  turn: quat,
+  mostTurn: number,
+): void {
+  const wanted = quat.create();
+  if (by > 0) {
+    const span = between(posture.positions[limb.joints[0]], endOf(posture, limb));
+    const needed = Math.min(by / Math.max(ABOVE_LEVEL * vec3.length(span) - span[1], 1e-3), 1);
+    quat.slerp(wanted, wanted, turnAside(posture, limb), Math.sqrt(needed));
+  }
+  quat.slerp(turn, turn, wanted, Math.min(1, mostTurn / (quat.getAngle(turn, wanted) || 1e-9)));
+  posture.turn(limb.joints[0], turn);
 }

@@ -8,7 +8,7 @@ import { anatomyOf, type Limb } from './anatomy.ts';
 import { capsulesOf, type Capsule } from './capsules.ts';
 import { idlePoseOf } from './plain-rise.ts';
 import { Posture, between, inverseOf, productOf, rotated } from './posture.ts';
-import { UP, endOf, raiseEnd, swivel, swivelToRaise, turnAside } from './raise-limb.ts';
+import { UP, endOf, raiseEnd, swingClear, swivel, swivelToRaise } from './raise-limb.ts';
 import type { RiseStart } from './rise-choice.ts';
 
 /** The ground under a point, all in character space. */
@@ -26,6 +26,11 @@ const BODY_RATE = 0.7;
 const TIP_RATE = 1.4;
 /** Radians a second at which a limb turns out of the ground. */
 const TURN_RATE = 5;
+const ESCAPE_RATE = 9;
+/** In hip heights: how far into the ground a hand may go before its arm is swung clear. */
+const GRAZE = 0.02;
+/** The room that it is given in the middle of the blend. */
+const BERTH = 0.12;
 /** Seconds in which a foot takes the tilt of the ground. */
 const TILT_LAG = 0.1;
 /** Seconds ahead at which a moving hand or foot looks for a step to clear. */
@@ -41,8 +46,8 @@ interface Tip {
   /** Where its end was on the last tick, before it was lifted. */
   readonly last: vec3;
   readonly swing: quat;
-  /** Half-way through the blend: a turn that takes an arm round the body, not through the ground. */
-  readonly detour: quat;
+  /** The turn that takes an arm round the body, not through the ground. */
+  readonly escape: quat;
   lift: number;
   swivel: number;
 }
@@ -146,11 +151,10 @@ export class Rise {
         lift: 0,
         swivel: 0,
         swing: quat.create(),
-        detour: quat.create(),
+        escape: quat.create(),
       };
     });
     this.slope = this.slopeAround(start.position, 0.6 * this.hipHeight);
-    this.planDetours();
   }
 
   /** The share of the pose that is still the rise's; it is over at 0. */
@@ -184,32 +188,13 @@ export class Rise {
     posture.moveTo(rig.pelvis, rotated(pelvis, lean));
     if (blend < 1) blendTowards(posture.pose, this.fallen, 1 - blend, this.first);
     posture.trace();
-    if (blend < 1) {
-      for (const { limb, detour } of this.tips)
-        posture.turn(limb.joints[0], partOfTurn(detour, 4 * blend * (1 - blend)));
-      posture.trace();
-    }
     this.liftBody(gaps[0], upright * blend, dt);
     this.tiltFeet(lean, upright * blend, dt);
     this.tips.forEach((tip, index) => this.liftTip(tip, gaps[index + 1], dt));
     posture.trace();
+    for (const tip of this.tips) if (!tip.limb.isLeg) this.clearArm(tip, blend, dt);
+    posture.trace();
     for (const tip of this.tips) this.liftMiddle(tip, blend, dt);
-  }
-
-  private planDetours(): void {
-    const { posture, start, floor } = this;
-    posture.pose.set(samplePose(posture.rig, start.clip, start.time + BLEND / 2 - WAIT));
-    posture.trace();
-    posture.turn(posture.rig.pelvis, this.slope);
-    blendTowards(posture.pose, this.fallen, 0.5, this.first);
-    posture.trace();
-    const bottom = gapUnder(posture, this.trunk, floor);
-    for (const { limb, capsules, detour } of this.tips) {
-      const depth = (bottom - gapUnder(posture, capsules, floor)) / this.hipHeight;
-      if (!limb.isLeg)
-        quat.copy(detour, partOfTurn(turnAside(posture, limb), ease(depth, 0.05, 0.25)));
-    }
-    posture.pose.set(this.fallen);
   }
 
   /** Lying, it rests on its lowest part; standing, on its lower foot. */
@@ -249,6 +234,18 @@ export class Rise {
     const wanted = Math.max(isDown * (gap - actual), Math.min(gap, 0) - actual);
     tip.lift = approach(tip.lift, wanted, TIP_RATE * this.posture.rig.height * dt);
     raiseEnd(this.posture, tip.limb, tip.lift, tip.swing, TURN_RATE * dt);
+  }
+
+  /** In the blend an arm can sweep down faster than it can be turned back, so it starts early. */
+  private clearArm({ limb, capsules, thickness, escape }: Tip, blend: number, dt: number): void {
+    const { posture, floor } = this;
+    const elbow = posture.positions[limb.joints[1]];
+    const gap = Math.min(
+      gapUnder(posture, capsules, floor),
+      elbow[1] - thickness - floor(elbow).height,
+    );
+    const wanted = (4 * blend * (1 - blend) * BERTH - GRAZE) * this.hipHeight;
+    swingClear(posture, limb, wanted - gap, escape, ESCAPE_RATE * dt);
   }
 
   private liftMiddle(tip: Tip, blend: number, dt: number): void {
