@@ -37,7 +37,7 @@ const UNDER_WAY: f32 = 0.25;
 /** Radians between foot and body past which the foot swivels on its ball. */
 const MOST_TWIST: f32 = 1.1;
 /** Radians that the upper body leans into the steepest climb. */
-const MOST_LEAN: f32 = 0.22;
+const MOST_LEAN: f32 = 0.16;
 /** Cycles a second to which an adult can be hurried. */
 const QUICKEST_WALK: f32 = 1.45;
 const QUICKEST_RUN: f32 = 2.4;

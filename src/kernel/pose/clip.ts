@@ -1,6 +1,7 @@
-import { VECTOR_BYTES, itemAt } from '../math/memory';
+import { VECTOR_BYTES, itemAt, setVector, vectorAt } from '../math/memory';
 import { clamp } from '../math/scalar';
 import { add, subtract, times } from '../math/vector';
+import { GROUP_BYTES } from './constants';
 
 /** A clip on one grid of keys, between which a straight blend is exact enough. */
 @unmanaged
@@ -33,6 +34,22 @@ function between(from: usize, to: usize, row: i32, share: v128): v128 {
   return add(first, times(subtract(v128.load(to + row * VECTOR_BYTES), first), share));
 }
 
+// inline
+function copyRows(to: usize, from: usize, row: i32): void {
+  setVector(to, row, vectorAt(from, row));
+  setVector(to, row + 1, vectorAt(from, row + 1));
+}
+
+/** `memory.copy` is a call out of the kernel, which costs more than a whole pose does. */
+// inline
+function copyGroup(to: usize, from: usize): void {
+  copyRows(to, from, 0);
+  copyRows(to, from, 2);
+  copyRows(to, from, 4);
+  copyRows(to, from, 6);
+  copyRows(to, from, 8);
+}
+
 export function sampleClip(clip: PackedClip, time: f32, pose: usize, poseBytes: i32): void {
   const at: f32 = clamp(time, clip.start, clip.end);
   let key = itemAt<i32>(clip.lookup, <i32>((at - clip.start) * clip.slicesPerSecond));
@@ -41,7 +58,7 @@ export function sampleClip(clip: PackedClip, time: f32, pose: usize, poseBytes: 
   const span: f32 = itemAt<f32>(clip.times, key + 1) - before;
   const share = f32x4.splat(span > 0 ? (at - before) / span : 1);
 
-  memory.copy(pose, clip.base, poseBytes);
+  for (let group = 0; group < poseBytes; group += GROUP_BYTES) copyGroup(pose + group, clip.base + group);
   let from = clip.keys + <usize>(key * clip.keyBytes);
   let to = from + clip.keyBytes;
   const rotations = clip.rotations;
