@@ -34,7 +34,7 @@ export function startGoing(state: WorldState, member: Member, goal: Vec3, speed:
     isRouted: state.router !== undefined,
     hasArrived: false,
     leastLeft: Infinity,
-    stalls: 0, backing: 0,
+    stalls: 0,
   });
 }
 

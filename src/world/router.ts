@@ -7,7 +7,7 @@ import { boxAround, isLevelWith, isOver, overlap, type Box } from '../routes/out
 import { createRouteMap, ensureTiles, isInSight, placeNear } from '../routes/route-map.ts';
 import { setZones, snapBox, type Place, type RouteMap } from '../routes/route-map.ts';
 import { extentOf } from '../routes/triangles.ts';
-import { BACKING, LAYOUT, ORDER_GO, ORDER_STAND } from '../wasm/generated.ts';
+import { LAYOUT, ORDER_GO, ORDER_STAND } from '../wasm/generated.ts';
 import { SIGNAL_CHECK_ROUTE, SIGNAL_NEW_ROUTE } from '../wasm/generated.ts';
 import type { Fields } from '../wasm/heap.ts';
 import { raise } from './events.ts';
@@ -19,8 +19,6 @@ const BUDGET = 100_000;
 /** A larger level is mapped only where searches go. */
 const MOST_TILES_AHEAD = 400;
 const CHECK_COST = 25;
-const MOST_RETRIES = 8;
-const GOLDEN_ANGLE = 2.4;
 
 /** Where one character is bound. */
 interface Journey {
@@ -31,9 +29,6 @@ interface Journey {
   /** The path that it is on, and the index in that of each stop. */
   path: readonly Waypoint[];
   stopIndices: readonly number[];
-  /** The zones under which these stops were last found to be within reach, and failures since. */
-  reachableUnder?: readonly object[];
-  failures?: number;
 }
 
 export class RouteService implements Router {
@@ -69,7 +64,7 @@ export class RouteService implements Router {
     };
     // One that is under way keeps going meanwhile, so a goal that moves on every tick is chased.
     if (!this.isUnderWay(journey)) setPath(this.state, member, []);
-    this.journeys.set(member, Object.assign(journey, { stops, stopIndices: [], reachableUnder: undefined }));
+    this.journeys.set(member, Object.assign(journey, { stops, stopIndices: [] }));
     this.queue.set(journey, true);
     this.write(journey, { isAwaitingRoute: true });
   }
@@ -136,7 +131,6 @@ export class RouteService implements Router {
     const isCurrent = journey.stops === stops;
     if (legs) {
       journey.path = legs.flat();
-      if (isCurrent) Object.assign(journey, { reachableUnder: map.zones, failures: 0 });
       let length = 0;
       if (isCurrent) journey.stopIndices = legs.map((leg) => (length += leg.length) - 1);
       setPath(state, journey.member, journey.path);
@@ -144,18 +138,10 @@ export class RouteService implements Router {
     } else if (isCurrent && map.zones.some((zone) => !state.zones.all.includes(zone))) {
       // The zone that is in the way may be one that has just gone.
       this.queue.set(journey, true);
-    } else if (isCurrent && this.mayRetry(journey)) {
-      // Nothing has changed but its place: a crowd has pushed it on to a scrap of the map.
-      journey.failures = (journey.failures ?? 0) + 1;
-      this.write(journey, { backing: BACKING, backingHeading: GOLDEN_ANGLE * journey.failures });
     } else if (isCurrent) {
       this.write(journey, { order: ORDER_STAND });
       raise(state, { type: 'unreachable', entity: journey.entity });
     }
-  }
-
-  private mayRetry({ reachableUnder, failures = 0 }: Journey): boolean {
-    return reachableUnder === this.map.zones && failures < MOST_RETRIES;
   }
 
   /** The waypoints that lead to each stop, or nothing if one cannot be reached. */

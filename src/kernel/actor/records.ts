@@ -31,9 +31,6 @@ export class Intent {
   /** The least of the path that has been left, and how often it has stalled since. */
   leastLeft!: f32;
   stalls!: f32;
-  /** Seconds for which it is backing out of a nook, and which way. */
-  backing!: f32;
-  backingHeading!: f32;
   /** The same for all who were sent to one point. */
   goalKey!: i32;
   /** From 0 to 1: where it passes through a route's gates when in a crowd. */

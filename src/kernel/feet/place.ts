@@ -3,6 +3,7 @@ import { Actor, footOf, stepOf } from '../actor/actor';
 import { limbShapeOf } from '../actor/kind';
 import { Feet } from '../actor/records';
 import { Limb, foldLimb, swingLimb, writeLimb } from '../ik/limb';
+import { isSet } from '../math/memory';
 import { halfWayTo, multiply, rotate, unrotate } from '../math/quaternion';
 import { TINY, clamp, least, mix, most, ramp, smoothRamp } from '../math/scalar';
 import { add, addScaled, cross, dot, facing, leftOf, length, lerp } from '../math/vector';
@@ -77,8 +78,11 @@ export function solveLegs(actor: Actor, legs: Legs, pose: usize, dt: f32): void 
     const trailing: f32 = ramp(swing, 0, 0.15) * ramp(swing, 0.6, 0.35);
     const softens = mix(SWING_SOFTENS, TRAILING_SOFTENS, trailing);
     const from = mix(exact, softens * limb.length, feet.planted * looseness(actor, side));
-    // A walker lifts a foot that high only because a stair is in the way.
-    const haste = ramp(actor.motion.speed / sqrt<f32>(actor.size), 1.4, 1.8);
+    // Not where the foot may be that high because a stair is in the way.
+    const isFree = !isSet(actor.drive);
+    const haste: f32 = isFree
+      ? ramp(actor.motion.speed / sqrt<f32>(actor.size), 1.4, 1.8) * (1 - actor.motion.stairs)
+      : 0;
     const aloft: f32 = feet.planted * haste * clamp(8 * swing * (1 - swing), 0, 1);
     goal.ankle = softened(aloft > 0 ? keptBelow(reach, limb, aloft) : reach, from, limb.length);
   }

@@ -4,11 +4,9 @@ import { ORDER_STAND, SIGNAL_ARRIVED, SIGNAL_CHECK_ROUTE } from '../actor/consta
 import { SIGNAL_NEW_ROUTE, SIGNAL_UNREACHABLE } from '../actor/constants';
 import { Intent } from '../actor/records';
 import { recordAt } from '../math/memory';
-import { PI, arctangent, cosine, least, most, wrapAngle } from '../math/scalar';
+import { arctangent, cosine, least, most, wrapAngle } from '../math/scalar';
 import { dot, facing, leftOf, length, level, xOf, zOf } from '../math/vector';
-import { BACKING } from './constants';
 import { PATIENCE, forgetProgress, makeForGoal, stand } from './goal';
-import { nextRandom } from './random';
 
 /** Metres from a point at which it counts as reached: the last one, a corner, one that is taken. */
 const ARRIVAL: f32 = 0.02;
@@ -18,7 +16,6 @@ const NEAR_ENOUGH: f32 = 1.5;
 /** Stalls with no headway between them after which it gives up, and what one in a queue counts. */
 const MOST_STALLS: f32 = 3;
 const QUEUE_STALL: f32 = 0.04;
-const ROUTED_STALL: f32 = 0.4;
 /** Metres of jostling after which a route may no longer fit. */
 const JOSTLING: f32 = 0.5;
 
@@ -35,7 +32,6 @@ export class Waypoint {
 
 export function followPath(actor: Actor, intent: Intent, dt: f32): void {
   if (intent.pathCount === 0) return stand(actor, intent);
-  if (intent.backing > 0) return backOut(actor, intent, dt);
   const point = recordAt<Waypoint>(intent.path, intent.pathIndex);
   // Alone it cuts each corner; in a crowd each takes its own lane through the gate.
   const spread: f32 = intent.lane * actor.motion.throng;
@@ -134,23 +130,9 @@ function arrive(actor: Actor, intent: Intent): void {
 function loseHeart(actor: Actor, intent: Intent): void {
   intent.needsGoal = true;
   if (intent.isAwaitingRoute) return;
-  // A route says that there is a way, so it is tried for longer.
-  intent.stalls += actor.motion.isQueuing ? QUEUE_STALL : intent.isRouted ? ROUTED_STALL : 1;
+  intent.stalls += actor.motion.isQueuing ? QUEUE_STALL : 1;
   if (intent.stalls >= MOST_STALLS) finish(actor, intent, SIGNAL_UNREACHABLE);
-  else if (!intent.isRouted) return;
-  else if (actor.motion.isQueuing || intent.stalls <= ROUTED_STALL) actor.signals |= SIGNAL_NEW_ROUTE;
-  else {
-    intent.backing = BACKING;
-    intent.backingHeading = intent.heading + PI * (0.4 + 1.2 * nextRandom(intent));
-  }
-}
-
-/** The same route from the same nook would fail again, so it tries from somewhere else. */
-function backOut(actor: Actor, intent: Intent, dt: f32): void {
-  intent.heading = intent.backingHeading;
-  intent.speed = intent.walkSpeed;
-  intent.backing -= dt;
-  if (intent.backing <= 0) actor.signals |= SIGNAL_NEW_ROUTE;
+  else if (intent.isRouted) actor.signals |= SIGNAL_NEW_ROUTE;
 }
 
 function finish(actor: Actor, intent: Intent, signal: i32): void {

@@ -58,7 +58,8 @@ export function sampleClip(clip: PackedClip, time: f32, pose: usize, poseBytes: 
   const span: f32 = itemAt<f32>(clip.times, key + 1) - before;
   const share = f32x4.splat(span > 0 ? (at - before) / span : 1);
 
-  for (let group = 0; group < poseBytes; group += GROUP_BYTES) copyGroup(pose + group, clip.base + group);
+  for (let group = 0; group < poseBytes; group += GROUP_BYTES)
+    copyGroup(pose + group, clip.base + group);
   let from = clip.keys + <usize>(key * clip.keyBytes);
   let to = from + clip.keyBytes;
   const rotations = clip.rotations;
