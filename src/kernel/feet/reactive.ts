@@ -74,8 +74,6 @@ export function followGround(
 export function followFeet(actor: Actor, highest: f32, dt: f32): void {
   const feet = actor.feet;
   const goal = most(highest, yOf(feet.root) - MOST_DROP * legOf(actor));
-  // Carried along the slope first, or it would lag and leave the feet in the air downhill.
-  feet.reactiveBody += riseOver(actor.motion.floorNormal, actor.motion.velocity) * dt;
   const rate: f32 = BODY_RATE * actor.size + 0.7 * length(actor.motion.velocity);
   const step = least(abs<f32>(goal - feet.reactiveBody) * easing(dt, BODY_LAG) + 1e-6, rate * dt);
   feet.reactiveBody = feet.hasGround ? approach(feet.reactiveBody, goal, step) : goal;
