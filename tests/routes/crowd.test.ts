@@ -30,9 +30,10 @@ function send(
   expect(unreachable.length).toBeLessThanOrEqual(mayStrand);
   expect([...arrived, ...unreachable].sort((a, b) => a - b)).toEqual(ids);
   expect(closest).toBeGreaterThan(0.999 * TOUCHING);
-  const ends = arrived.map((id) => positionOf(world, id));
+  const there = ids.filter((id) => arrived.includes(id));
+  const ends = there.map((id) => positionOf(world, id));
   const misses = ends.map(([x, , z], i) => {
-    const goal = goals[ids.indexOf(arrived[i])];
+    const goal = goals[ids.indexOf(there[i])];
     return Math.hypot(x - goal[0], z - goal[2]);
   });
   return { ends, closest, furthest: Math.max(...misses) };
