@@ -5,6 +5,7 @@ import { messageOf, readArguments } from '../src/cli/command.ts';
 import { numberIn } from '../src/cli/options.ts';
 import { clearProgress, showProgress, table } from '../src/cli/report.ts';
 import { disposeWorld, update, type Character } from '../src/index.ts';
+import { median } from '../src/math/median.ts';
 import { stateOf } from '../src/world/state.ts';
 import { openUsualCharacter } from './character.ts';
 import { createThreeCrowd } from './three-crowd.ts';
@@ -19,10 +20,6 @@ const TICKS_PER_ROUND = { surefoot: 30, three: 5 };
 interface Samples {
   readonly milliseconds: number[];
   readonly garbage: number[];
-}
-
-function median(values: readonly number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1];
 }
 
 function heapBytes(): number {

@@ -2,6 +2,7 @@
 import { BoxGeometry, Group, Mesh } from 'three';
 import { RAPIER } from '../dist/cli/rapier.js';
 import * as surefoot from '../src/index.ts';
+import { median } from '../src/math/median.ts';
 import { addLevelColliders, enableRagdolls } from '../src/rapier/index.ts';
 
 const { createWorld, hit, pick, spawn, update } = surefoot;
@@ -14,10 +15,6 @@ function microseconds(run: () => unknown): number {
   run();
   const { user, system } = process.cpuUsage(start);
   return user + system;
-}
-
-function median(samples: number[]): number {
-  return samples.sort((a, b) => a - b)[samples.length >> 1];
 }
 
 function typical(times: number, run: (time: number) => unknown): number {

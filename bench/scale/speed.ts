@@ -4,6 +4,7 @@ import { readArguments } from '../../src/cli/command.ts';
 import { numberIn } from '../../src/cli/options.ts';
 import { clearProgress, showProgress, table } from '../../src/cli/report.ts';
 import { readCounts, update } from '../../src/index.ts';
+import { median } from '../../src/math/median.ts';
 import { openUsualCharacter } from '../character.ts';
 import { createThreeCrowd } from '../three-crowd.ts';
 
@@ -23,8 +24,8 @@ function entrant(name: string, characters: number, ticks: number, tick: () => vo
       times.push(performance.now() - start);
     }
   };
-  const median = (): number => times.toSorted((a, b) => a - b)[times.length >> 1];
-  return { name, runRound, median, each: () => (1000 * median()) / characters };
+  const typical = (): number => median(times);
+  return { name, runRound, median: typical, each: () => (1000 * typical()) / characters };
 }
 
 async function crowd(name: string, characters: number, threads: number, lod: boolean) {

@@ -6,7 +6,7 @@ import type { Rig } from '../rig/rig.ts';
 import { SWING_SAMPLES } from '../wasm/generated.ts';
 import { cutCycle } from './cut-cycle.ts';
 import { findStances, sampleAt, type Stance } from './find-stances.ts';
-import { median } from './leg-measures.ts';
+import { median } from '../math/median.ts';
 import { createFootTracer, type FootSample, type FootTracer } from './trace-feet.ts';
 
 const SAMPLES = 120;

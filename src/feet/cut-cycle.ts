@@ -3,7 +3,7 @@ import type { Clip, Track } from '../rig/clip.ts';
 import { firstKeyTime, lineage, modelMatrices, samplePose } from '../rig/evaluate.ts';
 import { sampleTrack, widthOf } from '../rig/evaluate.ts';
 import type { Rig } from '../rig/rig.ts';
-import { median } from './leg-measures.ts';
+import { median } from '../math/median.ts';
 import type { FootSample, FootTracer } from './trace-feet.ts';
 
 const SURVEY_RATE = 30;

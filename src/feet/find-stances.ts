@@ -1,5 +1,5 @@
 // A foot goes back and forth along one line. Its stance is the part of the way back that is low.
-import { median } from './leg-measures.ts';
+import { median } from '../math/median.ts';
 import type { FootSample } from './trace-feet.ts';
 
 /** In leg lengths: the least that a foot must travel, and how near its floor it is while down. */

@@ -13,7 +13,3 @@ export function legLength(leg: Leg, model: readonly mat4[]): number {
     vec3.distance(originOf(model[leg.hip]), knee) + vec3.distance(knee, originOf(model[leg.ankle]))
   );
 }
-
-export function median(values: readonly number[]): number {
-  return values.toSorted((a, b) => a - b)[values.length >> 1];
-}
