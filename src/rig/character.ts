@@ -21,7 +21,10 @@ export interface CharacterMesh {
   readonly material: object;
 }
 
-/** A kind of character: immutable data that any number of worlds and entities can share. */
+/**
+ * A kind of character: immutable data that any number of worlds and entities can share. `rig`,
+ * `meshes`, `locomotion` and the clips' tracks are the engine's own, and their layout may change.
+ */
 export interface Character {
   readonly name: string;
   readonly rig: Rig;
