@@ -1,6 +1,7 @@
 // Every function here is inlined.
 import { Drive } from '../driven/records';
 import { Detail } from '../detail/records';
+import { Correction, Feet, Foot } from '../feet/records';
 import { Clearing, Floor } from '../ground/records';
 import { after } from '../math/memory';
 import { least, most } from '../math/scalar';
@@ -10,7 +11,7 @@ import { OutsidePose } from '../pose/outside';
 import { Playback } from '../pose/playback';
 import { ADULT_LEG } from './constants';
 import { Kind, soleOf } from './kind';
-import { Correction, Feet, Foot, Intent, Motion, Mover, Step, Stride } from './records';
+import { Intent, Motion, Mover, Step, Stride } from './records';
 
 /** One character, as the algorithms see it: its root, and the way to the rest of its state. */
 @unmanaged

@@ -1,6 +1,6 @@
 // A pose that is to be held is made for the middle of its time, which halves its error.
 import { Actor, footOf } from '../actor/actor';
-import { Foot } from '../actor/records';
+import { Foot } from '../feet/records';
 import { Legs } from '../feet/legs';
 import { solveLegs } from '../feet/place';
 import { baseAt, heightAt } from '../feet/swing';

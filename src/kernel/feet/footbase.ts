@@ -1,6 +1,6 @@
 // An animated foot, split into a flat footprint and the foot's roll over that footprint.
 import { SoleShape } from '../actor/kind';
-import { Foot } from '../actor/records';
+import { Foot } from './records';
 import { Limb } from '../ik/limb';
 import { vectorAt } from '../math/memory';
 import { inverse, multiply, nlerp, rotate, turnTowards, unrotate } from '../math/quaternion';

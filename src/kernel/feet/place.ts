@@ -1,7 +1,7 @@
 // Turns footholds into goals for the legs, and sets the pelvis so that the legs can reach them.
 import { Actor, footOf, stepOf } from '../actor/actor';
 import { limbShapeOf } from '../actor/kind';
-import { Feet } from '../actor/records';
+import { Feet } from './records';
 import { Limb, foldLimb, swingLimb, writeLimb } from '../ik/limb';
 import { isSet } from '../math/memory';
 import { halfWayTo, multiply, rotate, unrotate } from '../math/quaternion';

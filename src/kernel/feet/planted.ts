@@ -2,7 +2,7 @@
 import { Actor, footOf, footSizeOf, legOf, stepOf, tallestStepOf } from '../actor/actor';
 import { ORDER_DRIVEN } from '../actor/constants';
 import { soleOf } from '../actor/kind';
-import { Foot } from '../actor/records';
+import { Foot } from './records';
 import { MISS } from '../ground/constants';
 import { approach, arctangent, clamp, easing, least, mix, most } from '../math/scalar';
 import { ramp, wrapAngle } from '../math/scalar';

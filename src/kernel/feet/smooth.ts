@@ -1,7 +1,7 @@
 // Bleeds off jumps in what the IK does to a leg. Filtering the joints themselves would drag feet.
 import { Actor } from '../actor/actor';
 import { limbShapeOf } from '../actor/kind';
-import { Correction } from '../actor/records';
+import { Correction } from './records';
 import { after } from '../math/memory';
 import { inverse, multiply, nearestTo, nlerp } from '../math/quaternion';
 import { add, clampLength, length, normalize, subtract } from '../math/vector';

@@ -2,7 +2,7 @@
 // that clears whatever ground stands above that line.
 import { Actor, footOf, footSizeOf, tallestStepOf } from '../actor/actor';
 import { soleOf } from '../actor/kind';
-import { Foot } from '../actor/records';
+import { Foot } from './records';
 import { MISS } from '../ground/constants';
 import { itemAt, setItem, setVector, vectorAt } from '../math/memory';
 import { approach, clamp, least, mix, most, ramp, smoothRamp } from '../math/scalar';

@@ -6,7 +6,8 @@ import { LARGEST, pixelsPerMetre, volumeTouched } from '../detail/view';
 import { isSet, itemAt, setItem } from '../math/memory';
 import { most } from '../math/scalar';
 import { vector } from '../math/vector';
-import { actorAt, scratch, stores } from './stores';
+import { scratch } from './scratch';
+import { actorAt, stores } from './stores';
 
 /** The share of `PIXEL_ERROR` that a tick uses; the camera may yet move before the frame is drawn. */
 const AIM: f32 = 0.85;

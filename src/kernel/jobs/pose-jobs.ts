@@ -17,7 +17,8 @@ import { TRACKS } from '../pose/constants';
 import { mixLayers } from '../pose/layers';
 import { freedWeight, mixOutside } from '../pose/outside';
 import { writePalette } from '../pose/palette';
-import { Bench, actorAt, readTransform, scratch, stores } from './stores';
+import { Bench, scratch } from './scratch';
+import { actorAt, readTransform, stores } from './stores';
 
 /** Seconds without a pose after which the feet start afresh. */
 const STALE: f32 = 0.35;

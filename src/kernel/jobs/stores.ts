@@ -1,15 +1,12 @@
 import { Actor } from '../actor/actor';
 import { ADULT_LEG } from '../actor/constants';
 import { View } from '../detail/view';
-import { Legs } from '../feet/legs';
-import { Planner } from '../feet/planted';
-import { useIkWorkspace } from '../ik/workspace';
 import { itemAt, setItem } from '../math/memory';
 import { most } from '../math/scalar';
 import { facing } from '../math/vector';
-import { useLimits } from '../movement/limits';
 import { Neighbours } from '../movement/neighbours';
 import { Zones, useZones } from '../movement/zones';
+import { useScratch } from './scratch';
 
 /** Hosts grow characters from a scale of 0, and movement divides by it. */
 const SMALLEST_SCALE: f32 = 1e-3;
@@ -50,42 +47,11 @@ export class Stores {
   dt!: f32;
 }
 
-/** One character of the chunk. */
-@unmanaged
-export class Bench {
-  /** A local pose for each clip that is playing; blending leaves the result in the first. */
-  pose!: usize;
-  legs!: Legs;
-  /** Seconds since it was last posed. */
-  elapsed!: f32;
-}
-
-/** One thread's working memory. */
-@unmanaged
-export class Scratch {
-  /** `CHUNK` Benches. */
-  benches!: usize;
-  poses!: usize;
-  layerPose!: usize;
-  palette!: usize;
-  planner!: Planner;
-  ikWorkspace!: usize;
-  /** Up to `PIECE` slots that are to be posed. */
-  due!: usize;
-  /** This thread's part of the tick's counts. */
-  drawn!: i32;
-  solved!: i32;
-  limits!: usize;
-}
-
 export let stores = changetype<Stores>(0);
-export let scratch = changetype<Scratch>(0);
 
 export function attach(worldStores: usize, threadScratch: usize): void {
   stores = changetype<Stores>(worldStores);
-  scratch = changetype<Scratch>(threadScratch);
-  useIkWorkspace(scratch.ikWorkspace);
-  useLimits(scratch.limits);
+  useScratch(threadScratch);
   useZones(stores.zones);
 }
 

@@ -6,7 +6,8 @@ import { chooseDue } from './detail-jobs';
 import { closeChunk, openChunk, runBlending, runIkSolve, runRaycast } from './pose-jobs';
 import { runSampling, runSkinningUpload, runSmoothing } from './pose-jobs';
 import { runInput, runLocomotion } from './root-jobs';
-import { attach, scratch, stores } from './stores';
+import { scratch } from './scratch';
+import { attach, stores } from './stores';
 
 /** On the main thread, before the workers start a job. */
 export function publishGlobals(): void {

@@ -1,0 +1,40 @@
+import { Legs } from '../feet/legs';
+import { Planner } from '../feet/planted';
+import { useIkWorkspace } from '../ik/workspace';
+import { useLimits } from '../movement/limits';
+
+/** One character of the chunk. */
+@unmanaged
+export class Bench {
+  /** A local pose for each clip that is playing; blending leaves the result in the first. */
+  pose!: usize;
+  legs!: Legs;
+  /** Seconds since it was last posed. */
+  elapsed!: f32;
+}
+
+/** One thread's working memory. */
+@unmanaged
+export class Scratch {
+  /** `CHUNK` Benches. */
+  benches!: usize;
+  poses!: usize;
+  layerPose!: usize;
+  palette!: usize;
+  planner!: Planner;
+  ikWorkspace!: usize;
+  /** Up to `PIECE` slots that are to be posed. */
+  due!: usize;
+  /** This thread's part of the tick's counts. */
+  drawn!: i32;
+  solved!: i32;
+  limits!: usize;
+}
+
+export let scratch = changetype<Scratch>(0);
+
+export function useScratch(address: usize): void {
+  scratch = changetype<Scratch>(address);
+  useIkWorkspace(scratch.ikWorkspace);
+  useLimits(scratch.limits);
+}
