@@ -1,11 +1,11 @@
 import type { RapierCollider, RapierModule } from './types.ts';
 
 /** Which colliders count. Sensors, and capsules that move (characters, as a rule), never do. */
-export interface ColliderFilter {
+export interface ColliderFilter<Collider = RapierCollider> {
   /** Rapier's collision groups: memberships in the upper 16 bits, the filter in the lower 16. */
   groups?: number;
   /** Return false to leave a collider out. */
-  filter?(collider: RapierCollider): boolean;
+  filter?(collider: Collider): boolean;
 }
 
 /** The colliders that the adapter makes for characters, on which nobody stands. */

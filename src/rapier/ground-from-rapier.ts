@@ -4,9 +4,10 @@ import { colliderTriangles } from './collider-triangles.ts';
 import { acceptorOf, isFixed, type ColliderFilter } from './filter.ts';
 import { surfaceBehind } from './level-colliders.ts';
 import { liveGround } from './live-ground.ts';
-import type { RapierModule, RapierWorld } from './types.ts';
+import type { ColliderOf, RapierModule, RapierWorld } from './types.ts';
 
-export interface RapierGroundOptions extends ColliderFilter {
+/** `Collider` is your build of Rapier's, which `filter` is given. */
+export interface RapierGroundOptions<Collider> extends ColliderFilter<Collider> {
   /**
    * True, the default, asks Rapier for every ray, so it follows whatever is added or moved.
    * False bakes the fixed colliders as they are now, which is far faster and suits a crowd.
@@ -18,10 +19,10 @@ export interface RapierGroundOptions extends ColliderFilter {
  * Ground from the colliders of your own Rapier world. A footfall's `surface` is the collider, or
  * its mesh if `addLevelColliders` made it.
  */
-export function groundFromRapier(
+export function groundFromRapier<Physics extends RapierWorld>(
   rapier: RapierModule,
-  physics: RapierWorld,
-  options: RapierGroundOptions = {},
+  physics: Physics,
+  options: RapierGroundOptions<ColliderOf<Physics>> = {},
 ): Ground {
   if (!rapier?.Ray || !physics?.forEachCollider) {
     throw new TypeError('groundFromRapier takes the Rapier module, and then a Rapier World.');

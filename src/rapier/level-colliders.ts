@@ -1,7 +1,7 @@
 import { surfacesUnder, type Level } from '../assets/ground-from-mesh.ts';
 import { CORNER_STRIDE } from '../ground/cells.ts';
 import { registerColliders } from './collider-index.ts';
-import type { RapierCollider, RapierModule, RapierWorld } from './types.ts';
+import type { ColliderOf, RapierCollider, RapierModule, RapierWorld } from './types.ts';
 
 const meshes = new WeakMap<RapierCollider, object>();
 
@@ -9,11 +9,11 @@ const meshes = new WeakMap<RapierCollider, object>();
  * Adds a fixed triangle collider for every mesh under one or more objects, where they stand now,
  * and gives them back. It steps the world by no time, so that rays find them at once.
  */
-export function addLevelColliders<World extends RapierWorld>(
+export function addLevelColliders<Physics extends RapierWorld>(
   rapier: RapierModule,
-  physics: World,
+  physics: Physics,
   level: Level,
-): ReturnType<World['createCollider']>[] {
+): ColliderOf<Physics>[] {
   const colliders = surfacesUnder(level).map(({ owner, corners }) => {
     // Measured from nearby, the vertices keep their precision far from the origin.
     const [x, y, z] = corners.subarray(0, CORNER_STRIDE).map(Math.round);
@@ -24,7 +24,7 @@ export function addLevelColliders<World extends RapierWorld>(
     const description = rapier.ColliderDesc.trimesh(vertices, indices, flags);
     const collider = physics.createCollider(description.setTranslation(x, y, z));
     meshes.set(collider, owner);
-    return collider as ReturnType<World['createCollider']>;
+    return collider as ColliderOf<Physics>;
   });
   registerColliders(physics);
   return colliders;

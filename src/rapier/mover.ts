@@ -2,21 +2,30 @@ import type { Vec3 } from '../math/types.ts';
 import type { Mover, MoverBody } from '../movement/mover.ts';
 import { acceptorOf, characterColliders, type ColliderFilter } from './filter.ts';
 import { push } from './push.ts';
-import type { RapierCollider, RapierController, RapierModule, RapierWorld, Xyz } from './types.ts';
+import type {
+  ColliderOf,
+  RapierCollider,
+  RapierController,
+  RapierModule,
+  RapierWorld,
+  Xyz,
+} from './types.ts';
 
 /** Metres that the controller keeps between the body and everything else. */
 const GAP = 0.02;
 /** Metres short of that at which a motion is turned along a wall. */
 const MARGIN = 0.005;
 
-export interface RapierMoverOptions extends ColliderFilter {
+/** `Collider` is your build of Rapier's, which `filter` is given. */
+export interface RapierMoverOptions<Collider> extends ColliderFilter<Collider> {
   /** The newtons with which it pushes loose bodies. The default is 500. */
   strength?: number;
 }
 
-export interface RapierMover extends Mover {
+/** What `moverFromRapier` gives. */
+export interface RapierMover<Collider> extends Mover {
   /** The character's own collider, from its first tick until the mover is released. */
-  readonly collider: RapierCollider | undefined;
+  readonly collider: Collider | undefined;
 }
 
 interface Parts {
@@ -30,11 +39,11 @@ interface Parts {
  * A mover for `setMover`, on Rapier's character controller: it slides along walls, stops under
  * ceilings and pushes loose bodies. You step the physics world, at whatever rate you like.
  */
-export function moverFromRapier(
+export function moverFromRapier<Physics extends RapierWorld>(
   rapier: RapierModule,
-  physics: RapierWorld,
-  options: RapierMoverOptions = {},
-): RapierMover {
+  physics: Physics,
+  options: RapierMoverOptions<ColliderOf<Physics>> = {},
+): RapierMover<ColliderOf<Physics>> {
   const { strength = 500 } = options;
   if (!(strength >= 0))
     throw new RangeError(`strength must be a number of 0 or more, but is ${strength}.`);
@@ -95,7 +104,7 @@ export function moverFromRapier(
     release,
     suspend: () => parts?.collider.setEnabled(false),
     get collider() {
-      return parts?.collider;
+      return parts?.collider as ColliderOf<Physics> | undefined;
     },
   };
 }

@@ -107,6 +107,9 @@ export interface RapierWorld {
   projectPoint(point: Xyz, solid: boolean, ...filter: QueryFilter): { point: Xyz } | null;
 }
 
+/** The `Collider` of the user's own build of Rapier. */
+export type ColliderOf<Physics extends RapierWorld> = ReturnType<Physics['createCollider']>;
+
 interface ColliderDescription {
   setTranslation(x: number, y: number, z: number): ColliderDescription;
 }

@@ -35,8 +35,8 @@ export interface Steering {
   readonly forward: number;
   readonly right: number;
   readonly run?: boolean;
-  /** The heading that the camera looks along. */
-  readonly view?: number;
+  /** The heading that the camera looks along; 0 by default. */
+  readonly cameraHeading?: number;
 }
 
 function order(state: WorldState, member: Member, fields: Fields<typeof LAYOUT.Intent>): void {
@@ -82,16 +82,16 @@ export function wander(world: World, entity: number, options: WanderOptions): vo
 export function steer(world: World, entity: number, steering: Steering): void {
   const state = stateOf(world);
   const member = memberOf(state, entity);
-  const { forward, right, run = false, view = 0 } = steering;
+  const { forward, right, run = false, cameraHeading = 0 } = steering;
   checkFinite('forward', forward);
   checkFinite('right', right);
-  checkFinite('view', view);
+  checkFinite('cameraHeading', cameraHeading);
   order(state, member, {
     order: ORDER_STEER,
     stickForward: forward,
     stickRight: right,
     stickRuns: run,
-    stickView: view,
+    stickView: cameraHeading,
   });
 }
 

@@ -57,8 +57,13 @@ export function playLayer(
   else fadeTo(state, member, layer, weight, fade);
 }
 
-/** Fades a layer out, over 0.2 seconds by default. It raises no more events. */
-export function stopLayer(world: World, entity: number, name: string, fade = FADE): void {
+/** Fades a layer out, over `fade` seconds (0.2 by default). It raises no more events. */
+export function stopLayer(
+  world: World,
+  entity: number,
+  name: string,
+  { fade = FADE }: Pick<PlayOptions, 'fade'> = {},
+): void {
   const state = stateOf(world);
   const member = memberOf(state, entity);
   checkNotNegative('fade', fade);

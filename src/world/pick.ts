@@ -11,7 +11,7 @@ import { ensurePosed } from './update.ts';
 
 export interface PickOptions {
   /** Metres. The default is no limit; pass the distance to the nearest wall to be stopped by it. */
-  readonly reach?: number;
+  readonly maxDistance?: number;
   /** Return false to let the ray through a character, such as the one who shoots. */
   readonly filter?: (entity: number) => boolean;
 }
@@ -38,20 +38,20 @@ export function pick(
   options: PickOptions = {},
 ): Picked | undefined {
   const state = stateOf(world);
-  const { reach = Infinity, filter } = options;
+  const { maxDistance = Infinity, filter } = options;
   checkVector('origin', origin);
   checkVector('direction', direction);
-  if (reach !== Infinity) checkNotNegative('reach', reach);
+  if (maxDistance !== Infinity) checkNotNegative('maxDistance', maxDistance);
   const length = Math.hypot(...direction);
   if (length === 0) throw new RangeError('direction must have some length, but is [0, 0, 0].');
   const unit: Vec3 = [direction[0] / length, direction[1] / length, direction[2] / length];
 
   let nearest: Picked | undefined;
   for (const { entity, from } of candidates(state, origin, unit)) {
-    if (from > (nearest?.distance ?? reach)) break;
+    if (from > (nearest?.distance ?? maxDistance)) break;
     if (filter && !filter(entity)) continue;
     const picked = pickBone(state, entity, origin, unit);
-    if (picked && picked.distance <= (nearest?.distance ?? reach)) nearest = picked;
+    if (picked && picked.distance <= (nearest?.distance ?? maxDistance)) nearest = picked;
   }
   return nearest;
 }

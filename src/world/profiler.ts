@@ -9,7 +9,6 @@ export interface Timing {
   readonly median: number;
   readonly p95: number;
   readonly max: number;
-  readonly last: number;
 }
 
 /** Milliseconds on each of the latest ticks. */
@@ -35,11 +34,10 @@ export class Series {
 
 /** Sorts `values`. */
 export function timingOf(values: Float64Array): Timing {
-  const last = values.at(-1) ?? 0;
   values.sort();
   const quantile = (share: number): number => values[Math.ceil(share * values.length) - 1] ?? 0;
   const mean = values.reduce((total, value) => total + value, 0) / Math.max(values.length, 1);
-  return { mean, median: quantile(0.5), p95: quantile(0.95), max: quantile(1), last };
+  return { mean, median: quantile(0.5), p95: quantile(0.95), max: quantile(1) };
 }
 
 /** One of a tick's jobs that was shared out. */

@@ -40,11 +40,6 @@ export function addZone(world: World, zone: Zone): () => void {
   };
 }
 
-/** The zones that hold now. It is the same array until one is added or removed. */
-export function zonesOf(world: World): readonly Required<Zone>[] {
-  return stateOf(world).zones.all;
-}
-
 function hold(zone: Zone): Prism {
   const { points, bottom = -Infinity, top = Infinity } = zone ?? {};
   if (!(points?.length >= 3)) {

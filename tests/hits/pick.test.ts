@@ -56,13 +56,13 @@ describe('pick', () => {
     expect(pick(world, [4000, 3, 0], [1, 0, 0])).toBeUndefined();
   });
 
-  it('takes the nearest that the filter and the reach allow', async () => {
+  it('takes the nearest that the filter and the distance allow', async () => {
     const world = await createWorld();
     const [far, near] = [8, 4].map((z) => spawn(world, mannequin, { position: [0, 0, z] }));
     const along = (options) => pick(world, [0, 1.3, 0], [0, 0, 5], options)?.entity;
     expect(along()).toBe(near);
     expect(along({ filter: (entity) => entity !== near })).toBe(far);
-    expect(along({ reach: 3 })).toBeUndefined();
+    expect(along({ maxDistance: 3 })).toBeUndefined();
     expect(pick(world, [0, 1.3, 0], [0, 0, -1])).toBeUndefined();
     expect(() => pick(world, [0, 0, 0], [0, 0, 0])).toThrow(/direction must have some length/);
     expect(() => pick(world, [0, NaN, 0], [0, 0, 1])).toThrow(/origin must be three finite/);
@@ -89,7 +89,7 @@ describe('pick', () => {
       [0, 0, 1],
     ].flatMap((axis) => [-gap, gap].map((by) => new Vector3(...axis).multiplyScalar(by)));
     const isNear = ({ point }) =>
-      sides.some((side) => pick(world, point.toArray(), side.toArray(), { reach: gap }));
+      sides.some((side) => pick(world, point.toArray(), side.toArray(), { maxDistance: gap }));
     expect(skin.filter(isNear).length / skin.length).toBeGreaterThan(0.9);
   }
 

@@ -8,11 +8,11 @@ import {
   lookAt,
   moveTo,
   reach,
-  readDebug,
   readGoal,
 } from '../../src/index.ts';
 import { setDebug, slotOf, spawn, stopReaching, teleport } from '../../src/index.ts';
 import { restPoseOf } from '../../src/ik/rest-pose.ts';
+import { readDebug } from '../../src/world/debug.ts';
 import { stateOf } from '../../src/world/state.ts';
 import { corpusFile, noCorpus } from '../support/corpus.ts';
 import { SOLVERS, angleBetween } from './support.ts';

@@ -27,7 +27,7 @@ const stairs = (rise, tread) =>
 describe('a physical player', () => {
   it.each(BUILDS)('slides smoothly along a wall, on %s', async (_, rapier) => {
     const player = await playerOn([floor(), box([0.02, 3, 50], [1, 1.5, 0])], { rapier });
-    player.go({ view: 0.6 });
+    player.go({ cameraHeading: 0.6 });
     const track = player.run(5);
     expect(Math.max(...track.map(({ x }) => x))).toBeLessThan(0.8);
     const along = speeds(track.slice(180), 60);
@@ -41,7 +41,7 @@ describe('a physical player', () => {
     [0.18, 0.25, 60, 0.7],
   ])('climbs %d by %d m stairs at %d Hz without a stumble', async (rise, tread, fps, view) => {
     const player = await playerOn([floor(), ...stairs(rise, tread)], { fps });
-    player.go({ view });
+    player.go({ cameraHeading: view });
     const track = player.run(8);
     expect(player.at().y).toBeCloseTo(10 * rise, 2);
     expect(largestChange(speeds(track, fps)) * fps).toBeLessThan(6);
@@ -65,7 +65,7 @@ describe('a physical player', () => {
     [70, undefined, false],
   ])('on %d degrees with a limit of %s, climbs: %s', async (degrees, slopeLimit, climbs) => {
     const player = await playerOn([floor(), ramp(degrees)], { options: { slopeLimit } });
-    player.go({ run: true, view: 0.3 });
+    player.go({ run: true, cameraHeading: 0.3 });
     player.run(3);
     expect(player.at().y > 0.4).toBe(climbs);
     if (climbs) return;

@@ -54,7 +54,7 @@ async function toesOf(motion, isPlayer) {
   const id = isPlayer ? level.id : spawn(world, mannequin, { position });
   const frames = Array.from({ length: 480 }, (_, frame) => {
     const heading = world.components.Transform.heading[0];
-    if (frame >= 240) steer(world, id, { forward: 1, right: 0, view: heading });
+    if (frame >= 240) steer(world, id, { forward: 1, right: 0, cameraHeading: heading });
     deck.advance();
     update(world, 1 / 60);
     return ['leftToes', 'rightToes'].map((bone) => deck.local(boneAt(world, id, bone)));

@@ -113,7 +113,7 @@ describe('a layer', () => {
       for (let tick = 0; tick < 300; tick++) {
         if (tick < 200 && random() < 0.1)
           playLayer(world, id, 'wave', { time: random(0, 1), fade: 0.4 });
-        if (tick === 200 || random() < 0.05) stopLayer(world, id, 'wave', 0.4);
+        if (tick === 200 || random() < 0.05) stopLayer(world, id, 'wave', { fade: 0.4 });
         update(world, 1 / 120);
         expect(last.distanceTo((last = at(world, id, 'rightHand')))).toBeLessThan(0.08);
       }

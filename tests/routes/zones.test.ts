@@ -1,9 +1,10 @@
 import RAPIER from '@dimforge/rapier3d';
 import { addPlatform, addZone, buildCourse, groundFromMesh, jump, movePlatform } from 'surefoot';
-import { moveTo, setMover, spawn, steer, update, wander, zonesOf } from 'surefoot';
+import { moveTo, setMover, spawn, steer, update, wander } from 'surefoot';
 import { addLevelColliders, moverFromRapier } from 'surefoot/rapier';
 import { Line3, Vector3 } from 'three';
 import { describe, expect, it } from 'vitest';
+import { stateOf } from '../../src/world/state.ts';
 import { seededRandom } from '../support/random.ts';
 import { TOUCHING, boxes, mannequin, positionOf, rectangle } from './support.ts';
 import { rootWorld, run, runToEnd } from './support.ts';
@@ -44,7 +45,7 @@ describe('a no-go zone', () => {
         const position = [x - 6 * Math.sin(heading), 0, -6 * Math.cos(heading)] as const;
         const speed = [1.3, 5, 40][i % 3];
         const id = spawn(world, mannequin, { position, heading, walkSpeed: speed });
-        if (i % 4 === 0) steer(world, id, { forward: 1, right: 0, view: heading });
+        if (i % 4 === 0) steer(world, id, { forward: 1, right: 0, cameraHeading: heading });
         else if (i % 4 === 1) wander(world, id, { centre: [x, 0, 0], radius: 5 });
         else moveTo(world, id, [x, 0, 0]);
         return id;
@@ -81,7 +82,7 @@ describe('a no-go zone', () => {
         addLevelColliders(RAPIER, physics, level);
         setMover(world, id, moverFromRapier(RAPIER, physics));
       }
-      steer(world, id, { forward: 1, right: 0, view: Math.PI / 4, run: true });
+      steer(world, id, { forward: 1, right: 0, cameraHeading: Math.PI / 4, run: true });
       let furthest = 0;
       for (let tick = 0; tick < 120; tick++) {
         if (kind === 'physical' && tick % 40 === 20) jump(world, id);
@@ -94,7 +95,6 @@ describe('a no-go zone', () => {
       remove();
       run(world, 2);
       expect(positionOf(world, id)[2]).toBeGreaterThan(3);
-      expect(zonesOf(world)).toEqual([]);
     },
   );
 
@@ -152,6 +152,6 @@ describe('a no-go zone', () => {
     expect(() => addZone(world, { points: points.slice(2) })).toThrow('three or more');
     expect(() => addZone(world, { points: [...points, [1, NaN]] })).toThrow('finite');
     expect(() => addZone(world, { points, bottom: 2, top: 1 })).toThrow('bottom');
-    expect(zonesOf(world)).toEqual([]);
+    expect(stateOf(world).zones.all).toEqual([]);
   });
 });

@@ -43,7 +43,7 @@ test('keys are relative to the camera, and the turn is made at a limited rate', 
   const { world, entity } = await worldWith();
   const heading = () => world.components.Transform.heading[slotOf(world, entity)];
   // Looking along +X, the camera's right is +Z and its left is -Z.
-  steer(world, entity, { forward: -1, right: -1, view: Math.PI / 2 });
+  steer(world, entity, { forward: -1, right: -1, cameraHeading: Math.PI / 2 });
   let [last, fastest] = [0, 0];
   advance(world, 2, () => (fastest = Math.max(fastest, 60 * Math.abs(last - (last = heading())))));
   expect(heading()).toBeCloseTo(-0.75 * Math.PI, 2);
@@ -84,7 +84,7 @@ test.each([1 / 144, 1 / 60, 0.1])(
     ]);
     for (let view = 0; view < 2 * Math.PI; view += 0.45) {
       const { world, entity } = await worldWith({ runSpeed: 6 }, { ground });
-      steer(world, entity, { forward: 1, right: 0, run: true, view });
+      steer(world, entity, { forward: 1, right: 0, run: true, cameraHeading: view });
       const visited = [];
       advance(world, 4, () => visited.push(rootOf(world, entity)), dt);
       const strayed = ([x, y, z]) =>

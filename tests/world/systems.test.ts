@@ -1,14 +1,7 @@
 import { addSystem, boneMatrix, despawn, enableSystem, moveTo, profileTrace } from 'surefoot';
-import {
-  readDebug,
-  readProfile,
-  setDebug,
-  spawn,
-  startProfiling,
-  stopProfiling,
-  update,
-} from 'surefoot';
+import { readProfile, setDebug, spawn, startProfiling, stopProfiling, update } from 'surefoot';
 import { expect, test } from 'vitest';
+import { readDebug } from '../../src/world/debug.ts';
 import { advance, distance, mannequin, paletteOf, rootOf, worldWith } from './support.ts';
 
 const NINE =

@@ -1,6 +1,6 @@
 // Which crowd sizes to try, and in what order.
+import type { Timing } from 'surefoot';
 import type { Counts } from 'surefoot';
-import type { Summary } from '../profiler/timing.ts';
 
 export const FRAME_BUDGET = 1000 / 60;
 /** Allows for a 59.94 Hz screen and a stray dropped frame. */
@@ -14,10 +14,10 @@ const PRECISION = 1.12;
 /** One crowd size, measured. Times are in milliseconds. */
 export interface Step extends Counts {
   readonly count: number;
-  readonly frame: Summary;
-  readonly tick: Summary;
-  readonly draw: Summary;
-  readonly gpu?: Summary;
+  readonly frame: Timing;
+  readonly tick: Timing;
+  readonly draw: Timing;
+  readonly gpu?: Timing;
   /** Each system's mean; empty for stock three.js. */
   readonly systems: readonly { readonly name: string; readonly mean: number }[];
 }

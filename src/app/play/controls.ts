@@ -47,6 +47,6 @@ export function addControls(play: Play): void {
   scene.beforeTick.push((dt) => {
     const wishes = devices.map((read) => read(dt));
     const wish = wishes.find((each) => each?.forward || each?.right) ?? { forward: 0, right: 0 };
-    steer(world, player, { ...wish, view: camera.placement.heading });
+    steer(world, player, { ...wish, cameraHeading: camera.placement.heading });
   });
 }

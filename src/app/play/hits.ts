@@ -34,8 +34,8 @@ function addClicks({ scene, world, terrain }: Play): void {
     );
     raycaster.setFromCamera(pointer, camera);
     const { origin, direction } = raycaster.ray;
-    const reach = terrain.cast(origin, direction, FURTHEST_CLICK)?.timeOfImpact;
-    const picked = pick(world, origin.toArray(), direction.toArray(), { reach });
+    const maxDistance = terrain.cast(origin, direction, FURTHEST_CLICK)?.timeOfImpact;
+    const picked = pick(world, origin.toArray(), direction.toArray(), { maxDistance });
     // Level, so that a click from above does not just drive it into the ground.
     const push = direction
       .clone()

@@ -1,5 +1,5 @@
 // No-go zones, drawn as fences that follow the ground, and a key that adds and removes them.
-import { addZone, slotOf, zonesOf, type Zone } from 'surefoot';
+import { addZone, slotOf, type Zone } from 'surefoot';
 import { BufferGeometry, DoubleSide, Float32BufferAttribute, Mesh } from 'three';
 import { MeshBasicMaterial, Vector2, Vector3 } from 'three';
 import type { Play } from './play.ts';
@@ -24,8 +24,7 @@ const COURSE_ZONE: Zone = {
   ],
 };
 
-function postsOf({ terrain }: Play, { points, bottom, top }: Required<Zone>, y: number): Vector3[] {
-  const level = Math.min(Math.max(y, bottom), top);
+function postsOf({ terrain }: Play, { points }: Zone, level: number): Vector3[] {
   return points.flatMap((point, i) => {
     const [from, to] = [point, points[(i + 1) % points.length]].map(([x, z]) => new Vector2(x, z));
     const panels = Math.ceil(from.distanceTo(to) / FENCE.panel);
@@ -55,6 +54,22 @@ function fenceGeometry(rings: readonly Vector3[][]): BufferGeometry {
     .setAttribute('color', new Float32BufferAttribute(colours, 4));
 }
 
+/** Each list is replaced when it changes. */
+const fenced = new WeakMap<Play, readonly Zone[]>();
+
+/** Gives the function that removes the zone and its fence. */
+function fenceOff(play: Play, zone: Zone): () => void {
+  const remove = addZone(play.world, zone);
+  fenced.set(play, [...(fenced.get(play) ?? []), zone]);
+  return () => {
+    remove();
+    fenced.set(
+      play,
+      fenced.get(play)!.filter((each) => each !== zone),
+    );
+  };
+}
+
 export function addZones(play: Play): void {
   const { scene, world, player } = play;
   const options = { vertexColors: true, transparent: true, depthWrite: false, side: DoubleSide };
@@ -62,9 +77,10 @@ export function addZones(play: Play): void {
   fences.name = 'zones';
   scene.root.add(fences);
   scene.onEnd(() => [fences.geometry, fences.material].forEach((each) => each.dispose()));
+  fenced.set(play, fenced.get(play) ?? []);
   let drawn: readonly Zone[] | undefined;
   scene.beforeDraw.push(() => {
-    const zones = zonesOf(world);
+    const zones = fenced.get(play)!;
     if (zones === drawn) return;
     drawn = zones;
     const { y } = play.positionOf(player);
@@ -85,11 +101,11 @@ export function addZones(play: Play): void {
         z + ahead * Math.cos(heading) + radius * Math.cos(angle),
       ];
     });
-    removers.push(addZone(world, { points }));
+    removers.push(fenceOff(play, { points }));
   });
   scene.onKey('KeyX', 'remove it', () => removers.pop()?.());
 }
 
-export function addCourseZone({ world, builtIn }: Play): void {
-  if (builtIn) addZone(world, COURSE_ZONE);
+export function addCourseZone(play: Play): void {
+  if (play.builtIn) fenceOff(play, COURSE_ZONE);
 }

@@ -1,10 +1,11 @@
-import { profileTrace, readProfile, startProfiling, type Profile, type World } from 'surefoot';
+import { profileTrace, readProfile, startProfiling } from 'surefoot';
+import type { Profile, Timing, World } from 'surefoot';
 import { button, byId, downloadJson, element, legend, row, table } from '../shell/dom.ts';
 import type { FrameTimes } from '../shell/scene.ts';
 import { readUrl, writeUrl } from '../shell/settings.ts';
 import { systemColour } from './colours.ts';
 import { StackedGraph } from './stacked-graph.ts';
-import { summarise, type Summary } from './timing.ts';
+import { summarise } from './timing.ts';
 
 const FRAMES_KEPT = 600;
 const COLUMNS = ['mean', 'median', 'p95', 'max'] as const;
@@ -18,7 +19,7 @@ function formatTime(milliseconds: number): string {
 
 function timingRow(
   label: Node | string,
-  timing: Summary | undefined,
+  timing: Timing | undefined,
   className?: string,
 ): HTMLElement {
   return row(
@@ -69,7 +70,7 @@ export class ProfilerCard {
   record(times: FrameTimes): void {
     if (this.frames.push(times) > FRAMES_KEPT) this.frames.shift();
     if (!this.world || !this.card.open) return;
-    this.graph.add(readProfile(this.world, 1).systems.map((system) => system.last));
+    this.graph.add(readProfile(this.world, 1).systems.map((system) => system.mean));
   }
 
   showTable(): void {
@@ -90,8 +91,8 @@ export class ProfilerCard {
     );
   }
 
-  private report(): Profile & Record<'drawing' | 'gpu' | 'frame', Summary | undefined> {
-    const over = (part: 'draw' | 'gpu' | 'interval'): Summary | undefined =>
+  private report(): Profile & Record<'drawing' | 'gpu' | 'frame', Timing | undefined> {
+    const over = (part: 'draw' | 'gpu' | 'interval'): Timing | undefined =>
       summarise(this.frames.map((times) => times[part]));
     return {
       ...readProfile(this.world!, FRAMES_KEPT),

@@ -1,13 +1,7 @@
-/** Milliseconds. */
-export interface Summary {
-  readonly mean: number;
-  readonly median: number;
-  readonly p95: number;
-  readonly max: number;
-}
+import type { Timing } from 'surefoot';
 
 /** Undefined samples are skipped, and without any there is no summary. */
-export function summarise(samples: readonly (number | undefined)[]): Summary | undefined {
+export function summarise(samples: readonly (number | undefined)[]): Timing | undefined {
   const sorted = samples.filter((sample) => sample !== undefined).sort((a, b) => a - b);
   if (sorted.length === 0) return undefined;
   const at = (share: number): number => sorted[Math.ceil(share * sorted.length) - 1];
