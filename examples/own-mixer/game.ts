@@ -1,15 +1,15 @@
 // A small game that knows nothing of feet: three's mixer, and Rapier's character controller.
 import RAPIER from '@dimforge/rapier3d-compat';
-import { buildCourse } from 'surefoot';
+import { buildCourse, loadMannequin } from 'surefoot';
 import { addLevelColliders } from 'surefoot/rapier';
+import { buildModel } from 'surefoot/three';
 import * as THREE from 'three';
-import { buildMannequin } from '../../src/assets/mannequin/index.ts';
 
 const SPEED = 1.3;
 const HALF_HEIGHT = 0.9;
 
 /** Stands in for `await new GLTFLoader().loadAsync('hero.glb')`. */
-export const gltf = buildMannequin();
+export const gltf = buildModel(await loadMannequin());
 export const hero = gltf.scene;
 export const mixer = new THREE.AnimationMixer(hero);
 const [idle, walk] = ['idle', 'walk'].map((name) =>

@@ -1,5 +1,5 @@
 import { analyseLocomotion, type LocomotionOptions } from '../feet/analyse-locomotion.ts';
-import type { Character } from '../rig/character.ts';
+import { createCharacter, type Character } from '../rig/character.ts';
 import type { Clip } from '../rig/clip.ts';
 import type { Rig } from '../rig/rig.ts';
 import { figureOf, type Figure } from './figure.ts';
@@ -82,5 +82,6 @@ export async function buildCharacter(
       figure,
       actions.map(([lent]) => lent),
     );
-  return { name, rig, meshes, clips, locomotion, warnings: [...warnings, ...analysis.warnings] };
+  const allWarnings = [...warnings, ...analysis.warnings];
+  return createCharacter({ name, rig, meshes, clips, locomotion, warnings: allWarnings });
 }

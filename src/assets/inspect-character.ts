@@ -1,5 +1,5 @@
 import { analyseGait } from '../feet/analyse-gait.ts';
-import type { Character } from '../rig/character.ts';
+import { checkCharacter, type Character } from '../rig/character.ts';
 import type { Contacts, Gait } from '../rig/gait.ts';
 import type { HumanoidBone } from '../rig/rig.ts';
 import { HUMANOID_BONES, SIDES } from './humanoid/bones.ts';
@@ -65,8 +65,16 @@ function reportGait({ speed, direction, period, flight, steps: [left, right] }: 
   };
 }
 
-/** Describes a character. It measures the feet in every clip, so it is not for each frame. */
+const reports = new WeakMap<Character, CharacterReport>();
+
+/** Describes a character. The first call measures the feet in every clip, which takes a moment. */
 export function inspectCharacter(character: Character): CharacterReport {
+  checkCharacter(character);
+  if (!reports.has(character)) reports.set(character, reportOn(character));
+  return reports.get(character)!;
+}
+
+function reportOn(character: Character): CharacterReport {
   const { name, rig, meshes, clips, locomotion, warnings } = character;
   const { names, humanoid } = rig;
   const points = pointsOf(rig, rig.rest);

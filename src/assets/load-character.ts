@@ -1,6 +1,6 @@
 import type { mat4 } from 'gl-matrix';
 import type { LocomotionOptions } from '../feet/analyse-locomotion.ts';
-import type { Character } from '../rig/character.ts';
+import { createCharacter, type Character } from '../rig/character.ts';
 import type { Clip } from '../rig/clip.ts';
 import { modelMatrices } from '../rig/evaluate.ts';
 import { buildCharacter, mannequinModel, rigOf, ROLES } from './build-character.ts';
@@ -70,7 +70,7 @@ async function assemble(
   const character = await blaming(model.name, () =>
     buildCharacter({ name, figure, clips, firstSupplied }, options, warnings),
   );
-  rememberNodes(character.rig, model.scene, figure.jointOf);
+  rememberNodes(character.rig, 'loaded', model.scene, figure.jointOf);
   return character;
 }
 
@@ -118,13 +118,13 @@ export async function loadUnanalysed(
   const figure = figureOf(model, {}, new Set());
   const { meshes, clips } = figure;
   const locomotion = { idle: -1, walk: -1, run: -1, gaits: [], soles: [] };
-  const character = {
+  const character = createCharacter({
     name: model.name,
     rig: rigOf(figure),
     meshes,
     clips,
     locomotion,
     warnings: [],
-  };
+  });
   return { character, normalising: modelMatrices(figure, figure.rest)[ORIGIN], model };
 }

@@ -4,7 +4,14 @@ import type { Rig } from '../rig/rig.ts';
 import { listNodes, spelledName } from './convert/nodes.ts';
 
 /** From a node's path to its joint. A joint's own node comes before any copies of it. */
-const sources = new WeakMap<Rig, ReadonlyMap<string, number>>();
+type Joints = ReadonlyMap<string, number>;
+/** The model that a rig was loaded from, and the one that was built from it. */
+type Source = 'loaded' | 'built';
+
+/** In place of a joint, for a root that lies above them all. */
+export const CHARACTER_SPACE = -1;
+
+const sources = new WeakMap<Rig, Partial<Record<Source, Joints>>>();
 
 /** Names may repeat or be missing, so each is counted among its siblings. */
 function pathsUnder(root: Object3D): Map<Object3D, string> {
@@ -22,20 +29,25 @@ function pathsUnder(root: Object3D): Map<Object3D, string> {
 
 export function rememberNodes(
   rig: Rig,
+  source: Source,
   root: Object3D,
   jointOf: ReadonlyMap<Object3D, number>,
 ): void {
   const paths = pathsUnder(root);
-  sources.set(rig, new Map(Array.from(jointOf, ([node, joint]) => [paths.get(node) ?? '', joint])));
+  const joints = new Map(Array.from(jointOf, ([node, joint]) => [paths.get(node) ?? '', joint]));
+  sources.set(rig, { ...sources.get(rig), [source]: joints });
 }
 
-/** The joint of each node that has one, in the model that the rig came from or in a copy of it. */
+/** The joint of each node that has one, in a remembered model or in a copy of it. */
 export function findNodes(rig: Rig, root: Object3D): Map<Object3D, number> {
   const nodes = new Map(Array.from(pathsUnder(root), ([node, path]) => [path, node]));
-  const found = new Map<Object3D, number>();
-  for (const [path, joint] of sources.get(rig) ?? []) {
-    const node = nodes.get(path);
-    if (node) found.set(node, joint);
-  }
-  return found;
+  const [loaded, built] = (['loaded', 'built'] as const).map((source) => {
+    const found = new Map<Object3D, number>();
+    for (const [path, joint] of sources.get(rig)?.[source] ?? []) {
+      const node = nodes.get(path);
+      if (node) found.set(node, joint);
+    }
+    return found;
+  });
+  return built.size > loaded.size ? built : loaded;
 }

@@ -28,7 +28,7 @@ export interface Components {
    */
   readonly IkTarget: {
     readonly goals: number;
-    /** An index into the rig's joints; -1 where there is no goal. */
+    /** An index into the character's `boneNames`; -1 where there is no goal. */
     bone: Int32Array;
     /** x, y and z in the world, from `3 * index`. */
     position: Float64Array;

@@ -21,16 +21,29 @@ export interface CharacterMesh {
   readonly material: object;
 }
 
-/**
- * A kind of character: immutable data that any number of worlds and entities can share. `rig`,
- * `meshes`, `locomotion` and the clips' tracks are the engine's own, and their layout may change.
- */
+/** A kind of character: immutable data that any number of worlds and entities can share. */
 export interface Character {
   readonly name: string;
-  readonly rig: Rig;
-  readonly meshes: readonly CharacterMesh[];
+  /** Of the mesh at rest, in metres. */
+  readonly height: number;
+  /** As its file spells them, parents first. A bone's index is its place here. */
+  readonly boneNames: readonly string[];
   readonly clips: readonly Clip[];
-  readonly locomotion: Locomotion;
   /** What the importer had to guess or leave out, and what to do about it. */
   readonly warnings: readonly string[];
+  /** @internal */
+  readonly rig: Rig;
+  /** @internal */
+  readonly meshes: readonly CharacterMesh[];
+  /** @internal */
+  readonly locomotion: Locomotion;
+}
+
+export function createCharacter(parts: Omit<Character, 'height' | 'boneNames'>): Character {
+  return { ...parts, height: parts.rig.height, boneNames: parts.rig.names };
+}
+
+export function checkCharacter(character: Character): void {
+  if (character?.rig) return;
+  throw new TypeError('That is not a character. Pass what `await loadCharacter()` gave.');
 }

@@ -15,5 +15,6 @@ export interface Clip {
   readonly name: string;
   /** Seconds; zero for a single pose. */
   readonly duration: number;
+  /** @internal */
   readonly tracks: readonly Track[];
 }

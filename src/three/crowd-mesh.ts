@@ -10,7 +10,7 @@ import {
   type Material,
   type WebGLRenderer,
 } from 'three';
-import type { Character } from '../rig/character.ts';
+import { checkCharacter, type Character } from '../rig/character.ts';
 import { isDisposed, stateOf, type World } from '../world/state.ts';
 import { poseStale } from '../world/update.ts';
 import { crowdGeometry } from './crowd-geometry.ts';
@@ -101,8 +101,7 @@ export class CrowdMesh extends ViewDependent {
       throw new RangeError(`pixelError must be a number of pixels, 0 or more, not ${pixelError}.`);
     }
     stateOf(world);
-    if (!character?.rig)
-      throw new TypeError('That is not a character. Pass what `await loadCharacter()` gave.');
+    checkCharacter(character);
     this.name = character.name;
     this.castShadow = this.receiveShadow = true;
     this.world = world;
@@ -129,6 +128,7 @@ export class CrowdMesh extends ViewDependent {
     this.clear().removeFromParent();
   }
 
+  /** @internal */
   protected fitTo(camera: Camera): void {
     const alive = !isDisposed(this.world);
     this.unpackedFor = camera;

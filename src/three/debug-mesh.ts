@@ -97,6 +97,7 @@ export class DebugMesh extends ViewDependent {
     this.removeFromParent();
   }
 
+  /** @internal */
   protected fitTo(camera: Camera): void {
     this.spheres.visible = this.strips.visible = false;
     if (isDisposed(this.world)) return;

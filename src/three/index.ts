@@ -1,3 +1,4 @@
+export { buildModel } from './build-model.ts';
 export { CrowdMesh, type CrowdMeshOptions, type CrowdStats } from './crowd-mesh.ts';
 export { DebugMesh, type DebugMeshOptions } from './debug-mesh.ts';
 export { linkModel, type LinkOptions } from './link-model.ts';

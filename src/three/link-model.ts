@@ -49,9 +49,9 @@ function serve(world: World, link: Link): () => void {
 
 /**
  * Makes every `update` place and pose an ordinary three.js model as this character: the object that
- * the character was loaded from, a clone of it, or the scene of the same file. With a `mixer`, the
- * pose is the mixer's, fitted to the ground. It gives a function that lets the model go again, as
- * `despawn` and `disposeWorld` do.
+ * the character was loaded from, the scene of the same file or of `buildModel`, or a clone of one.
+ * With a `mixer`, the pose is the mixer's, fitted to the ground. It gives a function that lets the
+ * model go again, as `despawn` and `disposeWorld` do.
  */
 export function linkModel(
   world: World,

@@ -3,7 +3,7 @@
 import { Matrix4, Quaternion, Vector3, type Object3D } from 'three';
 import { listNodes } from '../assets/convert/nodes.ts';
 import { isAddedHand } from '../assets/humanoid/hands.ts';
-import { findNodes } from '../assets/source-nodes.ts';
+import { CHARACTER_SPACE, findNodes } from '../assets/source-nodes.ts';
 import type { Character } from '../rig/character.ts';
 import { modelMatrices } from '../rig/evaluate.ts';
 import { JOINT_STRIDE, ROTATION, SCALE, TRANSLATION, type Rig } from '../rig/rig.ts';
@@ -30,7 +30,7 @@ function checkFound({ name, rig }: Character, joints: ReadonlySet<number>): void
   if (missing === undefined) return;
   throw new Error(
     `The model has no bone "${rig.names[missing]}" where ${name} has one. Pass the object that the ` +
-      'character was loaded from, a clone of it, or the scene of the same file.',
+      'character was loaded from, the scene of the same file or of buildModel, or a clone of one.',
   );
 }
 
@@ -64,7 +64,9 @@ export class ModelPose {
       const was = { matrix: node.matrix.clone(), matrixAutoUpdate };
       bound.set(node, { node, joint, parent, matrix: new Matrix4(), was });
     }
-    for (const [node, joint] of jointOf) this.originals[joint] ??= bound.get(node);
+    for (const [node, joint] of jointOf) {
+      if (joint !== CHARACTER_SPACE) this.originals[joint] ??= bound.get(node);
+    }
     this.rig = rig;
     this.bindings = [...bound.values()];
     this.rest = modelMatrices(rig, rig.rest).map((matrix) => new Matrix4().fromArray(matrix));
@@ -75,6 +77,7 @@ export class ModelPose {
   read(): Float32Array {
     const { originals, pose, rest, rig } = this;
     for (const { node, joint, parent, matrix } of this.bindings) {
+      if (joint === CHARACTER_SPACE) continue;
       if (!parent) matrix.copy(rest[joint]);
       else matrix.compose(node.position, node.quaternion, node.scale).premultiply(parent.matrix);
     }
@@ -107,7 +110,7 @@ export class ModelPose {
    */
   write(fill: (out: Matrix4, joint: number) => void, placement: Matrix4, overlay: boolean): void {
     for (const { node, joint, parent, matrix } of this.bindings) {
-      fill(matrix, joint);
+      if (joint !== CHARACTER_SPACE) fill(matrix, joint);
       if (parent) local.copy(parent.matrix).invert().multiply(matrix);
       else local.multiplyMatrices(placement, matrix);
       if (!parent && node.parent) {

@@ -14,15 +14,20 @@ export abstract class ViewDependent extends Object3D {
     });
   }
 
+  /** @internal */
   protected abstract fitTo(camera: Camera): void;
 
+  /** @internal */
   protected root(): Object3D {
     let root = this.parent ?? this;
     while (root.parent) root = root.parent;
     return root;
   }
 
-  /** WebGPURenderer draws each shadow as a render of its own, inside the main one. */
+  /**
+   * WebGPURenderer draws each shadow as a render of its own, inside the main one.
+   * @internal
+   */
   protected inNestedShadowPass(): boolean {
     const override = (this.root() as Partial<Scene>).overrideMaterial;
     return Boolean(override && 'isShadowPassMaterial' in override && override.isShadowPassMaterial);

@@ -6,7 +6,7 @@ import { ensurePosed } from './update.ts';
 /**
  * A bone's final transform in the world, as a column-major 4x4 matrix; three's `Matrix4.elements`
  * can be the `out`. Name the bone as its file does, or by its part, such as `rightHand`,
- * or by its index in `character.rig.names`.
+ * or by its index in `character.boneNames`.
  */
 export function boneMatrix(
   world: World,

@@ -4,7 +4,7 @@ import { isLive, partsOf, uploadGround, type Ground } from '../ground/ground.ts'
 import type { IkSolver } from '../ik/types.ts';
 import { SOLVER_CODES } from '../ik/upload.ts';
 import type { Vec3 } from '../math/types.ts';
-import type { Character } from '../rig/character.ts';
+import { checkCharacter, type Character } from '../rig/character.ts';
 import { AFFINE_BYTES, LAYOUT, TRACKS } from '../wasm/generated.ts';
 import { checkChoice, checkFinite, checkPositive, checkVector } from './checks.ts';
 import { FEET_MODES, place, type FeetMode } from './commands.ts';
@@ -87,9 +87,7 @@ export function spawn(world: World, character: Character, options: SpawnOptions 
 }
 
 function checkSpawn(character: Character, options: SpawnOptions): void {
-  if (!character?.rig) {
-    throw new TypeError('That is not a character. Pass what `await loadCharacter()` gave.');
-  }
+  checkCharacter(character);
   for (const name of ['position', 'tint'] as const) checkVector(name, options[name] ?? [0, 0, 0]);
   for (const name of ['heading', 'phase'] as const) checkFinite(name, options[name] ?? 0);
   for (const name of ['scale', 'walkSpeed', 'runSpeed', 'stepHeight'] as const) {

@@ -1,6 +1,5 @@
 // Which crowd sizes to try, and in what order.
-import type { Timing } from 'surefoot';
-import type { Counts } from 'surefoot';
+import type { Counts, Timing } from 'surefoot';
 
 export const FRAME_BUDGET = 1000 / 60;
 /** Allows for a 59.94 Hz screen and a stray dropped frame. */

@@ -1,5 +1,6 @@
 import { loadCharacter, loadMannequin, type Character } from 'surefoot';
-import { Group, type Material, type Object3D } from 'three';
+import { Group, type Object3D } from 'three';
+import { materialsOf } from '../play/model.ts';
 import type { App } from '../shell/app.ts';
 import { element } from '../shell/dom.ts';
 import { showError, showNote, showProgress, type Progress } from '../shell/notices.ts';
@@ -108,7 +109,7 @@ export class Files {
     if (level) showNote(`${level.name} is now the level.`);
     if (character) {
       this.recipe = recipe;
-      for (const { material } of before.meshes) disposeMaterial(material as Material);
+      materialsOf(before).forEach(disposeMaterial);
       const { name, clips, warnings } = character;
       const advice =
         warnings.length > 0 ? ` Inspect it to read its warnings (${warnings.length}).` : '';

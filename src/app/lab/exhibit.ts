@@ -11,7 +11,7 @@ import {
 import type { DebugOptions, GoalReport, Vec3, World } from 'surefoot';
 import { CrowdMesh, DebugMesh } from 'surefoot/three';
 import { type Group, Vector3 } from 'three';
-import { isTextured } from '../play/arena.ts';
+import { isTextured } from '../play/model.ts';
 import { byId, element } from '../shell/dom.ts';
 import type { Scene } from '../shell/scene.ts';
 
@@ -71,7 +71,7 @@ export class Exhibit {
     scene.afterDraw.push(() => {
       const { x, y, z } = position
         .clone()
-        .addScaledVector(LABEL_AT, character.rig.height)
+        .addScaledVector(LABEL_AT, character.height)
         .project(camera);
       label.hidden = !stand.visible || Math.abs(z) > 1;
       Object.assign(label.style, { left: `${50 + 50 * x}%`, top: `${50 - 50 * y}%` });

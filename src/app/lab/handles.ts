@@ -52,7 +52,7 @@ export class Handles {
   constructor(scene: Scene) {
     const { camera, renderer } = scene.shell.stage;
     const canvas = renderer.domElement;
-    this.geometry = new SphereGeometry(RADIUS * scene.content.character.rig.height);
+    this.geometry = new SphereGeometry(RADIUS * scene.content.character.height);
     // Made first, so that it hears a press before the camera's controls do.
     this.drag = new DragControls([], camera, canvas);
     this.orbit = new OrbitControls(camera, canvas);

@@ -1,3 +1,4 @@
+import { inspectCharacter } from 'surefoot';
 import { Group, Mesh, MeshStandardMaterial, PlaneGeometry, Vector3 } from 'three';
 import type { Scene } from '../shell/scene.ts';
 import { addSetting } from '../shell/settings.ts';
@@ -27,11 +28,11 @@ const NEEDED = [
 ] as const;
 
 export async function setUpLab(scene: Scene): Promise<void> {
-  const { name, rig } = scene.content.character;
-  const missing = NEEDED.filter((part) => rig.humanoid[part] === undefined);
+  const { name, height, bones } = inspectCharacter(scene.content.character);
+  const missing = NEEDED.filter((part) => bones[part] === undefined);
   if (missing.length > 0)
     throw new Error(`${name}: the lab needs a humanoid, and found no ${missing.join(', ')}.`);
-  const scaled = (place: Vector3): Vector3 => place.clone().multiplyScalar(rig.height);
+  const scaled = (place: Vector3): Vector3 => place.clone().multiplyScalar(height);
 
   const plane = new PlaneGeometry(FLOOR_SIZE, FLOOR_SIZE).rotateX(-Math.PI / 2);
   const floor = withGrid(
@@ -71,6 +72,6 @@ export async function setUpLab(scene: Scene): Promise<void> {
   scene.onKey('KeyR', 'reset', () => resets.forEach((reset) => reset()));
   scene.beforeDraw.push(() => {
     handles.orbit.update();
-    stage.lightAround(new Vector3(), 3 * rig.height);
+    stage.lightAround(new Vector3(), 3 * height);
   });
 }

@@ -35,7 +35,7 @@ export async function addPoser(
   stand: Group,
   position: Vector3,
 ): Promise<() => void> {
-  const { height } = scene.content.character.rig;
+  const { height } = scene.content.character;
   const exhibit = await Exhibit.create(scene, 'Full body', {
     stand,
     position,

@@ -31,7 +31,7 @@ export async function addSolverRow(
   handles: Handles,
   stand: Group,
 ): Promise<() => void> {
-  const { height } = scene.content.character.rig;
+  const { height } = scene.content.character;
   const exhibits: Exhibit[] = [];
   for (const [index, [, title, tint]] of SOLVERS.entries()) {
     const across = (index - (SOLVERS.length - 1) / 2) * SPACING * height;

@@ -1,11 +1,4 @@
-import {
-  createWorld,
-  groundFromMesh,
-  readCounts,
-  setView,
-  type Character,
-  type World,
-} from 'surefoot';
+import { createWorld, groundFromMesh, readCounts, setView, type World } from 'surefoot';
 import { CrowdMesh } from 'surefoot/three';
 import { MathUtils, type Object3D, type Vector3 } from 'three';
 import type { Scene } from '../shell/scene.ts';
@@ -54,11 +47,6 @@ export function addSpeedSettings({ gui, shell }: Scene): SpeedOptions {
     onChange,
   });
   return { lod: lod.value, threads: threads.value };
-}
-
-/** A strong tint would spoil such a character's own colours. */
-export function isTextured({ meshes }: Character): boolean {
-  return meshes.some(({ material }) => 'map' in material && material.map);
 }
 
 /** Uses the visitor's level, or else builds one. */

@@ -1,7 +1,8 @@
 // Measures the player's skinned feet against Rapier's copy of the level. It asks the engine only
 // where the bones are, not where it thinks the feet stand.
-import { boneMatrix, type Character } from 'surefoot';
-import { Matrix4, Vector3 } from 'three';
+import { boneMatrix, inspectCharacter } from 'surefoot';
+import { Matrix4, Vector3, type Bone, type Object3D, type Skeleton, type SkinnedMesh } from 'three';
+import { meshesOf, modelOf } from './model.ts';
 import type { Play } from './play.ts';
 import { DOWN } from './terrain.ts';
 
@@ -40,20 +41,21 @@ interface Sample {
 const level = (a: Vector3, b: Vector3): number => Math.hypot(a.x - b.x, a.z - b.z);
 
 /** The outermost vertices that an ankle or the joints below it carry: only they can touch first. */
-function footVertices({ rig, meshes }: Character, ankle: number): Vertex[] {
-  const inFoot = (joint: number): boolean =>
-    joint === ankle || (joint >= 0 && inFoot(rig.parents[joint]));
-  const vertices = meshes.flatMap(({ positions, slots, weights }) =>
-    Array.from({ length: positions.length / 3 }, (_, vertex) => vertex)
-      .filter((vertex) => inFoot(rig.slotJoints[slots[vertex * WEIGHTS]]))
+function footVertices(meshes: readonly SkinnedMesh[], ankle: Bone): Vertex[] {
+  const foot = new Set<Object3D>();
+  ankle.traverse((bone) => foot.add(bone));
+  const vertices = meshes.flatMap(({ geometry, skeleton }) => {
+    const { position, skinIndex, skinWeight } = geometry.attributes;
+    return Array.from({ length: position.count }, (_, vertex) => vertex)
+      .filter((vertex) => foot.has(skeleton.bones[skinIndex.getX(vertex)]))
       .map((vertex) => ({
-        position: new Vector3().fromArray(positions, 3 * vertex),
+        position: new Vector3().fromBufferAttribute(position, vertex),
         influences: Array.from({ length: WEIGHTS }, (_, i) => ({
-          slot: slots[vertex * WEIGHTS + i],
-          weight: weights[vertex * WEIGHTS + i],
+          slot: skinIndex.getComponent(vertex, i),
+          weight: skinWeight.getComponent(vertex, i),
         })).filter(({ weight }) => weight > 0),
-      })),
-  );
+      }));
+  });
   if (vertices.length <= MOST_VERTICES_PER_FOOT) return vertices;
   const extremes = Array.from({ length: MOST_VERTICES_PER_FOOT }, (_, i) => {
     // Directions that wind evenly over a sphere.
@@ -80,6 +82,7 @@ function slid(before: readonly Placed[], after: readonly Placed[]): number {
 
 export class FootMeter {
   private readonly play: Play;
+  private readonly skeleton: Skeleton;
   private readonly feet: Vertex[][];
   private samples: Sample[] = [];
   private last?: { readonly root: Vector3; readonly feet: Placed[][] };
@@ -88,7 +91,11 @@ export class FootMeter {
   constructor(play: Play) {
     const { character } = play.scene.content;
     this.play = play;
-    this.feet = character.rig.legs.map(({ ankle }) => footVertices(character, ankle));
+    const meshes = meshesOf(modelOf(character).scene);
+    this.skeleton = meshes[0].skeleton;
+    this.feet = inspectCharacter(character).legs.map(({ ankle }) =>
+      footVertices(meshes, this.skeleton.bones[character.boneNames.indexOf(ankle)]),
+    );
   }
 
   /** Metres that touching feet slid for each metre of the latest walking. */
@@ -127,10 +134,10 @@ export class FootMeter {
   }
 
   private skinMatrix(slot: number): Matrix4 {
-    const { world, player, scene } = this.play;
-    const { rig } = scene.content.character;
-    const bone = new Matrix4().fromArray(boneMatrix(world, player, rig.slotJoints[slot]));
-    return bone.multiply(new Matrix4().fromArray(rig.inverseBinds, 16 * slot));
+    const { world, player } = this.play;
+    const { bones, boneInverses } = this.skeleton;
+    const matrix = boneMatrix(world, player, bones.indexOf(bones[slot]));
+    return new Matrix4().fromArray(matrix).multiply(boneInverses[slot]);
   }
 
   private place({ position, influences }: Vertex, palette: Map<number, Matrix4>): Placed {

@@ -3,9 +3,10 @@ import RAPIER from '@dimforge/rapier3d';
 import { setMover, slotOf, spawn, teleport } from 'surefoot';
 import { groundFromRapier, moverFromRapier } from 'surefoot/rapier';
 import { Vector3 } from 'three';
-import { isTextured, type Arena } from './arena.ts';
+import type { Arena } from './arena.ts';
 import { CameraRig, type CameraPlacement } from './camera-rig.ts';
 import { addControls } from './controls.ts';
+import { isTextured } from './model.ts';
 import { PhysicsClock } from './physics-clock.ts';
 
 /** Picks the player out of a crowd. */
@@ -36,7 +37,7 @@ export function startPlay(
 ): Play {
   const { scene, world, terrain, start } = arena;
   const { character } = scene.content;
-  const { height } = character.rig;
+  const { height } = character;
   const player = spawn(world, character, {
     position: start.toArray(),
     tint: others.length > 0 && !isTextured(character) ? PLAYER_TINT : undefined,

@@ -1,6 +1,7 @@
 import { spawn, wander, type Character } from 'surefoot';
 import { Color, MathUtils, Vector3 } from 'three';
-import { isTextured, type Arena, type Grounds } from './arena.ts';
+import type { Arena, Grounds } from './arena.ts';
+import { isTextured } from './model.ts';
 import { spiralPoint } from './terrain.ts';
 
 const SQUARE_METRES_EACH = 4;

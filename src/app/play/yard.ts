@@ -4,7 +4,7 @@ import { addPlatform, groundFromMesh, movePlatform, spawn, teleport, type Vec3 }
 import { BoxGeometry, CylinderGeometry, MathUtils, Mesh, MeshStandardMaterial } from 'three';
 import { Quaternion, Vector3, type BufferGeometry } from 'three';
 import { disposeMeshes, withGrid } from '../stage/grid.ts';
-import { isTextured } from './arena.ts';
+import { isTextured } from './model.ts';
 import type { Play } from './play.ts';
 
 interface Mechanism {

@@ -1,11 +1,13 @@
 import { Document, NodeIO, type Accessor, type GLTF, type Node } from '@gltf-transform/core';
-import type { Primitive, Skin, TypedArray, vec3, vec4 } from '@gltf-transform/core';
+import type { Primitive, Skin, TypedArray } from '@gltf-transform/core';
+import type { Bone, BufferGeometry, MeshStandardMaterial, SkinnedMesh } from 'three';
 import type { Character } from '../../index.ts';
+import { buildModel } from '../../three/index.ts';
 import { isFlipped, materialWriter } from './materials.ts';
-import { restOf, tracksOf } from './tracks.ts';
+import { tracksOf } from './tracks.ts';
 import { MATRIX_STRIDE, type Recording } from './walk.ts';
 
-type Mesh = Character['meshes'][number];
+type Mesh = SkinnedMesh<BufferGeometry, MeshStandardMaterial>;
 
 const WEIGHTS_PER_VERTEX = 4;
 
@@ -16,20 +18,23 @@ export async function encodeGlb(character: Character, recording: Recording): Pro
   const scene = document.createScene(character.name);
   document.getRoot().setDefaultScene(scene);
 
-  const { names, parents } = character.rig;
-  const joints = names.map((name, joint) =>
+  const meshes = buildModel(character).scene.getObjectsByProperty('isSkinnedMesh', true) as Mesh[];
+  const { bones } = meshes[0].skeleton;
+  const joints = character.boneNames.map((name, joint) =>
     document
       .createNode(name)
-      .setTranslation(restOf(character, joint, 'translation') as vec3)
-      .setRotation(restOf(character, joint, 'rotation') as vec4)
-      .setScale(restOf(character, joint, 'scale') as vec3),
+      .setTranslation(bones[joint].position.toArray())
+      .setRotation(bones[joint].quaternion.toArray())
+      .setScale(bones[joint].scale.toArray()),
   );
-  parents.forEach((parent, joint) => (joints[parent] ?? scene).addChild(joints[joint]));
+  joints.forEach((node, joint) => {
+    (joints[bones.indexOf(bones[joint].parent as Bone)] ?? scene).addChild(node);
+  });
 
   const materialOf = materialWriter(document);
-  const skinOf = skinWriter(document, character, joints);
-  for (const mesh of character.meshes) {
-    const primitive = primitiveOf(document, character, mesh).setMaterial(materialOf(mesh.material));
+  const skinOf = skinWriter(document, joints);
+  for (const mesh of meshes) {
+    const primitive = primitiveOf(document, mesh).setMaterial(materialOf(mesh.material));
     const shape = document.createMesh(mesh.name).addPrimitive(primitive);
     scene.addChild(document.createNode(mesh.name).setMesh(shape).setSkin(skinOf(mesh)));
   }
@@ -38,7 +43,7 @@ export async function encodeGlb(character: Character, recording: Recording): Pro
   const times = Float32Array.from(recording.frames, (_, frame) => frame / recording.fps);
   const input = accessorOf(document, 'SCALAR', times);
   joints.forEach((node, joint) => {
-    for (const { part, values } of tracksOf(character, joint, recording)) {
+    for (const { part, values } of tracksOf(bones, joint, recording)) {
       const output = accessorOf(document, part === 'rotation' ? 'VEC4' : 'VEC3', values);
       const sampler = document.createAnimationSampler().setInput(input).setOutput(output);
       const channel = document.createAnimationChannel().setTargetNode(node).setTargetPath(part);
@@ -53,19 +58,29 @@ function accessorOf(document: Document, type: GLTF.AccessorType, array: TypedArr
   return document.createAccessor('', buffer).setType(type).setArray(array);
 }
 
+function valuesOf({ geometry }: Mesh, attribute: string): Float32Array<ArrayBuffer> {
+  return Float32Array.from(geometry.attributes[attribute]?.array ?? []);
+}
+
+/** A skeleton lists a bone again for each further way in which it is bound. */
+function jointsOf({ skeleton: { bones } }: Mesh): number[] {
+  return bones.map((bone) => bones.indexOf(bone));
+}
+
 /** Meshes share a skin, unless they bind some joint differently. */
-function skinWriter(document: Document, { rig }: Character, joints: Node[]): (mesh: Mesh) => Skin {
+function skinWriter(document: Document, joints: Node[]): (mesh: Mesh) => Skin {
   const skins = new Map<string, Skin>();
-  return ({ slots, weights }) => {
+  return (mesh) => {
+    const [slots, weights] = [valuesOf(mesh, 'skinIndex'), valuesOf(mesh, 'skinWeight')];
     const extra = [...new Set(slots.filter((slot, i) => slot >= joints.length && weights[i] > 0))];
     const key = extra.sort((a, b) => a - b).join();
     const known = skins.get(key);
     if (known) return known;
 
-    const binds = rig.inverseBinds.slice(0, joints.length * MATRIX_STRIDE);
-    for (const slot of extra) {
-      const bind = rig.inverseBinds.subarray(slot * MATRIX_STRIDE, (slot + 1) * MATRIX_STRIDE);
-      binds.set(bind, rig.slotJoints[slot] * MATRIX_STRIDE);
+    const binds = new Float32Array(joints.length * MATRIX_STRIDE);
+    const jointOf = jointsOf(mesh);
+    for (const slot of [...joints.keys(), ...extra]) {
+      mesh.skeleton.boneInverses[slot].toArray(binds, jointOf[slot] * MATRIX_STRIDE);
     }
     // Rounding may have touched the last row, which glTF wants exact.
     for (let at = 0; at < binds.length; at += MATRIX_STRIDE) {
@@ -78,36 +93,39 @@ function skinWriter(document: Document, { rig }: Character, joints: Node[]): (me
   };
 }
 
-function primitiveOf(document: Document, character: Character, mesh: Mesh): Primitive {
+function primitiveOf(document: Document, mesh: Mesh): Primitive {
   const primitive = document.createPrimitive();
-  const set = (name: string, type: GLTF.AccessorType, array?: TypedArray): unknown =>
-    array && primitive.setAttribute(name, accessorOf(document, type, array));
-  const { joints, weights } = influencesOf(character, mesh);
+  const set = (name: string, type: GLTF.AccessorType, array: TypedArray): unknown =>
+    array.length > 0 && primitive.setAttribute(name, accessorOf(document, type, array));
+  const { joints, weights } = influencesOf(mesh);
   const flipped = isFlipped(mesh.material);
-  set('POSITION', 'VEC3', mesh.positions.slice());
-  set('NORMAL', 'VEC3', unitNormals(mesh.normals));
+  set('POSITION', 'VEC3', valuesOf(mesh, 'position'));
+  set('NORMAL', 'VEC3', unitNormals(valuesOf(mesh, 'normal')));
   set(
     'TEXCOORD_0',
     'VEC2',
-    mesh.uvs?.map((value, i) => (flipped && i % 2 ? 1 - value : value)),
+    valuesOf(mesh, 'uv').map((value, i) => (flipped && i % 2 ? 1 - value : value)),
   );
   set(
     'COLOR_0',
     'VEC3',
-    mesh.colors?.map((value) => Math.min(Math.max(value, 0), 1)),
+    valuesOf(mesh, 'color').map((value) => Math.min(Math.max(value, 0), 1)),
   );
   set('JOINTS_0', 'VEC4', joints);
   set('WEIGHTS_0', 'VEC4', weights);
-  return primitive.setIndices(accessorOf(document, 'SCALAR', mesh.indices.slice()));
+  return primitive.setIndices(
+    accessorOf(document, 'SCALAR', Uint32Array.from(mesh.geometry.index!.array)),
+  );
 }
 
 /** glTF wants each joint once in a vertex, and joint 0 where there is no weight. */
-function influencesOf({ rig }: Character, mesh: Mesh): { joints: TypedArray; weights: TypedArray } {
-  const joints = new Uint16Array(mesh.slots.length);
-  const weights = new Float32Array(mesh.slots.length);
-  mesh.weights.forEach((weight, i) => {
+function influencesOf(mesh: Mesh): { joints: TypedArray; weights: TypedArray } {
+  const [slots, jointOf] = [valuesOf(mesh, 'skinIndex'), jointsOf(mesh)];
+  const joints = new Uint16Array(slots.length);
+  const weights = new Float32Array(slots.length);
+  valuesOf(mesh, 'skinWeight').forEach((weight, i) => {
     if (weight === 0) return;
-    const joint = rig.slotJoints[mesh.slots[i]];
+    const joint = jointOf[slots[i]];
     let place = i - (i % WEIGHTS_PER_VERTEX);
     while (weights[place] > 0 && joints[place] !== joint) place++;
     joints[place] = joint;

@@ -1,10 +1,8 @@
-import { Matrix4, Quaternion, Vector3 } from 'three';
-import type { Character } from '../../index.ts';
+import { Matrix4, Quaternion, Vector3, type Bone } from 'three';
 import { MATRIX_STRIDE, type Recording } from './walk.ts';
 
-/** Where each part of a joint's transform lies among its floats in `rig.rest`. */
-const PARTS = { translation: [0, 3], rotation: [3, 7], scale: [7, 10] } as const;
-const JOINT_STRIDE = 10;
+/** glTF's name for each part of a transform, and three's. */
+const PARTS = { translation: 'position', rotation: 'quaternion', scale: 'scale' } as const;
 /** Less than this, in metres or as a ratio, is rounding and no motion. */
 const STILL = 5e-6;
 
@@ -16,22 +14,17 @@ export interface RecordedTrack {
   readonly values: Float32Array<ArrayBuffer>;
 }
 
-export function restOf({ rig }: Character, joint: number, part: Part): number[] {
-  const [start, end] = PARTS[part];
-  return [...rig.rest.subarray(joint * JOINT_STRIDE + start, joint * JOINT_STRIDE + end)];
-}
-
 /** A joint's motion relative to its parent, without the parts that stay as they are at rest. */
 export function tracksOf(
-  character: Character,
+  bones: readonly Bone[],
   joint: number,
   { frames }: Recording,
 ): RecordedTrack[] {
-  const parent = character.rig.parents[joint];
+  const bone = bones[joint];
+  const parent = bones.indexOf(bone.parent as Bone);
   const keys: Record<Part, number[]> = { translation: [], rotation: [], scale: [] };
   const [above, local] = [new Matrix4(), new Matrix4()];
-  const translation = new Vector3().fromArray(restOf(character, joint, 'translation'));
-  const rotation = new Quaternion().fromArray(restOf(character, joint, 'rotation'));
+  const [translation, rotation] = [bone.position.clone(), bone.quaternion.clone()];
   const [scale, next] = [new Vector3(), new Quaternion()];
   let metresPerUnit = 0;
 
@@ -52,7 +45,7 @@ export function tracksOf(
   }
 
   return (Object.keys(PARTS) as Part[]).flatMap((part) => {
-    const rest = restOf(character, joint, part);
+    const rest = [...bone[PARTS[part]]];
     const still = STILL * (part === 'translation' ? 1 / metresPerUnit : Math.hypot(...rest));
     const moves = keys[part].some((value, i) => Math.abs(value - rest[i % rest.length]) > still);
     // The root always has tracks, as an animation may not be empty.

@@ -61,7 +61,7 @@ export async function recordWalk(character: Character, walk: Walk): Promise<Reco
   const zone = walk['no-go'];
   if (zone) await stageZone(world, zone, walk.scenery);
   const blow = walk.hit && (await stageHit(world, id, walk.hit, walk.scenery));
-  const joints = character.rig.names.length;
+  const joints = character.boneNames.length;
   const frames: Float64Array[] = [];
   let [hasArrived, hasGivenUp] = [false, false];
   const tick = (): void => {

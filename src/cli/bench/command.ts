@@ -54,7 +54,7 @@ export const bench = defineCommand({
     }
     clearProgress();
 
-    const joints = character.rig.names.length;
+    const joints = character.boneNames.length;
     const machine = `${cpus()[0]?.model ?? process.arch}, Node ${process.versions.node}`;
     const setting = { character: character.name, joints, ticks, ground, threads, lod, machine };
     const warnings = [

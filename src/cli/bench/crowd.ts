@@ -1,6 +1,6 @@
 import { PerspectiveCamera, type Camera } from 'three';
-import { buildHills, createWorld, setView, spawn, update, wander } from '../../index.ts';
-import type { Character, World } from '../../index.ts';
+import { buildHills, createWorld, inspectCharacter, setView, spawn } from '../../index.ts';
+import { update, wander, type Character, type World } from '../../index.ts';
 import { groundOf } from '../inputs.ts';
 
 export const TICK = 1 / 60;
@@ -34,8 +34,8 @@ export async function createCrowd(character: Character, options: CrowdOptions): 
   const hills = buildHills(Math.min(columns * SPACING + 2 * ROAM, LARGEST_HILLS));
   const ground = await groundOf(hills, options.ground);
   const world = await createWorld({ capacity: characters, ground, seed: 1, threads });
-  const { gaits, walk } = character.locomotion;
-  const speed = STROLL * (gaits.find(({ clip }) => clip === walk)?.speed ?? 1);
+  const walk = inspectCharacter(character).clips.find(({ role }) => role === 'walk');
+  const speed = STROLL * (walk?.gait?.speed ?? 1);
   const along = (place: number): number => (place - (columns - 1) / 2) * SPACING;
   for (let index = 0; index < characters; index++) {
     const position = [along(index % columns), 0, along(Math.floor(index / columns))] as const;
