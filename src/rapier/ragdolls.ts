@@ -4,6 +4,7 @@ import { stateOf, type World } from '../world/state.ts';
 import { RapierDoll } from './doll.ts';
 import type { RagdollPhysics, RagdollRapier } from './ragdoll-types.ts';
 
+/** Settings for `enableRagdolls`. */
 export interface RagdollOptions {
   /** The most characters that are down at once; past it, a hit only staggers. The default is 16. */
   readonly max?: number;

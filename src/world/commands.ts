@@ -15,6 +15,7 @@ export type FeetMode = 'planted' | 'reactive' | 'off';
 
 export const FEET_MODES = { planted: FEET_PLANTED, reactive: FEET_REACTIVE, off: FEET_OFF };
 
+/** Settings for `moveTo`. */
 export interface MoveOptions {
   /** Metres a second on level ground. The default is the character's walk. */
   readonly speed?: number;
@@ -22,6 +23,7 @@ export interface MoveOptions {
   readonly via?: readonly Vec3[];
 }
 
+/** The circle that `wander` keeps to, and its pace. */
 export interface WanderOptions {
   readonly centre: Vec3;
   readonly radius: number;

@@ -23,6 +23,7 @@ const MOST_THREADS = 64;
 /** An id comes round again only after its slot has been reused 2 to this power times. */
 const VERSION_BITS = 12;
 
+/** Settings for `createWorld`. */
 export interface WorldOptions {
   /** The most characters that it can hold at once. The default is 1,000. */
   readonly capacity?: number;

@@ -7,6 +7,7 @@ import { FADE, checkPlay, clipNamed, loops, repeats, startPlaying, startTime } f
 import type { PlayOptions, Playing } from './play.ts';
 import { memberOf, stateOf, type Member, type World, type WorldState } from './state.ts';
 
+/** Settings for `playLayer`. */
 export interface LayerOptions extends PlayOptions {
   /** The bones that it moves, each with all that hang from it. The default is the upper body. */
   readonly mask?: string | readonly string[];

@@ -9,6 +9,7 @@ import { memberOf, stateOf, type World, type WorldState } from './state.ts';
 /** Seconds for which a jump that was asked for in the air waits for the ground. */
 const JUMP_PATIENCE = 0.12;
 
+/** Settings for `setMover`. */
 export interface MoverOptions {
   /** Radians. It cannot walk up anything steeper, and slides down it. The default is 46 degrees. */
   readonly slopeLimit?: number;

@@ -9,6 +9,7 @@ import { checkNotNegative, checkVector } from './checks.ts';
 import { memberOf, stateOf, type World, type WorldState } from './state.ts';
 import { ensurePosed } from './update.ts';
 
+/** Settings for `pick`. */
 export interface PickOptions {
   /** Metres. The default is no limit; pass the distance to the nearest wall to be stopped by it. */
   readonly maxDistance?: number;

@@ -7,6 +7,7 @@ import { memberOf, stateOf, type Member, type World, type WorldState } from './s
 
 export const FADE = 0.2;
 
+/** Settings for `play`. */
 export interface PlayOptions {
   /** The default is true. A clip that does not loop raises `finished`, and holds its last pose. */
   readonly loop?: boolean;

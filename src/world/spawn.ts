@@ -13,6 +13,7 @@ import { kindFor, releaseKind, type Kind } from './kinds.ts';
 import { whenNotPosing } from './pipeline.ts';
 import { memberOf, stateOf, type Member, type World, type WorldState } from './state.ts';
 
+/** Settings for `spawn`. */
 export interface SpawnOptions {
   /** It stands on the floor at or under this point, or else on the lowest one above. */
   readonly position?: Vec3;

@@ -15,6 +15,7 @@ export interface Chunk {
   setRotation(entity: number, bone: string, rotation: Quat): void;
 }
 
+/** A step of your own in the tick, for `addSystem`. */
 export interface System {
   readonly name: string;
   /**
