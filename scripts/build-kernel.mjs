@@ -14,6 +14,7 @@ const FLAGS = `-O3 --noAssert --runtime stub --enable simd --importMemory --noEx
 
 function sourceStamp() {
   const hash = createHash('sha256').update(readFileSync(import.meta.filename));
+  hash.update(readFileSync(join(import.meta.dirname, 'keep-in-locals.mjs')));
   const files = readdirSync(SOURCE, { recursive: true, encoding: 'utf8' });
   for (const file of files.filter((name) => name.endsWith('.ts')).toSorted()) {
     hash.update(file).update(readFileSync(join(SOURCE, file)));
@@ -61,6 +62,7 @@ function constantsOf(program) {
 
 async function compile() {
   const { default: asc } = await import('assemblyscript/asc');
+  const { keepInLocals } = await import('./keep-in-locals.mjs');
   const files = {};
   const facts = {};
   const { error } = await asc.main(
@@ -74,7 +76,8 @@ async function compile() {
       writeFile: (name, contents) => void (files[name] = contents),
       transforms: [
         class {
-          afterCompile() {
+          afterCompile(module) {
+            facts.features = module.getFeatures();
             facts.layouts = layoutsOf(this.program);
             facts.constants = constantsOf(this.program);
           }
@@ -86,7 +89,8 @@ async function compile() {
     console.error(`The kernel did not compile: ${error.message}`);
     process.exit(1);
   }
-  return { ...facts, binary: files['kernel.wasm'], declarations: files['kernel.d.ts'] };
+  const binary = keepInLocals(files['kernel.wasm'], facts.features);
+  return { ...facts, binary, declarations: files['kernel.d.ts'] };
 }
 
 const stamp = sourceStamp();

@@ -101,10 +101,10 @@ function soleShape(
   const ball = leg.toe < 0 ? tip : originOf(rest[leg.toe]);
   const hull = (origin: Vec3, points: readonly Vec3[]): number =>
     memory.copy(
-      // Four points to a vector, with the last one repeated to fill it.
+      // The last point is repeated to fill it.
       Float32Array.from({ length: 3 * HULL_POINTS }, (_, i) => {
-        const [point, axis] = [4 * Math.floor(i / 12) + (i % 4), (i >> 2) % 3];
-        return points[Math.min(point, points.length - 1)][axis] - origin[axis];
+        const point = points[Math.min(Math.floor(i / 3), points.length - 1)];
+        return point[i % 3] - origin[i % 3];
       }),
     );
   return {

@@ -1,3 +1,4 @@
+import { createStance, quadFields } from '../feet/leg-scratch.ts';
 import { Allocations } from '../wasm/allocations.ts';
 import {
   ARC_CHECKS,
@@ -30,21 +31,15 @@ export function scratchesOf({ scratch, crew }: WorldState): Scratch[] {
 /** The kernel must be attached to one afterwards. */
 export function createScratch({ heap, kernel }: Instance): Scratch {
   const memory = new Allocations(heap);
-  const frame = (): number => memory.create(LAYOUT.Frame);
-  const limb = () => ({ hip: frame(), knee: frame(), ankle: frame(), toe: frame() });
-  const benches = Array.from({ length: CHUNK }, () => ({
-    legs: memory.create(LAYOUT.Legs, {
-      pelvis: frame(),
-      limbs: memory.createEach(LAYOUT.Limb, [limb(), limb()]),
-      footbases: memory.allocate(2 * LAYOUT.Footbase.size),
-      goals: memory.allocate(2 * LAYOUT.LimbGoal.size),
-    }),
-  }));
+  const benches = Array.from({ length: CHUNK }, () => ({ legs: memory.create(LAYOUT.Legs) }));
+  const quads = Array.from({ length: CHUNK }, () => quadFields(memory));
   const due = memory.allocate(4 * PIECE);
   const address = memory.create(LAYOUT.Scratch, {
     due,
     ikWorkspace: memory.allocate(kernel.ikWorkspaceBytes()),
     benches: memory.createEach(LAYOUT.Bench, benches),
+    quads: memory.createEach(LAYOUT.Quad, quads),
+    stance: createStance(memory),
     limits: memory.allocate(16 * MOST_LIMITS),
     planner: memory.create(LAYOUT.Planner, {
       search: memory.create(LAYOUT.FootholdSearch),

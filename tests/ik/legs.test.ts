@@ -2,6 +2,7 @@ import { vec3 } from 'gl-matrix';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { createSolverKernel, readPose } from '../../bench/ik/bare-solve.ts';
 import { placeOf } from '../../bench/ik/goals.ts';
+import { createLimbGoal, limbFields } from '../../src/feet/leg-scratch.ts';
 import { uploadLegs } from '../../src/feet/upload-legs.ts';
 import { habitsOf } from '../../src/ik/humanoid.ts';
 import { restPoseOf } from '../../src/ik/rest-pose.ts';
@@ -47,20 +48,24 @@ function legOf(character, solver) {
   const { rig } = character;
   const memory = new Allocations(kernel.heap);
   const { limbs } = uploadLegs(memory, character);
-  const frames = Object.fromEntries(
-    ['hip', 'knee', 'ankle', 'toe'].map((part) => [part, memory.create(LAYOUT.Frame)]),
-  );
-  const limb = memory.create(LAYOUT.Limb, frames);
+  const limb = memory.create(LAYOUT.Limb, limbFields(memory));
+  const inFirstLane = (values) =>
+    memory.copy(Float32Array.from([...values].flatMap((value) => [value, 0, 0, 0])));
   const { positions, rotations } = restPoseOf(rig);
-  const pelvis = memory.create(LAYOUT.Frame, {
-    position: positions[rig.pelvis],
-    rotation: rotations[rig.pelvis],
-    scale: 1,
+  const pelvis = memory.create(LAYOUT.WideFrame, {
+    position: inFirstLane(positions[rig.pelvis]),
+    rotation: inFirstLane(rotations[rig.pelvis]),
+    scale: [1],
   });
   const { hip, knee, ankle } = rig.legs[0];
   return (offset, swivel = 0) => {
-    const upright = { ankleRotation: rotations[ankle], toeRotation: [0, 0, 0, 1] };
-    const goal = memory.create(LAYOUT.LimbGoal, { ankle: offset, swivel, ...upright });
+    const goal = createLimbGoal(memory);
+    kernel.heap.write(LAYOUT.LimbGoal, goal, {
+      ankle: inFirstLane(offset),
+      swivel: [swivel],
+      ankleRotation: inFirstLane(rotations[ankle]),
+      toeRotation: inFirstLane([0, 0, 0, 1]),
+    });
     const address = memory.copy(groupPose(rig.rest));
     kernel.kernel.solveLeg(limb, limbs, pelvis, goal, address, SOLVER_CODES[solver]);
     const pose = readPose(kernel, rig, address);

@@ -17,7 +17,7 @@ export class SoleShape {
   tip!: v128;
   /** The unit vector across the footprint. */
   left!: v128;
-  /** Rows of x, y and z for `HULL_POINTS` points: from the ankle, and from the ball. */
+  /** The x, y and z of `HULL_POINTS` points: from the ankle, and from the ball. */
   footHull!: usize;
   toeHull!: usize;
   length!: f32;

@@ -1,8 +1,7 @@
 // A pose that is to be held is made for the middle of its time, which halves its error.
 import { Actor, footOf } from '../actor/actor';
-import { Foot } from '../feet/records';
 import { Legs } from '../feet/legs';
-import { solveLegs } from '../feet/place';
+import { lookAtPresent } from '../feet/stance';
 import { baseAt, heightAt } from '../feet/swing';
 import { least, most } from '../math/scalar';
 import { add, addScaled, distance, facing, length, scale, subtract } from '../math/vector';
@@ -50,8 +49,8 @@ function travel(actor: Actor, side: i32, middle: v128, lead: f32): f32 {
   return most(distance(before, carried), distance(after, carried));
 }
 
-/** As `solveLegs`, for the middle of the hold, which it cuts short if the plan is too fast for it. */
-export function solveLegsAhead(actor: Actor, legs: Legs, pose: usize, dt: f32, tick: f32): void {
+/** Has the legs solved for the middle of the hold, which it cuts short if the plan is too fast. */
+export function lookAhead(actor: Actor, legs: Legs, tick: f32): void {
   const detail = actor.detail;
   const turning = turningSpeed(actor, actor.motion.turnRate);
   let lead = detail.lead;
@@ -68,40 +67,11 @@ export function solveLegsAhead(actor: Actor, legs: Legs, pose: usize, dt: f32, t
     lead = detail.hold / 2;
   }
   detail.footLead = lead;
-  if (lead > 0) solveWith(actor, legs, pose, dt, left, right);
-  else solveLegs(actor, legs, pose, dt);
-}
-
-/** Gives where the foot was. */
-// inline
-function swapFoot(foot: Foot, place: v128): v128 {
-  const was = withW(foot.base, foot.lift);
-  foot.base = withW(place, 0);
-  foot.lift = wOf(place);
-  return was;
-}
-
-/** The plan itself stays in the present. */
-// inline
-function solveWith(actor: Actor, legs: Legs, pose: usize, dt: f32, left: v128, right: v128): void {
-  const feet = actor.feet;
-  const lead = actor.detail.footLead;
-  const root = feet.root;
-  const body = feet.body;
-  const heading = actor.heading;
-  const forward = actor.forward;
-  const leftNow = swapFoot(footOf(actor, 0), left);
-  const rightNow = swapFoot(footOf(actor, 1), right);
-  feet.root = addScaled(root, velocityOf(actor), lead);
-  feet.body += feet.bodyRate * lead;
-  actor.heading += actor.motion.turnRate * lead;
-  actor.forward = facing(actor.heading);
-  solveLegs(actor, legs, pose, dt);
-
-  swapFoot(footOf(actor, 0), leftNow);
-  swapFoot(footOf(actor, 1), rightNow);
-  feet.root = root;
-  feet.body = body;
-  actor.heading = heading;
-  actor.forward = forward;
+  if (lead <= 0) return lookAtPresent(actor, legs);
+  legs.left = lifted(left);
+  legs.right = lifted(right);
+  legs.root = addScaled(actor.feet.root, velocityOf(actor), lead);
+  legs.body = actor.feet.body + actor.feet.bodyRate * lead;
+  legs.heading = actor.heading + actor.motion.turnRate * lead;
+  legs.forward = facing(legs.heading);
 }

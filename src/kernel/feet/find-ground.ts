@@ -1,17 +1,12 @@
 // Shares the feet between the two methods, and runs whichever has a share.
 import { Actor, footOf, legOf } from '../actor/actor';
-import { limbShapeOf, soleOf } from '../actor/kind';
 import { faceWithLegs } from '../driven/twist';
 import { recallFloor, standAt } from '../ground/index';
-import { measureLimb, traceLimb } from '../ik/limb';
-import { isSet } from '../math/memory';
 import { approach, least } from '../math/scalar';
 import { distance, dot, length, subtract, vector, xOf, yOf, zOf } from '../math/vector';
-import { traceFromRoot } from '../pose/frame';
 import { freedWeight, unknownWeight } from '../pose/outside';
 import { FEET_OFF, FEET_PLANTED } from './constants';
-import { faceFootbase, levelFootbase, placeFootbase } from './footbase';
-import { Legs, footbaseOf, limbOf } from './legs';
+import { Legs } from './legs';
 import { Planner, adoptBody, adoptFoot, planFeet, planHolds } from './planted';
 import { followFeet, followGround } from './reactive';
 
@@ -20,33 +15,6 @@ const MODE_FADE: f32 = 0.25;
 const FLIGHT_FADE: f32 = 0.08;
 /** Metres that the root may get from the anchor. */
 const TETHER: f32 = 16;
-
-/** Finds the legs in the blended pose, if anything is going to move them. */
-export function traceLegs(actor: Actor, legs: Legs, pose: usize): void {
-  const kind = actor.kind;
-  legs.isActive = kind.hasLegs && (actor.feetMode !== FEET_OFF || actor.feet.activeMode > 0);
-  if (freedWeight(actor.outside) === 1) legs.isActive = false;
-  if (!legs.isActive) return;
-  traceFromRoot(legs.pelvis, pose, kind.toPelvis);
-  // Both legs go through each stage in turn, so that their sums overlap.
-  for (let side = 0; side < 2; side++) {
-    traceLimb(limbOf(legs, side), limbShapeOf(kind, side), pose, legs.pelvis);
-  }
-  for (let side = 0; side < 2; side++) {
-    const hasToe = isSet(limbShapeOf(kind, side).toToe);
-    faceFootbase(footbaseOf(legs, side), limbOf(legs, side), soleOf(kind, side), hasToe);
-  }
-  measureLimb(limbOf(legs, 0), limbShapeOf(kind, 0));
-  measureLimb(limbOf(legs, 1), limbShapeOf(kind, 1));
-  for (let side = 0; side < 2; side++) {
-    const hasToe = isSet(limbShapeOf(kind, side).toToe);
-    const share = actor.feet.planted;
-    levelFootbase(footbaseOf(legs, side), soleOf(kind, side), hasToe, footOf(actor, side), share);
-  }
-  for (let side = 0; side < 2; side++) {
-    placeFootbase(footbaseOf(legs, side), limbOf(legs, side), soleOf(kind, side));
-  }
-}
 
 export function findGround(actor: Actor, legs: Legs, planner: Planner, dt: f32): void {
   const feet = actor.feet;
@@ -63,7 +31,7 @@ export function findGround(actor: Actor, legs: Legs, planner: Planner, dt: f32):
   if (feet.planted === 0) feet.hasPlan = false;
   else {
     if (!planHolds(actor)) {
-      for (let side = 0; side < 2; side++) adoptFoot(actor, side, footbaseOf(legs, side), planner);
+      for (let side = 0; side < 2; side++) adoptFoot(actor, side, legs, planner);
       adoptBody(actor, planner);
     }
     faceWithLegs(actor, 1);
@@ -73,8 +41,8 @@ export function findGround(actor: Actor, legs: Legs, planner: Planner, dt: f32):
 
   if (feet.reactive === 0) feet.hasGround = false;
   else {
-    const left = followGround(actor, 0, limbOf(legs, 0), footbaseOf(legs, 0), dt);
-    const right = followGround(actor, 1, limbOf(legs, 1), footbaseOf(legs, 1), dt);
+    const left = followGround(actor, 0, legs, dt);
+    const right = followGround(actor, 1, legs, dt);
     followFeet(actor, least(left, right), dt);
   }
 }

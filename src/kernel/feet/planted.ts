@@ -8,14 +8,15 @@ import { approach, arctangent, clamp, easing, least, mix, most } from '../math/s
 import { ramp, wrapAngle } from '../math/scalar';
 import { add, addScaled, clampLength, dot, facing, leftOf, length, level } from '../math/vector';
 import { scale, subtract, turnTo, wOf, withW, withY, xOf, yOf, zOf } from '../math/vector';
+import { vectorIn } from '../math/wide-vector';
 import { extendForecast, forecastHeading, forecastOffset } from '../movement/forecast';
 import { forecastSpeed, startForecast } from '../movement/forecast';
 import { homeOf, movingAt } from '../movement/gait-mix';
 import { phaseOf } from '../movement/stride';
 import { riseOver } from '../movement/terrain';
 import { Landing, landingHeight, standingHeight, steerBody } from './body';
-import { Footbase } from './footbase';
 import { FootholdSearch, findFoothold } from './foothold';
+import { Legs, footbaseOf } from './legs';
 import { cast } from './rays';
 import { Corridor, advanceSwing, beginSwing, planSwing } from './swing';
 
@@ -52,13 +53,14 @@ export class Planner {
 }
 
 /** Starts a foot from where the clips have it. */
-export function adoptFoot(actor: Actor, side: i32, animated: Footbase, planner: Planner): void {
+export function adoptFoot(actor: Actor, side: i32, legs: Legs, planner: Planner): void {
   const foot = footOf(actor, side);
   const step = stepOf(actor, side);
-  const direction = turnTo(animated.direction, actor.forward);
+  const animated = footbaseOf(legs.quad, side);
+  const direction = turnTo(vectorIn(animated.direction, legs.lane), actor.forward);
   const wished = add(
     actor.feet.root,
-    turnTo(scale(level(animated.base), actor.scale), actor.forward),
+    turnTo(scale(level(vectorIn(animated.base, legs.lane)), actor.scale), actor.forward),
   );
   const floor: f32 = <f32>(actor.motion.floor - actor.feet.anchorY);
   const slope = riseOver(actor.motion.floorNormal, subtract(wished, actor.feet.root));

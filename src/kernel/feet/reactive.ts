@@ -2,13 +2,14 @@
 import { Actor, footOf, legOf, tallestStepOf } from '../actor/actor';
 import { soleOf } from '../actor/kind';
 import { MISS } from '../ground/constants';
-import { Limb } from '../ik/limb';
+import { laneOf } from '../math/lanes';
 import { approach, clamp, easing, least, most } from '../math/scalar';
-import { add, addScaled, clampLength, length, level, normalize, scale } from '../math/vector';
-import { subtract, turnTo, vector, wOf, withW, withY, yOf } from '../math/vector';
+import { add, clampLength, length, level, normalize, scale } from '../math/vector';
+import { subtract, turnTo, upward, vector, wOf, withW, withY, yOf } from '../math/vector';
+import { vectorIn } from '../math/wide-vector';
 import { riseOver } from '../movement/terrain';
 import { highestBody } from './body';
-import { Footbase } from './footbase';
+import { Legs, footbaseOf, limbOf } from './legs';
 import { cast } from './rays';
 
 /** For an adult, per second: metres that a foot's ground rises and falls, and radians it tilts. */
@@ -22,18 +23,15 @@ const BODY_LAG: f32 = 0.05;
 const MOST_DROP: f32 = 0.4;
 
 /** Follows the ground under one foot, and gives the highest that this leg lets the body be. */
-export function followGround(
-  actor: Actor,
-  side: i32,
-  limb: Limb,
-  animated: Footbase,
-  dt: f32,
-): f32 {
+export function followGround(actor: Actor, side: i32, legs: Legs, dt: f32): f32 {
   const feet = actor.feet;
   const foot = footOf(actor, side);
-  const middle = add(feet.root, turnTo(scale(level(animated.base), actor.scale), actor.forward));
+  const lane = legs.lane;
+  const animated = footbaseOf(legs.quad, side);
+  const base = vectorIn(animated.base, lane);
+  const middle = add(feet.root, turnTo(scale(level(base), actor.scale), actor.forward));
   const half: f32 = (soleOf(actor.kind, side).length * actor.scale) / 2;
-  const toToe = scale(turnTo(animated.direction, actor.forward), half);
+  const toToe = scale(turnTo(vectorIn(animated.direction, lane), actor.forward), half);
   const knee: f32 = most(0.55 * legOf(actor), tallestStepOf(actor));
   const from = withY(middle, yOf(feet.root) + knee);
   const reach: f32 = knee + most(MOST_DROP * legOf(actor), tallestStepOf(actor));
@@ -56,18 +54,16 @@ export function followGround(
   const change = clamp(ground - foot.groundHeight, -FALL_RATE * pace, RISE_RATE * pace);
   foot.groundHeight = feet.hasGround ? foot.groundHeight + change : ground;
 
-  const ankle = addScaled(
-    scale(limb.ankle.position, actor.scale),
-    vector(0, 1, 0),
-    foot.groundHeight,
-  );
-  const hip = scale(limb.hip.position, actor.scale);
-  const isUpright = yOf(limb.hip.position) - yOf(limb.ankle.position) > 0.6 * limb.length;
+  const limb = limbOf(legs.quad, side);
+  const hip = vectorIn(limb.hip.position, lane);
+  const ankle = vectorIn(limb.ankle.position, lane);
+  const legLength = laneOf(limb.length, lane);
+  const isUpright = yOf(hip) - yOf(ankle) > 0.6 * legLength;
   if (!isUpright) return foot.groundHeight;
-  const longest: f32 = most(0.985 * limb.length, limb.extension) * actor.scale;
-  const tilted: f32 =
-    riseOver(foot.groundNormal, turnTo(animated.ankle, actor.forward)) * actor.scale;
-  return least(foot.groundHeight, highestBody(hip, withY(ankle, yOf(ankle) + tilted), longest));
+  const longest: f32 = most(0.985 * legLength, laneOf(limb.extension, lane)) * actor.scale;
+  const tilted = riseOver(foot.groundNormal, turnTo(vectorIn(animated.ankle, lane), actor.forward));
+  const placed = add(scale(ankle, actor.scale), upward(foot.groundHeight + tilted * actor.scale));
+  return least(foot.groundHeight, highestBody(scale(hip, actor.scale), placed, longest));
 }
 
 /** The body follows the lower foot. */

@@ -5,8 +5,9 @@ import { Correction } from './records';
 import { after } from '../math/memory';
 import { inverse, multiply, nearestTo, nlerp } from '../math/quaternion';
 import { add, clampLength, length, normalize, subtract } from '../math/vector';
-import { Frame } from '../pose/frame';
+import { turnIn } from '../math/wide-quaternion';
 import { rotationOf, setRotation } from '../pose/joints';
+import { WideFrame } from '../pose/wide-frame';
 import { Legs, limbOf } from './legs';
 
 /** Radians a second: the fastest that a knee's correction changes at rest, and more with speed. */
@@ -23,21 +24,27 @@ export function smoothLegs(actor: Actor, legs: Legs, pose: usize, dt: f32): void
       continue;
     }
     const shape = limbShapeOf(actor.kind, side);
-    const limb = limbOf(legs, side);
+    const limb = limbOf(legs.quad, side);
     let rate: f32 = KNEE_RATE + (RATE_WITH_SPEED * length(actor.motion.velocity)) / actor.size;
     // A hit is meant to be sudden, and a limit would drag the feet along with the hips.
     if (actor.flinch) rate *= 5;
     // A quaternion moves by half the angle, and hip and ankle by half as much as the knee.
     const step: f32 = last.isKnown ? (rate * dt) / 2 : 4;
-    last.hip = limited(pose, shape.toHip.last, limb.hip, last.hip, 0.6 * step, share);
-    last.knee = limited(pose, shape.toKnee.last, limb.knee, last.knee, step, share);
-    last.ankle = limited(pose, shape.toAnkle.last, limb.ankle, last.ankle, step, share);
+    const hip = localOf(limb.hip, legs.lane);
+    const knee = localOf(limb.knee, legs.lane);
+    const ankle = localOf(limb.ankle, legs.lane);
+    last.hip = limited(pose, shape.toHip.last, hip, last.hip, 0.6 * step, share);
+    last.knee = limited(pose, shape.toKnee.last, knee, last.knee, step, share);
+    last.ankle = limited(pose, shape.toAnkle.last, ankle, last.ankle, step, share);
     last.isKnown = true;
   }
 }
 
-function limited(pose: usize, joint: i32, frame: Frame, last: v128, step: f32, share: f32): v128 {
-  const animated = multiply(inverse(frame.parentRotation), frame.rotation);
+function localOf(frame: WideFrame, lane: i32): v128 {
+  return multiply(inverse(turnIn(frame.parentRotation, lane)), turnIn(frame.rotation, lane));
+}
+
+function limited(pose: usize, joint: i32, animated: v128, last: v128, step: f32, share: f32): v128 {
   const solved = rotationOf(pose, joint);
   const wanted = nearestTo(multiply(solved, inverse(animated)), last);
   const allowed = normalize(add(last, clampLength(subtract(wanted, last), step)));

@@ -1,13 +1,16 @@
 // A light hit: a few damped springs that bend the body and sway the hips over the feet.
 import { Actor } from '../actor/actor';
 import { Legs, limbOf } from '../feet/legs';
+import { laneOf } from '../math/lanes';
 import { recordAt } from '../math/memory';
 import { fromRotationVector, multiply, rotate, unrotate } from '../math/quaternion';
 import { TINY, cosine, most, sine } from '../math/scalar';
 import { add, addScaled, dot, length, level, scale, upward } from '../math/vector';
 import { wOf, xOf, yOf, zOf } from '../math/vector';
-import { Frame } from '../pose/frame';
+import { turnIn } from '../math/wide-quaternion';
+import { setVectorIn, vectorIn } from '../math/wide-vector';
 import { rotationOf, setRotation, setTranslation, translationOf } from '../pose/joints';
+import { WideFrame } from '../pose/wide-frame';
 import { SPRINGS, SPRING_HEAD, SPRING_HIPS, SPRING_LEFT_ARM } from './constants';
 import { SPRING_RIGHT_ARM, SPRING_TRUNK } from './constants';
 
@@ -96,21 +99,20 @@ function swayHips(actor: Actor, legs: Legs, pose: usize, offset: v128): void {
   const sway = level(offset);
   const dip: f32 = DIP * length(sway) + most(-yOf(offset), 0);
   const shift = scale(add(sway, upward(-dip)), actor.feet.activeMode);
-  const pelvis = legs.pelvis;
+  const lane = legs.lane;
+  const pelvis = legs.quad.pelvis;
   const joint = actor.kind.toPelvis.last;
-  const local = unrotate(pelvis.parentRotation, scale(shift, 1 / most(pelvis.parentScale, TINY)));
+  const size = most(laneOf(pelvis.parentScale, lane), TINY);
+  const local = unrotate(turnIn(pelvis.parentRotation, lane), scale(shift, 1 / size));
   setTranslation(pose, joint, add(translationOf(pose, joint), local));
-  carry(pelvis, shift);
   for (let side = 0; side < 2; side++) {
-    const limb = limbOf(legs, side);
-    carry(limb.hip, shift);
-    carry(limb.knee, shift);
-    carry(limb.ankle, shift);
-    carry(limb.toe, shift);
+    const limb = limbOf(legs.quad, side);
+    carry(limb.hip, lane, shift);
+    carry(limb.knee, lane, shift);
+    carry(limb.ankle, lane, shift);
   }
 }
 
-// inline
-function carry(frame: Frame, shift: v128): void {
-  frame.position = add(frame.position, shift);
+function carry(frame: WideFrame, lane: i32, shift: v128): void {
+  setVectorIn(frame.position, lane, add(vectorIn(frame.position, lane), shift));
 }

@@ -1,5 +1,5 @@
-import { Frame } from '../pose/frame';
-import { Limb, LimbGoal, LimbShape, foldLimb, measureLimb, swingLimb } from './limb';
+import { WideFrame } from '../pose/wide-frame';
+import { Limb, LimbGoal, LimbShape, foldLimb, seedLimb, settleLimb, swingLimb } from './limb';
 import { traceLimb, writeLimb } from './limb';
 import { Linkage } from './linkage';
 import { solveLinkage } from './solve';
@@ -11,19 +11,23 @@ export function solvePose(linkage: usize, pose: usize): void {
   solveLinkage(changetype<Linkage>(linkage), pose);
 }
 
-/** Solves one leg as the feet do, outside any world. `pelvis` is a `Frame` that is already posed. */
+/** Solves one leg as the feet do, outside any world, in the first lane. `pelvis` is already posed. */
 export function solveLeg(
-  limb: usize,
-  shape: usize,
+  limbAddress: usize,
+  shapeAddress: usize,
   pelvis: usize,
-  goal: usize,
-  pose: usize,
+  goalAddress: usize,
+  pose: i32,
   solver: i32,
 ): void {
-  const leg = changetype<Limb>(limb);
-  traceLimb(leg, changetype<LimbShape>(shape), pose, changetype<Frame>(pelvis));
-  measureLimb(leg, changetype<LimbShape>(shape));
-  foldLimb(leg, changetype<LimbGoal>(goal));
-  swingLimb(leg, changetype<LimbGoal>(goal));
-  writeLimb(leg, changetype<LimbShape>(shape), changetype<LimbGoal>(goal), pose, solver);
+  const limb = changetype<Limb>(limbAddress);
+  const shape = changetype<LimbShape>(shapeAddress);
+  const goal = changetype<LimbGoal>(goalAddress);
+  const poses = i32x4.splat(pose);
+  traceLimb(limb, shape, poses, changetype<WideFrame>(pelvis));
+  foldLimb(limb, goal);
+  swingLimb(limb, goal);
+  seedLimb(limb, shape, goal);
+  settleLimb(shape, goal, poses, i32x4.splat(solver), 1);
+  writeLimb(limb, shape, goal, poses);
 }

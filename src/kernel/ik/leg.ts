@@ -1,7 +1,11 @@
 // A leg that the two-bone answer alone does not settle, or that is to be carried by another solver.
+import { atLeast, flippedBy, root, square } from '../math/lanes';
 import { setItem } from '../math/memory';
 import { aroundAxis, inverse, multiply } from '../math/quaternion';
-import { add, normalize, subtract } from '../math/vector';
+import { add, normalize, subtract, times } from '../math/vector';
+import { WideQuaternion, relativeTo, spreadTurn } from '../math/wide-quaternion';
+import { multiply as multiplyWide } from '../math/wide-quaternion';
+import { spread } from '../math/wide-vector';
 import { anglesFrom } from './angles';
 import { SOLVER_JACOBIAN } from './constants';
 import { Linkage, Member } from './linkage';
@@ -34,10 +38,29 @@ function anglesOf(member: Member, local: v128): v128 {
   return anglesFrom(multiply(multiply(inverse(member.before), local), inverse(member.after)));
 }
 
+/** A mask of the local rotations whose angles, as `anglesFrom` gives them, the member allows. */
 // inline
-export function isWithinRange(member: Member, local: v128): bool {
-  const angles = anglesOf(member, local);
-  return i32x4.all_true(v128.and(f32x4.ge(angles, member.low), f32x4.le(angles, member.high)));
+export function areWithinRange(member: Member, local: WideQuaternion): v128 {
+  const inside = relativeTo(spreadTurn(member.before), local);
+  const q = multiplyWide(inside, spreadTurn(inverse(member.after)));
+  const x = flippedBy(q.x, q.w);
+  const y = flippedBy(q.y, q.w);
+  const z = flippedBy(q.z, q.w);
+  const w = atLeast(f32x4.abs(q.w), 1e-6);
+  const swingCosine = root(add(square(x), square(w)));
+  const swingSize = add(swingCosine, square(swingCosine));
+  const low = spread(member.low);
+  const high = spread(member.high);
+  const twists = isBetween(x, add(swingCosine, w), low.x, high.x);
+  const swingsY = isBetween(subtract(times(y, w), times(z, x)), swingSize, low.y, high.y);
+  const swingsZ = isBetween(add(times(z, w), times(y, x)), swingSize, low.z, high.z);
+  return v128.and(twists, v128.and(swingsY, swingsZ));
+}
+
+/** Of the fraction `part` over `whole`, without dividing. */
+// inline
+function isBetween(part: v128, whole: v128, low: v128, high: v128): v128 {
+  return v128.and(f32x4.ge(part, times(low, whole)), f32x4.le(part, times(high, whole)));
 }
 
 /** Loads the animated leg into this thread's workspace, with a goal at `reach` from its hip. */

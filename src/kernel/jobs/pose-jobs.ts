@@ -1,14 +1,19 @@
 // The systems that run over one chunk: `count` slots, starting at `list`.
-import { solveLegsAhead } from '../detail/ahead';
+import { Kind } from '../actor/kind';
+import { lookAhead } from '../detail/ahead';
 import { expectedError } from '../detail/choose';
 import { onlyWalks, timeAhead } from '../detail/pace';
 import { twistPose } from '../driven/twist';
-import { findGround, traceLegs } from '../feet/find-ground';
+import { findGround } from '../feet/find-ground';
+import { Quad, joinQuad, legsIn } from '../feet/legs';
 import { solveLegs } from '../feet/place';
 import { logRaysTo } from '../feet/rays';
 import { smoothLegs } from '../feet/smooth';
+import { lookAtPresent } from '../feet/stance';
+import { needsLegs, traceLegs } from '../feet/trace';
 import { applyFlinch } from '../hits/flinch';
 import { GoalSet, dropGoals, solveGoalSet } from '../ik/targets';
+import { LANES } from '../math/lanes';
 import { fetchEarly, isSet, itemAt, recordAt, setItem } from '../math/memory';
 import { least } from '../math/scalar';
 import { blendPoses } from '../pose/blend';
@@ -28,12 +33,32 @@ function benchAt(index: i32): Bench {
   return recordAt<Bench>(scratch.benches, index);
 }
 
+// inline
+function quadAt(index: i32): Quad {
+  return recordAt<Quad>(scratch.quads, index);
+}
+
+/** One that has a lane to spare. */
+// inline
+function quadFor(kind: Kind): Quad {
+  for (let index = scratch.quadCount - 1; index >= 0; index--) {
+    if (quadAt(index).kind !== kind) continue;
+    if (quadAt(index).count < LANES) return quadAt(index);
+    break;
+  }
+  const quad = quadAt(scratch.quadCount++);
+  quad.kind = kind;
+  quad.count = 0;
+  return quad;
+}
+
 /** Hands out the chunk's scratch. It runs first, whichever systems are switched on. */
 export function openChunk(list: usize, count: i32): void {
   for (let i = 0; i < count; i++) {
     const actor = actorAt(itemAt<i32>(list, i));
     fetchEarly(changetype<usize>(actor.motion), changetype<usize>(actor.corrections));
   }
+  scratch.quadCount = 0;
   let pose = scratch.poses;
   for (let i = 0; i < count; i++) {
     const slot = itemAt<i32>(list, i);
@@ -44,7 +69,7 @@ export function openChunk(list: usize, count: i32): void {
     else if (stores.view.mayDropJoints && onlyWalks(actor)) actor.kind = actor.kind.moving;
     const elapsed = <f32>(stores.time - actor.posedAt);
     if (elapsed > STALE) actor.feet.hasPlan = actor.feet.hasGround = false;
-    bench.elapsed = least(elapsed, STALE);
+    bench.legs.elapsed = least(elapsed, STALE);
     actor.feet.wasHeld = elapsed > 1.5 * stores.dt && stores.view.volumeCount > 0;
     bench.legs.isActive = bench.legs.hasGround = false;
     bench.pose = pose;
@@ -104,8 +129,13 @@ export function runBlending(list: usize, count: i32): void {
       mixLayers(actor.layers, bench.pose, scratch.layerPose, kind.skeleton.groupCount);
     mixOutside(actor.outside, bench.pose, kind.skeleton.groupCount);
     if (isSet(actor.drive)) twistPose(actor, bench.pose);
-    traceLegs(actor, bench.legs, bench.pose);
-    if (actor.flinch) applyFlinch(actor, bench.legs, bench.pose, stores.time);
+    bench.legs.isActive = needsLegs(actor);
+    if (bench.legs.isActive) joinQuad(quadFor(kind), actor, bench.legs, bench.pose);
+  }
+  for (let i = 0; i < scratch.quadCount; i++) traceLegs(quadAt(i));
+  for (let i = 0; i < count; i++) {
+    const actor = actorAt(itemAt<i32>(list, i));
+    if (actor.flinch) applyFlinch(actor, benchAt(i).legs, benchAt(i).pose, stores.time);
   }
 }
 
@@ -114,22 +144,30 @@ export function runRaycast(list: usize, count: i32): void {
     const slot = itemAt<i32>(list, i);
     const bench = benchAt(i);
     logRaysTo(stores.rayLogs ? itemAt<usize>(stores.rayLogs, slot) : 0);
-    findGround(actorAt(slot), bench.legs, scratch.planner, bench.elapsed);
+    findGround(actorAt(slot), bench.legs, scratch.planner, bench.legs.elapsed);
   }
 }
 
 export function runIkSolve(list: usize, count: i32): void {
   for (let i = 0; i < count; i++) {
+    const legs = benchAt(i).legs;
+    if (!legs.hasGround) continue;
+    const actor = actorAt(itemAt<i32>(list, i));
+    if (actor.detail.hold > 0 && actor.feet.planted > 0) lookAhead(actor, legs, stores.dt);
+    else lookAtPresent(actor, legs);
+    scratch.solved++;
+  }
+  // The ground has been found for all whose legs were traced, or for none.
+  for (let i = 0; i < scratch.quadCount; i++) {
+    if (legsIn(quadAt(i), 0).hasGround) solveLegs(quadAt(i), scratch.stance);
+  }
+  for (let i = 0; i < count; i++) {
     const bench = benchAt(i);
     const actor = actorAt(itemAt<i32>(list, i));
-    const isAhead = actor.detail.hold > 0 && bench.legs.hasGround && actor.feet.planted > 0;
-    if (isAhead) solveLegsAhead(actor, bench.legs, bench.pose, bench.elapsed, stores.dt);
-    else solveLegs(actor, bench.legs, bench.pose, bench.elapsed);
-    scratch.solved += i32(bench.legs.hasGround);
     if (actor.goalSet === 0) continue;
     const goals = changetype<GoalSet>(actor.goalSet);
     if (freedWeight(actor.outside) === 1) dropGoals(goals);
-    else solveGoalSet(goals, actor, bench.pose, bench.elapsed);
+    else solveGoalSet(goals, actor, bench.pose, bench.legs.elapsed);
     // Smoothing would drag legs that goals have placed.
     if (goals.movesLegs) bench.legs.hasGround = false;
   }
@@ -138,7 +176,7 @@ export function runIkSolve(list: usize, count: i32): void {
 export function runSmoothing(list: usize, count: i32): void {
   for (let i = 0; i < count; i++) {
     const bench = benchAt(i);
-    smoothLegs(actorAt(itemAt<i32>(list, i)), bench.legs, bench.pose, bench.elapsed);
+    smoothLegs(actorAt(itemAt<i32>(list, i)), bench.legs, bench.pose, bench.legs.elapsed);
   }
 }
 

@@ -1,5 +1,6 @@
 import { Legs } from '../feet/legs';
 import { Planner } from '../feet/planted';
+import { Stance } from '../feet/stance';
 import { useIkWorkspace } from '../ik/workspace';
 import { useLimits } from '../movement/limits';
 
@@ -9,8 +10,6 @@ export class Bench {
   /** A local pose for each clip that is playing; blending leaves the result in the first. */
   pose!: usize;
   legs!: Legs;
-  /** Seconds since it was last posed. */
-  elapsed!: f32;
 }
 
 /** One thread's working memory. */
@@ -18,6 +17,10 @@ export class Bench {
 export class Scratch {
   /** `CHUNK` Benches. */
   benches!: usize;
+  /** `CHUNK` Quads, of which the chunk uses the first few. */
+  quads!: usize;
+  quadCount!: i32;
+  stance!: Stance;
   poses!: usize;
   layerPose!: usize;
   palette!: usize;

@@ -1,12 +1,10 @@
 import { itemAt } from '../math/memory';
-import { identity, multiply, rotate } from '../math/quaternion';
-import { add, scale, zero } from '../math/vector';
-import { evenScaleOf, rotationOf, translationOf } from './joints';
+import { identity, multiply } from '../math/quaternion';
+import { evenScaleOf, rotationOf } from './joints';
 
-/** A joint in character space, with its scale taken to be even. */
+/** How a joint is turned in character space, with its scale taken to be even. */
 @unmanaged
 export class Frame {
-  position!: v128;
   rotation!: v128;
   parentRotation!: v128;
   scale!: f32;
@@ -22,33 +20,15 @@ export class JointRun {
   last!: i32;
 }
 
-// inline
-function follow(out: Frame, pose: usize, run: JointRun, at: v128, turn: v128, size: f32): void {
-  let parentRotation = turn;
-  let parentScale = size;
-  for (let i = 0, count = run.count; i < count; i++) {
-    const joint = itemAt<i32>(run.joints, i);
-    parentRotation = turn;
-    parentScale = size;
-    at = add(at, rotate(turn, scale(translationOf(pose, joint), size)));
-    turn = multiply(turn, rotationOf(pose, joint));
-    size *= evenScaleOf(pose, joint);
-  }
-  out.position = at;
-  out.rotation = turn;
-  out.parentRotation = parentRotation;
-  out.scale = size;
-  out.parentScale = parentScale;
-}
-
 /** The last joint of a run that starts at a root. */
-// inline
 export function traceFromRoot(out: Frame, pose: usize, run: JointRun): void {
-  follow(out, pose, run, zero(), identity(), 1);
-}
-
-/** The last joint of a run that hangs from `from`. */
-// inline
-export function traceFrom(out: Frame, pose: usize, run: JointRun, from: Frame): void {
-  follow(out, pose, run, from.position, from.rotation, from.scale);
+  out.rotation = identity();
+  out.scale = 1;
+  for (let i = 0; i < run.count; i++) {
+    const joint = itemAt<i32>(run.joints, i);
+    out.parentRotation = out.rotation;
+    out.parentScale = out.scale;
+    out.rotation = multiply(out.rotation, rotationOf(pose, joint));
+    out.scale *= evenScaleOf(pose, joint);
+  }
 }

@@ -3,7 +3,7 @@
 import { VECTOR_BYTES } from '../math/memory';
 import { GROUP_BYTES, ROTATION_ROW, SCALE_ROW, TRANSLATION_ROW } from './constants';
 
-function laneOf(pose: usize, joint: i32, row: i32): usize {
+export function addressOf(pose: usize, joint: i32, row: i32): usize {
   return pose + <usize>((joint >> 2) * GROUP_BYTES + row * VECTOR_BYTES + (joint & 3) * 4);
 }
 
@@ -24,29 +24,29 @@ function scatterVector(lane: usize, value: v128): void {
 }
 
 export function translationOf(pose: usize, joint: i32): v128 {
-  return gatherVector(laneOf(pose, joint, TRANSLATION_ROW));
+  return gatherVector(addressOf(pose, joint, TRANSLATION_ROW));
 }
 
 export function scaleOf(pose: usize, joint: i32): v128 {
-  return gatherVector(laneOf(pose, joint, SCALE_ROW));
+  return gatherVector(addressOf(pose, joint, SCALE_ROW));
 }
 
 /** For a scale that is taken to be the same on every axis. */
 export function evenScaleOf(pose: usize, joint: i32): f32 {
-  return load<f32>(laneOf(pose, joint, SCALE_ROW + 1));
+  return load<f32>(addressOf(pose, joint, SCALE_ROW + 1));
 }
 
 export function rotationOf(pose: usize, joint: i32): v128 {
-  const lane = laneOf(pose, joint, ROTATION_ROW);
+  const lane = addressOf(pose, joint, ROTATION_ROW);
   return v128.load_lane<f32>(lane, gatherVector(lane), 3, 3 * VECTOR_BYTES);
 }
 
 export function setTranslation(pose: usize, joint: i32, translation: v128): void {
-  scatterVector(laneOf(pose, joint, TRANSLATION_ROW), translation);
+  scatterVector(addressOf(pose, joint, TRANSLATION_ROW), translation);
 }
 
 export function setRotation(pose: usize, joint: i32, rotation: v128): void {
-  const lane = laneOf(pose, joint, ROTATION_ROW);
+  const lane = addressOf(pose, joint, ROTATION_ROW);
   scatterVector(lane, rotation);
   store<f32>(lane, f32x4.extract_lane(rotation, 3), 3 * VECTOR_BYTES);
 }

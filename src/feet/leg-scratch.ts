@@ -1,0 +1,62 @@
+// The kernel's working memory for the legs of four characters. Each function gives fields or an address.
+import type { Allocations } from '../wasm/allocations.ts';
+import { LAYOUT } from '../wasm/generated.ts';
+import type { Fields } from '../wasm/heap.ts';
+
+/** Fields that each hold the address of something new. */
+function each<Name extends string>(names: Name[], create: () => number): Record<Name, number> {
+  return Object.fromEntries(names.map((name) => [name, create()])) as Record<Name, number>;
+}
+
+function vectors<Name extends string>(memory: Allocations, ...names: Name[]): Record<Name, number> {
+  return each(names, () => memory.create(LAYOUT.WideVector));
+}
+
+function turns<Name extends string>(memory: Allocations, ...names: Name[]): Record<Name, number> {
+  return each(names, () => memory.create(LAYOUT.WideQuaternion));
+}
+
+function createFrame(memory: Allocations): number {
+  return memory.create(LAYOUT.WideFrame, {
+    ...vectors(memory, 'position'),
+    ...turns(memory, 'rotation', 'parentRotation'),
+  });
+}
+
+export function limbFields(memory: Allocations): Fields<typeof LAYOUT.Limb> {
+  return {
+    ...vectors(memory, 'hinge'),
+    ...each(['hip', 'knee', 'ankle', 'toe'], () => createFrame(memory)),
+  };
+}
+
+export function createLimbGoal(memory: Allocations): number {
+  return memory.create(LAYOUT.LimbGoal, {
+    ...vectors(memory, 'ankle'),
+    ...turns(memory, 'ankleRotation', 'toeRotation', 'fold', 'swing', 'hip', 'knee', 'aboveAnkle'),
+  });
+}
+
+export function quadFields(memory: Allocations): Fields<typeof LAYOUT.Quad> {
+  const footbase = (): Fields<typeof LAYOUT.Footbase> => ({
+    ...vectors(memory, 'base', 'direction', 'ankle', 'ball'),
+    ...turns(memory, 'footTurn', 'toeTurn'),
+  });
+  return {
+    pelvis: createFrame(memory),
+    limbs: memory.createEach(LAYOUT.Limb, [limbFields(memory), limbFields(memory)]),
+    footbases: memory.createEach(LAYOUT.Footbase, [footbase(), footbase()]),
+  };
+}
+
+export function createStance(memory: Allocations): number {
+  const footing = (): Fields<typeof LAYOUT.Footing> => ({
+    ...vectors(memory, 'place', 'normal', 'yaw'),
+    ...turns(memory, 'turn'),
+    goal: createLimbGoal(memory),
+  });
+  return memory.create(LAYOUT.Stance, {
+    ...vectors(memory, 'root', 'forward'),
+    footings: memory.createEach(LAYOUT.Footing, [footing(), footing()]),
+  });
+}

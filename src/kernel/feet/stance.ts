@@ -1,0 +1,144 @@
+// Gathers what the solve needs to know of a quad's characters, one to a lane.
+import { Actor, footOf, stepOf } from '../actor/actor';
+import { LimbGoal } from '../ik/limb';
+import { all, isUnder, maskOf, oneMinus, over, ramp, root, saturate, smooth } from '../math/lanes';
+import { where } from '../math/lanes';
+import { isSet, recordAt } from '../math/memory';
+import { add, subtract, times, upward } from '../math/vector';
+import { WideQuaternion } from '../math/wide-quaternion';
+import { WideVector, assign, transposed } from '../math/wide-vector';
+import { Legs, Quad, actorIn, legsIn } from './legs';
+
+/** One foot. */
+@unmanaged
+export class Footing {
+  swing!: v128;
+  duty!: v128;
+  /** From 0 to 1 while both feet are down and this one is about to lift. */
+  handedOver!: v128;
+  /** The plan's, from the character's own. */
+  heading!: v128;
+  /** Where the footprint belongs, in character space, and the ground's normal there. */
+  place!: WideVector;
+  normal!: WideVector;
+  /** From where the clips have it: the direction of its turn about +Y, and its whole turn. */
+  yaw!: WideVector;
+  turn!: WideQuaternion;
+  goal!: LimbGoal;
+}
+
+/** One thread's working memory for solving a quad. */
+@unmanaged
+export class Stance {
+  /** As in Feet, Stride and Actor. */
+  planted!: v128;
+  reactive!: v128;
+  moving!: v128;
+  phase!: v128;
+  solvers!: v128;
+  /** `moving`, or 0 while no steps are being taken. */
+  stepping!: v128;
+  /** From 0 to 1 with speed, where nothing could be the reason for a high foot. */
+  haste!: v128;
+  /** From metres to character space. */
+  shrink!: v128;
+  /** How far the hips are raised, in character space. */
+  body!: v128;
+  root!: WideVector;
+  forward!: WideVector;
+  /** Two Footings, left then right. */
+  footings!: usize;
+}
+
+// inline
+export function footingOf(stance: Stance, side: i32): Footing {
+  return recordAt<Footing>(stance.footings, side);
+}
+
+/** Has the legs solved for the present moment. */
+// inline
+export function lookAtPresent(actor: Actor, legs: Legs): void {
+  legs.root = actor.feet.root;
+  legs.forward = actor.forward;
+  legs.heading = actor.heading;
+  legs.body = actor.feet.body;
+  legs.left = add(footOf(actor, 0).base, upward(footOf(actor, 0).lift));
+  legs.right = add(footOf(actor, 1).base, upward(footOf(actor, 1).lift));
+}
+
+export function gatherGait(out: Stance, quad: Quad): void {
+  const a = actorIn(quad, 0);
+  const b = actorIn(quad, 1);
+  const c = actorIn(quad, 2);
+  const d = actorIn(quad, 3);
+  out.shrink = f32x4.div(all(1), f32x4(a.scale, b.scale, c.scale, d.scale));
+  out.solvers = i32x4(a.legSolver, b.legSolver, c.legSolver, d.legSolver);
+  out.planted = f32x4(a.feet.planted, b.feet.planted, c.feet.planted, d.feet.planted);
+  out.reactive = f32x4(a.feet.reactive, b.feet.reactive, c.feet.reactive, d.feet.reactive);
+  out.phase = f32x4(a.stride.phase, b.stride.phase, c.stride.phase, d.stride.phase);
+  out.moving = f32x4(a.stride.moving, b.stride.moving, c.stride.moving, d.stride.moving);
+  const steps = maskOf(
+    a.stride.isStepping,
+    b.stride.isStepping,
+    c.stride.isStepping,
+    d.stride.isStepping,
+  );
+  out.stepping = where(steps, out.moving);
+
+  const speed = f32x4(a.motion.speed, b.motion.speed, c.motion.speed, d.motion.speed);
+  const pace = f32x4.div(speed, root(f32x4(a.size, b.size, c.size, d.size)));
+  const stairs = f32x4(a.motion.stairs, b.motion.stairs, c.motion.stairs, d.motion.stairs);
+  const isDriven = maskOf(isSet(a.drive), isSet(b.drive), isSet(c.drive), isSet(d.drive));
+  out.haste = v128.andnot(times(ramp(pace, 1.4, 1.8), oneMinus(stairs)), isDriven);
+}
+
+/** Leaves each foot's place in metres from the anchor. */
+export function gatherMoment(out: Stance, quad: Quad): void {
+  const a = legsIn(quad, 0);
+  const b = legsIn(quad, 1);
+  const c = legsIn(quad, 2);
+  const d = legsIn(quad, 3);
+  assign(out.root, transposed(a.root, b.root, c.root, d.root));
+  assign(out.forward, transposed(a.forward, b.forward, c.forward, d.forward));
+  const height = subtract(f32x4(a.body, b.body, c.body, d.body), out.root.y);
+  out.body = times(times(height, out.planted), out.shrink);
+  const heading = f32x4(a.heading, b.heading, c.heading, d.heading);
+  assign(footingOf(out, 0).place, transposed(a.left, b.left, c.left, d.left));
+  assign(footingOf(out, 1).place, transposed(a.right, b.right, c.right, d.right));
+  for (let side = 0; side < 2; side++) {
+    gatherFoot(footingOf(out, side), quad, side, heading);
+    gatherStep(footingOf(out, side), out, quad, side);
+  }
+}
+
+// inline
+function gatherFoot(out: Footing, quad: Quad, side: i32, heading: v128): void {
+  const a = footOf(actorIn(quad, 0), side);
+  const b = footOf(actorIn(quad, 1), side);
+  const c = footOf(actorIn(quad, 2), side);
+  const d = footOf(actorIn(quad, 3), side);
+  out.swing = f32x4(a.swing, b.swing, c.swing, d.swing);
+  out.heading = subtract(f32x4(a.heading, b.heading, c.heading, d.heading), heading);
+  assign(out.normal, transposed(a.normal, b.normal, c.normal, d.normal));
+}
+
+// inline
+function gatherStep(out: Footing, stance: Stance, quad: Quad, side: i32): void {
+  const duty = f32x4(
+    stepOf(actorIn(quad, 0), side).duty,
+    stepOf(actorIn(quad, 1), side).duty,
+    stepOf(actorIn(quad, 2), side).duty,
+    stepOf(actorIn(quad, 3), side).duty,
+  );
+  out.duty = duty;
+  const cycles = add(stance.phase, all(<f32>side / 2));
+  const phase = subtract(cycles, f32x4.floor(cycles));
+  const share = saturate(over(subtract(phase, all(0.5)), subtract(duty, all(0.5))));
+  out.handedOver = whereWalking(out, times(stance.stepping, smooth(share)));
+}
+
+/** Zero for a gait in which both feet are never down together. */
+// inline
+export function whereWalking(footing: Footing, values: v128): v128 {
+  return v128.andnot(values, isUnder(footing.duty, 0.54));
+}
