@@ -1,6 +1,6 @@
 // How far on screen a character's skin is from where another palette would put it.
 import { Vector3, type Camera } from 'three';
-import { ACTOR_BYTES } from '../../src/components/actor-block.ts';
+import { bytesOf } from '../../src/components/actor-block.ts';
 import { addSystem, boneMatrix, slotOf, type World } from '../../src/index.ts';
 import { AFFINE_FLOATS } from '../../src/pose/upload-skeleton.ts';
 import { LAYOUT } from '../../src/wasm/generated.ts';
@@ -23,10 +23,11 @@ function exactPalette(world: World, entity: number): Float32Array {
   const { heap, stores, viewing } = state;
   const member = memberOf(state, entity);
   const { slot, kind } = member;
+  const { time, weight, tracks } = stores.Playback;
   const wasStale = state.stale.has(member);
-  const { actor } = stores.blockOf(slot);
   const parts = [
-    heap.u8.subarray(actor, actor + ACTOR_BYTES),
+    ...bytesOf(heap, stores.peekAt(slot)),
+    ...[time, weight].map((array) => array.subarray(slot * tracks, (slot + 1) * tracks)),
     paletteOf(world, entity),
     stores.Palette.changed.subarray(slot, slot + 1),
     ...[viewing.errors, viewing.requests].map((at) => heap.f32.subarray(at + slot, at + slot + 1)),
@@ -98,7 +99,7 @@ export interface Level {
 
 export function levelOf(world: World, entity: number): Level {
   const { heap, stores } = stateOf(world);
-  const { detail, feet } = stores.blockOf(slotOf(world, entity));
+  const { detail, feet } = stores.peekAt(slotOf(world, entity));
   return {
     hasFewerBones: heap.read(LAYOUT.Detail, detail, 'isLean') > 0,
     hasCoarseFeet: heap.read(LAYOUT.Feet, feet, 'isCoarse') > 0,

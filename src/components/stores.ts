@@ -2,7 +2,7 @@ import type { CharacterGoals } from '../ik/character-goals.ts';
 import type { Character } from '../rig/character.ts';
 import { LAYOUT, MAXIMUM_GOALS, TRACKS } from '../wasm/generated.ts';
 import type { Heap } from '../wasm/heap.ts';
-import { ACTOR_BYTES, blockAt, type ActorBlock } from './actor-block.ts';
+import { ACTOR_BYTES, allocateActors, blockAt, type ActorBlock } from './actor-block.ts';
 import type { Components } from './components.ts';
 
 /** The neighbour grid has up to this many buckets a character, and never fewer than for 128. */
@@ -22,7 +22,14 @@ export interface Stores extends Components {
   readonly characters: (Character | undefined)[];
   /** By slot, for those that have any. */
   readonly goals: Map<number, CharacterGoals>;
+  /** Its records, to be changed. This ends its glide, so the next tick takes it in full. */
   blockOf(slot: number): ActorBlock;
+  /** The same, to change its pose alone. Its root goes on as it would have. */
+  poseBlockOf(slot: number): ActorBlock;
+  /** The same, only to be read. A glider's Motion and Stride are as they were at its last pose. */
+  peekAt(slot: number): ActorBlock;
+  /** For a change to the level that a glide would not notice. */
+  endGlides(): void;
   /** Call when the memory has grown. */
   refreshViews(): void;
 }
@@ -52,21 +59,28 @@ export function createStores(heap: Heap, capacity: number): Stores {
   const place = component({ position: F64 }, 3 * MAXIMUM_GOALS);
   const palette = component({ offset: Int32Array, changed: Uint32Array });
   const tint = component({ r: F32, g: F32, b: F32 });
-  const actors = heap.allocate(capacity * ACTOR_BYTES);
+  const actors = allocateActors(heap, capacity);
   const address = heap.create(LAYOUT.Stores, {
     ...transform.at,
     paletteOffsets: palette.at.offset,
     paletteTicks: palette.at.changed,
-    actors,
+    ...actors,
+    clipTimes: playback.at.time,
     actorBytes: ACTOR_BYTES,
     neighbours: heap.create(LAYOUT.Neighbours, {
-      added: heap.allocate(capacity * LAYOUT.Neighbour.size),
-      sorted: heap.allocate(capacity * LAYOUT.Neighbour.size),
+      sightings: heap.allocate(capacity * LAYOUT.Sighting.size),
+      others: heap.allocate(capacity * LAYOUT.Neighbour.size),
+      sorted: heap.allocate(4 * (capacity + 4)),
       starts: heap.allocate(4 * (BUCKETS_EACH * Math.max(capacity, 128) + 1)),
       gathered: heap.allocate(4 * BUCKETS_EACH * Math.max(capacity, 128)),
     }),
     zones: heap.create(LAYOUT.Zones, {}),
   });
+
+  const endGlide = (slot: number): void => {
+    const { size, fields } = LAYOUT.Pulse;
+    heap.f32[(actors.pulses + slot * size + fields.gliding.offset) / 4] = 0;
+  };
 
   const stores: Stores = {
     Transform: transform.views,
@@ -79,7 +93,18 @@ export function createStores(heap: Heap, capacity: number): Stores {
     entities: [],
     goals: new Map(),
     characters: [],
-    blockOf: (slot) => blockAt(actors + slot * ACTOR_BYTES),
+    blockOf(slot) {
+      endGlide(slot);
+      return blockAt(actors, slot);
+    },
+    poseBlockOf(slot) {
+      const block = blockAt(actors, slot);
+      heap.write(LAYOUT.Glide, block.glide, { untilStep: 0 });
+      heap.write(LAYOUT.Detail, block.detail, { changed: Infinity });
+      return block;
+    },
+    peekAt: (slot) => blockAt(actors, slot),
+    endGlides: () => stores.entities.forEach((_, slot) => endGlide(slot)),
     refreshViews() {
       for (const refresh of refreshers) refresh();
       stores.IkTarget.position = place.views.position;

@@ -143,6 +143,6 @@ export function place(state: WorldState, member: Member, position: Vec3, heading
 /** Changes how a character's feet meet the ground, over a quarter of a second. */
 export function setFeet(world: World, entity: number, mode: FeetMode): void {
   const state = stateOf(world);
-  const { actor } = state.stores.blockOf(memberOf(state, entity).slot);
+  const { actor } = state.stores.poseBlockOf(memberOf(state, entity).slot);
   state.heap.write(LAYOUT.Actor, actor, { feetMode: checkChoice('The mode', mode, FEET_MODES) });
 }

@@ -134,7 +134,7 @@ export function collectEvents(state: WorldState): void {
 }
 
 function noteFlight(state: WorldState, entity: number, signals: number): void {
-  const { motion } = state.stores.blockOf(memberOf(state, entity).slot);
+  const { motion } = state.stores.peekAt(memberOf(state, entity).slot);
   const speed = state.heap.read(LAYOUT.Motion, motion, 'landingSpeed');
   if (isSignalled(signals, FLIGHT_JUMPED)) raise(state, { type: 'jumped', entity });
   if (isSignalled(signals, FLIGHT_LANDED)) raise(state, { type: 'landed', entity, speed });

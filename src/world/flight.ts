@@ -21,7 +21,7 @@ export function isSignalled(signals: number, stage: number): boolean {
 
 /** Whether the host has played something that is no part of a flight. */
 function isBusy({ heap, stores }: WorldState, { slot, kind }: Member, clips: FlightClips): boolean {
-  const track = heap.read(LAYOUT.Playback, stores.blockOf(slot).playback, 'target');
+  const track = heap.read(LAYOUT.Playback, stores.peekAt(slot).playback, 'target');
   if (track < 0) return false;
   const { name } = kind.character.clips[stores.Playback.clip[slot * TRACKS + track]];
   return !Object.values(clips).includes(name);
@@ -41,7 +41,7 @@ export function showFlight(state: WorldState, entity: number, signals: number): 
   const flyer = flyers.get(member);
   if (!flyer) return;
   const { world, clips } = flyer;
-  const order = state.heap.read(LAYOUT.Intent, state.stores.blockOf(member.slot).intent, 'order');
+  const order = state.heap.read(LAYOUT.Intent, state.stores.peekAt(member.slot).intent, 'order');
   // A host that does the jumping may play a clip of its own for it.
   if (order === ORDER_DRIVEN && isBusy(state, member, clips)) return;
   const { jump, fall, land } = clips;

@@ -62,7 +62,7 @@ function removeGoals({ heap, stores }: WorldState, { slot }: Member): void {
   if (!stores.goals.has(slot)) return;
   stores.goals.get(slot)?.dispose();
   stores.goals.delete(slot);
-  heap.write(LAYOUT.Actor, stores.blockOf(slot).actor, { goalSet: 0 });
+  heap.write(LAYOUT.Actor, stores.poseBlockOf(slot).actor, { goalSet: 0 });
 }
 
 /** Call when a character despawns. Those who were looking at it let go. */

@@ -22,7 +22,7 @@ function withGoals<Result>(
   try {
     const result = change(goals);
     stores.goals.set(slot, goals);
-    heap.write(LAYOUT.Actor, stores.blockOf(slot).actor, { goalSet: goals.address });
+    heap.write(LAYOUT.Actor, stores.poseBlockOf(slot).actor, { goalSet: goals.address });
     return result;
   } catch (error) {
     goals.dispose();

@@ -72,7 +72,7 @@ function flinch(state: WorldState, member: Member, { impulse, joint, point }: Bl
   const at = point ? toCharacter(placement, point) : vec3.create();
 
   const address = flinchOf(state, member);
-  const { actor } = stores.blockOf(member.slot);
+  const { actor } = stores.poseBlockOf(member.slot);
   const springs = heap.read(LAYOUT.Flinch, address, 'springs');
   const kicks = kicksFor(rig, joint, push, at);
   const isFresh = heap.read(LAYOUT.Actor, actor, 'flinch') === 0;

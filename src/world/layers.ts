@@ -125,7 +125,7 @@ function remove(state: WorldState, member: Member, layer: Layer): void {
 
 function link({ heap, stores }: WorldState, member: Member, stack: readonly Layer[]): void {
   const addresses = [...stack.map(({ address }) => address), 0];
-  heap.write(LAYOUT.Actor, stores.blockOf(member.slot).actor, { layers: addresses[0] });
+  heap.write(LAYOUT.Actor, stores.poseBlockOf(member.slot).actor, { layers: addresses[0] });
   stack.forEach(({ address }, i) => heap.write(LAYOUT.Layer, address, { next: addresses[i + 1] }));
 }
 

@@ -41,7 +41,9 @@ export function attachOutsidePose(
   stacks.set(member, stack);
   const showNewest = (): void => {
     stack.forEach((each, i) => heap.write(LAYOUT.OutsidePose, each, { under: stack[i - 1] ?? 0 }));
-    heap.write(LAYOUT.Actor, stores.blockOf(member.slot).actor, { outside: stack.at(-1) ?? 0 });
+    const { actor, detail } = stores.poseBlockOf(member.slot);
+    heap.write(LAYOUT.Actor, actor, { outside: stack.at(-1) ?? 0 });
+    heap.write(LAYOUT.Detail, detail, { isAnywhere: stack.length > 0 });
   };
   stack.push(record);
   showNewest();

@@ -70,6 +70,7 @@ export function addPlatform(
   const [x, y, z] = position;
   heap.write(LAYOUT.Stores, stores.address, { platformCount: list.length });
   state.kernel.usePlatforms(addressAt(state, 0), list.length);
+  stores.endGlides();
   heap.write(LAYOUT.Platform, addressAt(state, index), {
     x,
     y,

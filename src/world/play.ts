@@ -100,7 +100,7 @@ export function play(
 
   const { Playback } = stores;
   const track = current
-    ? heap.read(LAYOUT.Playback, stores.blockOf(member.slot).playback, 'target')
+    ? heap.read(LAYOUT.Playback, stores.peekAt(member.slot).playback, 'target')
     : faintestTrack(Playback.weight, first);
   Playback.speed[first + track] = speed;
   Playback.loop[first + track] = Number(loops(options));
@@ -140,7 +140,7 @@ function fadeTo(
   if (member.playing) heap.free(member.playing.cues.address);
   member.playing = playing;
   const cues = playing?.cues.address ?? 0;
-  heap.write(LAYOUT.Playback, stores.blockOf(member.slot).playback, { target, fade, cues });
+  heap.write(LAYOUT.Playback, stores.poseBlockOf(member.slot).playback, { target, fade, cues });
   kernel.refreshPlayback(member.slot);
   if (fade === 0) state.stale.add(member);
 }

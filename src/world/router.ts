@@ -186,7 +186,7 @@ export class RouteService implements Router {
 
   private read({ member }: Journey, field: keyof typeof LAYOUT.Intent.fields): number {
     const { heap, stores } = this.state;
-    return heap.read(LAYOUT.Intent, stores.blockOf(member.slot).intent, field);
+    return heap.read(LAYOUT.Intent, stores.peekAt(member.slot).intent, field);
   }
 
   private write({ member }: Journey, fields: Fields<typeof LAYOUT.Intent>): void {

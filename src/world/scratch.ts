@@ -40,6 +40,7 @@ export function createScratch({ heap, kernel }: Instance): Scratch {
     benches: memory.createEach(LAYOUT.Bench, benches),
     quads: memory.createEach(LAYOUT.Quad, quads),
     stance: createStance(memory),
+    glideSteps: memory.allocate(4 * LAYOUT.GlideStep.size),
     limits: memory.allocate(16 * MOST_LIMITS),
     planner: memory.create(LAYOUT.Planner, {
       search: memory.create(LAYOUT.FootholdSearch),

@@ -1,5 +1,5 @@
 import { addComponents, addEntity, removeEntity } from 'bitecs';
-import { ACTOR_BYTES } from '../components/actor-block.ts';
+import { bytesOf } from '../components/actor-block.ts';
 import { isLive, partsOf, uploadGround, type Ground } from '../ground/ground.ts';
 import type { IkSolver } from '../ik/types.ts';
 import { SOLVER_CODES } from '../ik/upload.ts';
@@ -123,11 +123,17 @@ function startActor(
   random: number,
 ): void {
   const { heap, stores } = state;
-  const { actor, ...records } = stores.blockOf(member.slot);
+  const records = stores.blockOf(member.slot);
+  const { actor, pulse, glide, detail } = records;
   const { ground = state.ground, footGround = ground, scale = 1 } = options;
-  heap.u8.fill(0, actor, actor + ACTOR_BYTES);
+  for (const bytes of bytesOf(heap, records)) bytes.fill(0);
+  heap.write(LAYOUT.Pulse, pulse, { kind: member.kind.address });
   heap.write(LAYOUT.Actor, actor, {
     entity,
+    slot: member.slot,
+    pulse,
+    glide,
+    detail,
     kind: member.kind.address,
     ground: useGround(state, member, ground),
     footGround: useGround(state, member, footGround),

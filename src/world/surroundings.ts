@@ -30,7 +30,7 @@ export function surroundingsOf(state: WorldState, member: Member, answer: number
   const { heap, kernel, stores } = state;
   const { slot, kind } = member;
   const { height } = kind.character.rig;
-  const { actor } = stores.blockOf(slot);
+  const { actor } = stores.peekAt(slot);
   const lane = (index: number): number => heap.f32[answer / 4 + index];
 
   const probe: Surroundings['probe'] = ([x, y, z], reach) => {

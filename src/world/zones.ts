@@ -71,4 +71,5 @@ function upload({ heap, stores, zones }: WorldState, all: readonly Prism[]): voi
     count: all.length,
   });
   zones.all = all;
+  stores.endGlides();
 }

@@ -64,12 +64,16 @@ test('reactive feet follow a ramp', async () => {
 
 test('stairs jolt more without smoothing, which moves no planted foot', async () => {
   const prepare = (world) => enableSystem(world, 'smoothing', false);
-  const both = (feet) =>
+  const both = (feet, speed = 1.2) =>
     Promise.all(
-      [{}, { prepare }].map((more) => walk(mannequin, courseOf(STAIRS), { feet, ...more })),
+      [{}, { prepare }].map((more) =>
+        walk(mannequin, { ...courseOf(STAIRS), speed }, { feet, ...more }),
+      ),
     );
-  const [smoothed, raw] = await both('reactive');
-  expect(raw.legJolt).toBeGreaterThan(1.1 * smoothed.legJolt);
+  // One walk's worst jolt hangs on where its feet happen to meet the edges.
+  const walks = await Promise.all([0.9, 1, 1.1, 1.2, 1.3].map((speed) => both('reactive', speed)));
+  const [smoothed, raw] = [0, 1].map((i) => walks.reduce((sum, pair) => sum + pair[i].legJolt, 0));
+  expect(raw).toBeGreaterThan(1.15 * smoothed);
 
   const [planted, unsmoothed] = await both('planted');
   const moved = planted.frames.map(({ feet }, i) =>

@@ -1,5 +1,5 @@
 import { CrowdMesh } from 'surefoot/three';
-import { OrthographicCamera, Scene } from 'three';
+import { OrthographicCamera, Scene, Vector3 } from 'three';
 import { describe, expect, it } from 'vitest';
 import { levelOf, paletteOf, pixelsOff, watchExactly } from '../../bench/scale/pixels.ts';
 import { addSystem, boneMatrix, createWorld, drainEvents, loadCharacter } from '../../src/index.ts';
@@ -177,7 +177,9 @@ describe('out of sight', () => {
       run(world, 100);
       hands.push(boneMatrix(world, id, 'rightHand'));
     }
-    expect(hands).toEqual([hands[0], hands[0], hands[0]]);
+    // A gait that nobody watches is advanced in longer strides, so its phase differs a little.
+    const [exact, ...others] = hands.map((hand) => new Vector3().fromArray(hand, 12));
+    for (const hand of others) expect(hand.distanceTo(exact)).toBeLessThan(0.01);
   });
 
   it("a light's camera keeps those that it sees posed, even 10 km out", async () => {

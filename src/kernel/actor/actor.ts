@@ -1,17 +1,18 @@
 // Every function here is inlined.
 import { Drive } from '../driven/records';
-import { Detail } from '../detail/records';
+import { Detail, Posed } from '../detail/records';
 import { Correction, Feet, Foot } from '../feet/records';
 import { Clearing, Floor } from '../ground/records';
 import { after } from '../math/memory';
 import { least, most } from '../math/scalar';
 import { vector } from '../math/vector';
+import { Glide } from '../movement/glide';
 import { Layer } from '../pose/layers';
 import { OutsidePose } from '../pose/outside';
 import { Playback } from '../pose/playback';
 import { ADULT_LEG } from './constants';
 import { Kind, soleOf } from './kind';
-import { Intent, Motion, Mover, Step, Stride } from './records';
+import { Intent, Motion, Mover, Pulse, Step, Stride } from './records';
 
 /** One character, as the algorithms see it: its root, and the way to the rest of its state. */
 @unmanaged
@@ -29,6 +30,7 @@ export class Actor {
   stepHeight!: f32;
 
   entity!: i32;
+  slot!: i32;
   kind!: Kind;
   /** What it moves over, and what its feet stand on. */
   ground!: usize;
@@ -46,22 +48,26 @@ export class Actor {
   flinch!: usize;
   /** A `DOWN_` constant. */
   down!: i32;
-  /** The tick of its last move, and the world's time at its last pose. */
-  movedOn!: u32;
+  /** The world's time at its last pose. */
   posedAt!: f64;
 
   /** Unset for nearly everyone. */
   outside!: OutsidePose;
   layers!: Layer;
 
+  /** The small records that every tick reads for everyone. Each kind of them is an array by slot. */
+  pulse!: Pulse;
+  glide!: Glide;
+  detail!: Detail;
+
   // Its other records follow it in the order of actor-block.ts, so reaching one costs no load.
   // inline
-  get detail(): Detail {
-    return after<Actor, Detail>(this, 1);
+  get posed(): Posed {
+    return after<Actor, Posed>(this, 1);
   }
   // inline
   get intent(): Intent {
-    return after<Detail, Intent>(this.detail, 1);
+    return after<Posed, Intent>(this.posed, 1);
   }
   // inline
   get motion(): Motion {

@@ -1,4 +1,24 @@
 // The state of one character. Each record names the system that writes it.
+import { Kind } from './kind';
+
+/** The little that says whether a system need look any further at a character. */
+@unmanaged
+export class Pulse {
+  /** Seconds for which it may still glide. A command sets it to 0. */
+  gliding!: f32;
+  /** As in its Actor and its Motion, which a glide leaves behind. These four are read as a vector. */
+  heading!: f32;
+  turnRate!: f32;
+  speed!: f32;
+  /** The full one. */
+  kind!: Kind;
+  /** The tick of its last move. */
+  movedOn!: u32;
+  /** Its cell among the neighbours when it last decided anything. */
+  bucket!: i32;
+  hasArrived!: bool;
+  hasSignals!: bool;
+}
 
 /** Written by commands, and by `input`. */
 @unmanaged

@@ -3,7 +3,7 @@ import { Actor, footOf, legOf, stepOf } from '../actor/actor';
 import { isSet } from '../math/memory';
 import { TINY, fraction, least, most, wrapAngle } from '../math/scalar';
 import { phaseOf } from '../movement/stride';
-import { isPredictable, measurePace, onlyWalks, stepsOf, surprise, untilSeam } from './pace';
+import { isPredictable, measurePace, onlyWalks, untilSeam } from './pace';
 import { Detail } from './records';
 
 /** A cheaper level is taken only once its error is this far inside the limit. */
@@ -20,34 +20,6 @@ const COARSE_FEET: f32 = 0.1;
 const FORESIGHT: f32 = 0.7;
 /** The share of the allowance that fixed joints may take from the upper body. */
 const LEAN_SHARE: f32 = 0.5;
-
-// inline
-function leanErrorOf(actor: Actor): f32 {
-  return actor.detail.isLean ? actor.kind.detail.leanError * actor.scale : 0;
-}
-
-/** How far off its palette is at its present age, if all has gone as expected. */
-// inline
-export function expectedError(actor: Actor): f32 {
-  const detail = actor.detail;
-  const late = abs<f32>(detail.age - detail.lead);
-  const feet: f32 = detail.footSpeed * abs<f32>(detail.age - detail.footLead);
-  return most(detail.legSpeed * late + feet, detail.upperSpeed * late + leanErrorOf(actor));
-}
-
-/** The same, with whatever has changed since. */
-// inline
-export function heldError(actor: Actor): f32 {
-  const detail = actor.detail;
-  const stride = actor.stride;
-  if (!isPredictable(actor) || stepsOf(actor) !== detail.steps) return Infinity;
-  const gaps = actor.kind.detail;
-  const mixed: f32 =
-    gaps.movingGap * abs<f32>(stride.moving - detail.moving) +
-    gaps.runningGap * abs<f32>(stride.running - detail.running);
-  const changed: f32 = (surprise(actor) * detail.age) / 2 + mixed * actor.scale;
-  return expectedError(actor) + changed;
-}
 
 /** The longest run of whole ticks that fits in `seconds`. */
 // inline
@@ -70,20 +42,16 @@ export function longestHold(slot: i32): f32 {
   return LONGEST_HOLD * (1 - <f32>(slot & 7) / 16);
 }
 
-/** Sets how it is about to be posed. */
+/** Sets how it is about to be posed, within the error that its Detail allows. */
 // inline
-export function chooseLevel(
-  actor: Actor,
-  allowed: f32,
-  longest: f32,
-  dt: f32,
-  mayDropJoints: bool,
-): void {
+export function chooseLevel(actor: Actor, longest: f32, dt: f32, mayDropJoints: bool): void {
   const detail = actor.detail;
+  const allowed = detail.allowed;
   const feet = actor.feet;
   const canBeLean = mayDropJoints && isSet(actor.kind.detail.lean) && onlyWalks(actor);
   const leanError: f32 = actor.kind.detail.leanError * actor.scale;
   detail.isLean = canBeLean && fits(leanError, LEAN_SHARE * allowed, detail.isLean);
+  detail.leanError = detail.isLean ? leanError : 0;
   feet.isCoarse = fits(COARSE_FEET * legOf(actor), allowed, feet.isCoarse);
   if (feet.isCoarse) reviewIfTurned(actor, allowed);
   forgetHold(detail);
@@ -92,7 +60,7 @@ export function chooseLevel(
   measurePace(actor);
   detail.allowed = most(PLANNED * allowed - (actor.stride.isStepping ? SNAP * legOf(actor) : 0), 0);
   const forLegs: f32 = detail.allowed / most(detail.legSpeed + detail.footSpeed, TINY);
-  const forUpper: f32 = (PLANNED * allowed - leanErrorOf(actor)) / most(detail.upperSpeed, TINY);
+  const forUpper: f32 = (PLANNED * allowed - detail.leanError) / most(detail.upperSpeed, TINY);
   const foreseen = least(longest, least(untilLift(actor), untilSeam(actor)));
   const seconds = least(2 * least(forLegs, forUpper), foreseen);
   detail.hold = wholeTicks(seconds, dt);
@@ -103,18 +71,17 @@ export function chooseLevel(
 // inline
 function reviewIfTurned(actor: Actor, allowed: f32): void {
   const motion = actor.motion;
-  const detail = actor.detail;
-  const turned: f32 = abs<f32>(wrapAngle(motion.aimHeading - detail.aimHeading)) * motion.aimSpeed;
-  if ((turned + abs<f32>(motion.aimSpeed - detail.aimSpeed)) * FORESIGHT < allowed / 2) return;
-  detail.aimHeading = motion.aimHeading;
-  detail.aimSpeed = motion.aimSpeed;
+  const posed = actor.posed;
+  const turned: f32 = abs<f32>(wrapAngle(motion.aimHeading - posed.aimHeading)) * motion.aimSpeed;
+  if ((turned + abs<f32>(motion.aimSpeed - posed.aimSpeed)) * FORESIGHT < allowed / 2) return;
+  posed.aimHeading = motion.aimHeading;
+  posed.aimSpeed = motion.aimSpeed;
   footOf(actor, 0).untilReview = footOf(actor, 1).untilReview = 0;
 }
 
 // inline
 function forgetHold(detail: Detail): void {
   detail.age = detail.hold = detail.lead = detail.footLead = 0;
-  detail.isCut = false;
 }
 
 // inline
@@ -125,5 +92,6 @@ function fits(error: f32, allowed: f32, isTaken: bool): bool {
 // inline
 export function chooseFullDetail(actor: Actor): void {
   actor.detail.isLean = actor.feet.isCoarse = false;
+  actor.detail.leanError = 0;
   forgetHold(actor.detail);
 }

@@ -14,7 +14,7 @@ import { Pace } from './records';
 const FOOT_PER_SPEED: f32 = 2.2;
 /** In leg lengths: how far its roll takes a toe in one cycle at its fastest, and a knee's lever in a turn. */
 const ROLL: f32 = 2;
-const STANCE: f32 = 0.9;
+export const STANCE: f32 = 0.9;
 
 /** False while anything but its clips and its gait has a say in its pose, or they are fading. */
 // inline
@@ -81,9 +81,9 @@ export function measurePace(actor: Actor): void {
   }
   detail.speed = actor.motion.speed;
   detail.turnRate = actor.motion.turnRate;
-  detail.moving = stride.moving;
-  detail.running = stride.running;
-  detail.steps = stepsOf(actor);
+  actor.posed.moving = stride.moving;
+  actor.posed.running = stride.running;
+  actor.posed.steps = stepsOf(actor);
 }
 
 /** Of a foot against a body that turns over it. */
@@ -96,13 +96,6 @@ export function turningSpeed(actor: Actor, turnRate: f32): f32 {
 // inline
 export function stepsOf(actor: Actor): i32 {
   return 2 * (stepOf(actor, 0).count + stepOf(actor, 1).count) + i32(actor.stride.isStepping);
-}
-
-/** What changes of speed and turn have added to `footSpeed` since it was measured. */
-// inline
-export function surprise(actor: Actor): f32 {
-  const faster = abs<f32>(actor.motion.speed - actor.detail.speed);
-  return faster + turningSpeed(actor, actor.motion.turnRate - actor.detail.turnRate);
 }
 
 /** Seconds until a played clip starts over, which may be a jump. */

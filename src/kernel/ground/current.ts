@@ -4,6 +4,7 @@ import { length, turnFrom, turnTo, vector, wOf, withW, xOf, yOf, zOf } from '../
 import { MISS } from './constants';
 import { heightOn, highestFloor, isFoundAt } from './floors';
 import { castLiveRay, findLiveWall } from './host';
+import { Patch, layOnEndlessFloor, layOnFloor } from './patch';
 import { carriageAt, fromPlatform, isNear, platformAt, platformCount } from './platforms';
 import { surfaceOnPlatform } from './platforms';
 import { Clearing, Floor, Grid, Ground } from './records';
@@ -19,6 +20,9 @@ let recent = changetype<Floor>(0);
 
 /** Metres by which a clearing is made larger than the body that asks for it. */
 const CLEARING_MARGIN: f32 = 0.25;
+/** A platform counts as near within these metres, and what it covers in these ticks. */
+const PLATFORM_ROOM: f32 = 1;
+const PLATFORM_TICKS: f32 = 60;
 
 /** Sets the ground and the origin for the calls that follow. Ground 0 is a floor at y = 0. */
 // inline
@@ -134,10 +138,28 @@ function nearestInGround(way: v128, ground: Ground, x: f64, y: f64, z: f64, heig
   return nearestInGrid(way, changetype<Grid>(ground.walls), at, bottom, bottom + height);
 }
 
+/** Whether a platform is within `reach` of the origin, or may soon be. */
+// inline
+export function isNearPlatform(reach: f32): bool {
+  for (let index = 0; index < platformCount(); index++) {
+    const platform = platformAt(index);
+    const margin: f32 = reach + PLATFORM_ROOM + PLATFORM_TICKS * length(platform.shift);
+    if (isNear(platform, fromPlatform(platform, originX, originY, originZ), margin)) return true;
+  }
+  return false;
+}
+
+/** Says whether the origin stands on a patch. `kept` is the floor that `keepFloor` copied. */
+// inline
+export function layPatch(patch: Patch, kept: Floor): bool {
+  if (!isSet(current)) return layOnEndlessFloor(patch);
+  return layOnFloor(patch, kept, originX - current.x, originZ - current.z);
+}
+
 /** Whether a cylinder over the origin is sure to hold no wall. `known` saves asking each time. */
 // inline
 export function isClear(known: Clearing, radius: f32, bottom: f32, top: f32): bool {
-  if (platformCount() > 0) return false;
+  if (isNearPlatform(radius)) return false;
   if (!isSet(current) || !current.floors) return !isSet(current);
   const x = <f32>(originX - known.x);
   const y = <f32>(originY - known.y);

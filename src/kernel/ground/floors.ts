@@ -3,7 +3,7 @@ import { columnAt, firstEntry, rowAt } from './grid';
 import { Floor, Grid } from './records';
 
 /** The share of a triangle, along each edge, that its neighbours may overlap. */
-const RIM: f64 = 2e-4;
+export const RIM: f64 = 2e-4;
 
 // inline
 function covers(floor: Floor, x: v128, z: v128, rim: f64): bool {

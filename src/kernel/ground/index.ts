@@ -1,7 +1,9 @@
 export {
   carriage,
   isClear,
+  isNearPlatform,
   keepFloor,
+  layPatch,
   probe,
   probedSurface,
   recallFloor,
@@ -14,4 +16,5 @@ export {
   platformUnder,
   usePlatforms,
 } from './platforms';
+export { Patch, moveOnPatch } from './patch';
 export { slideAlongWalls } from './slide';

@@ -1,13 +1,17 @@
 // Decides who is posed on this tick, and how well.
 import { Actor } from '../actor/actor';
-import { chooseFullDetail, chooseLevel, heldError, longestHold } from '../detail/choose';
+import { Kind } from '../actor/kind';
+import { chooseFullDetail, chooseLevel, longestHold } from '../detail/choose';
 import { PIXEL_ERROR } from '../detail/constants';
+import { expectedError, heldError, noteChanges } from '../detail/hold';
+import { Detail } from '../detail/records';
 import { LARGEST, pixelsPerMetre, volumeTouched } from '../detail/view';
-import { isSet, itemAt, setItem } from '../math/memory';
+import { fetchEarly, itemAt, setItem } from '../math/memory';
 import { most } from '../math/scalar';
 import { vector } from '../math/vector';
+import { catchUp, noteStride } from './root-jobs';
 import { scratch } from './scratch';
-import { actorAt, stores } from './stores';
+import { actorAt, detailAt, pulseAt, stores } from './stores';
 
 /** The share of `PIXEL_ERROR` that a tick uses; the camera may yet move before the frame is drawn. */
 const AIM: f32 = 0.85;
@@ -17,73 +21,113 @@ const REQUEST_LASTS: f32 = 0.25;
 /** Lists in `scratch.due` those of up to `PIECE` slots that need a pose, and gives their number. */
 export function chooseDue(list: usize, count: i32): i32 {
   const hasView = stores.view.volumeCount > 0;
-  let due = 0;
-  for (let i = 0; i < count; i++) {
-    const slot = itemAt<i32>(list, i);
-    // A worker that died may have left it with fewer joints.
-    actorAt(slot).kind = actorAt(slot).kind.full;
-    if (!hasView) useFullDetail(slot);
-    if (!hasView || isDue(actorAt(slot), slot)) setItem<i32>(scratch.due, due++, slot);
+  const due = hasView ? listDue(list, count) : listAll(list, count);
+  for (let i = 0; i < due; i++) {
+    const actor = actorAt(itemAt<i32>(scratch.due, i));
+    fetchEarly(changetype<usize>(actor), changetype<usize>(actor.corrections));
   }
-  if (!hasView) scratch.drawn += count;
+  for (let i = 0; i < due; i++) {
+    const slot = itemAt<i32>(scratch.due, i);
+    const actor = actorAt(slot);
+    // A worker that died may have left it with fewer joints.
+    actor.kind = actor.pulse.kind;
+    catchUp(actor);
+    if (!hasView) chooseFullDetail(actor);
+    else chooseLevel(actor, longestHold(slot), stores.dt, stores.view.mayDropJoints);
+    // It stays due until its pose is done, in case this worker dies too.
+    actor.detail.isCut = true;
+  }
   return due;
 }
 
 /** For a pose that is about to be made. */
 export function useFullDetail(slot: i32): void {
+  catchUp(actorAt(slot));
   chooseFullDetail(actorAt(slot));
 }
 
 /** Makes it due on the next tick, seen or not. */
 export function noteCut(slot: i32): void {
-  actorAt(slot).detail.isCut = true;
+  detailAt(slot).isCut = true;
+}
+
+/** Once its palette is written, and its kind is the full one again. */
+// inline
+export function notePosed(actor: Actor): void {
+  actor.detail.isCut = false;
+  setItem<f32>(stores.errors, actor.slot, expectedError(actor.detail));
+  if (actor.pulse.gliding === 0) return;
+  // The feet have had their say in the cadence.
+  noteStride(actor);
+  noteChanges(actor);
 }
 
 // inline
-function isDue(actor: Actor, slot: i32): bool {
-  const detail = actor.detail;
+function listAll(list: usize, count: i32): i32 {
+  for (let i = 0; i < count; i++) setItem<i32>(scratch.due, i, itemAt<i32>(list, i));
+  scratch.drawn += count;
+  return count;
+}
+
+function listDue(list: usize, count: i32): i32 {
+  const listed = scratch.due;
+  let due = 0;
+  for (let i = 0; i < count; i++) {
+    const slot = itemAt<i32>(list, i);
+    setItem<i32>(listed, due, slot);
+    due += i32(isDue(detailAt(slot), slot));
+  }
+  return due;
+}
+
+/** Leaves in its Detail the error that it is allowed. */
+// inline
+function isDue(detail: Detail, slot: i32): bool {
   const dt = stores.dt;
-  const size = most(sizeInView(actor, slot), sizeAskedFor(actor, slot));
+  const pulse = pulseAt(slot);
+  const scale = itemAt<f32>(stores.scale, slot);
+  let size = most(sizeInView(pulse.kind, slot, scale), sizeAskedFor(detail, slot));
+  if (detail.isAnywhere) size = LARGEST;
+  if (pulse.gliding === 0) noteChanges(actorAt(slot));
   if (size === 0 && !detail.isCut) {
-    // A plan that nobody follows must not go on hurrying the gait.
-    actor.feet.hasPlan = actor.feet.hasGround = false;
-    detail.hold = 0;
-    setItem<f32>(stores.errors, slot, Infinity);
+    if (itemAt<f32>(stores.errors, slot) < Infinity) cull(actorAt(slot));
     return false;
   }
 
   const allowed: f32 = size > 0 ? (AIM * PIXEL_ERROR) / size : 0;
+  detail.allowed = allowed;
   detail.age += dt;
-  if (!detail.isCut && detail.hold > 0 && detail.age < detail.hold + dt / 2) {
-    const error = heldError(actor);
-    setItem<f32>(stores.errors, slot, error);
-    if (error <= allowed) return false;
-  }
-  chooseLevel(actor, allowed, longestHold(slot), dt, stores.view.mayDropJoints);
-  return true;
+  const error = heldError(detail, pulse, scale);
+  setItem<f32>(stores.errors, slot, error);
+  const isHeld = i32(detail.hold > 0) & i32(detail.age < detail.hold + dt / 2);
+  return !(isHeld & i32(error <= allowed) & i32(!detail.isCut));
+}
+
+// inline
+function cull(actor: Actor): void {
+  // A plan that nobody follows must not go on hurrying the gait.
+  actor.feet.hasPlan = actor.feet.hasGround = false;
+  actor.detail.hold = 0;
+  setItem<f32>(stores.errors, actor.slot, Infinity);
 }
 
 /** Pixels to the metre, or 0 if neither the camera nor a light sees it. */
 // inline
-function sizeInView(actor: Actor, slot: i32): f32 {
+function sizeInView(kind: Kind, slot: i32, scale: f32): f32 {
   const view = stores.view;
-  const scale = itemAt<f32>(stores.scale, slot);
-  const radius: f32 = actor.kind.detail.radius * scale;
+  const radius: f32 = kind.detail.radius * scale;
   const middle = vector(
     <f32>(itemAt<f64>(stores.x, slot) - view.eyeX),
-    <f32>(itemAt<f64>(stores.y, slot) - view.eyeY) + (actor.kind.height * scale) / 2,
+    <f32>(itemAt<f64>(stores.y, slot) - view.eyeY) + (kind.height * scale) / 2,
     <f32>(itemAt<f64>(stores.z, slot) - view.eyeZ),
   );
   const volume = volumeTouched(view, middle, radius);
   scratch.drawn += i32(volume === 0);
-  // An outside pose, such as a ragdoll's, can be anywhere.
-  if (isSet(actor.outside)) return LARGEST;
   return volume < 0 ? 0 : pixelsPerMetre(view, middle, radius);
 }
 
 // inline
-function sizeAskedFor(actor: Actor, slot: i32): f32 {
-  const detail = actor.detail;
+function sizeAskedFor(detail: Detail, slot: i32): f32 {
   const request = itemAt<f32>(stores.requests, slot);
   detail.askedFor = most(detail.askedFor - stores.dt, 0);
   if (request > 0) {

@@ -3,7 +3,7 @@ import { stepOf } from '../actor/actor';
 import { SIGNAL_LEFT_FOOTFALL, SIGNAL_RIGHT_FOOTFALL } from '../actor/constants';
 import { itemAt, recordAt, setItem } from '../math/memory';
 import { length, xOf, yOf, zOf } from '../math/vector';
-import { actorAt, stores } from './stores';
+import { actorAt, pulseAt, stores } from './stores';
 
 @unmanaged
 export class Footfall {
@@ -36,9 +36,10 @@ export function collectEvents(address: usize, list: usize, count: i32): i32 {
   let pairs = 0;
   for (let i = 0; i < count; i++) {
     const slot = itemAt<i32>(list, i);
+    if (!pulseAt(slot).hasSignals) continue;
     const actor = actorAt(slot);
     const signals = actor.signals;
-    if (signals === 0) continue;
+    actor.pulse.hasSignals = false;
     actor.signals = 0;
     for (let side = 0; side < 2; side++) {
       if (!(signals & (SIGNAL_LEFT_FOOTFALL << side))) continue;

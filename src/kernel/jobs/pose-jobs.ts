@@ -1,7 +1,6 @@
 // The systems that run over one chunk: `count` slots, starting at `list`.
 import { Kind } from '../actor/kind';
 import { lookAhead } from '../detail/ahead';
-import { expectedError } from '../detail/choose';
 import { onlyWalks, timeAhead } from '../detail/pace';
 import { twistPose } from '../driven/twist';
 import { findGround } from '../feet/find-ground';
@@ -22,6 +21,7 @@ import { TRACKS } from '../pose/constants';
 import { mixLayers } from '../pose/layers';
 import { freedWeight, mixOutside } from '../pose/outside';
 import { writePalette } from '../pose/palette';
+import { notePosed } from './detail-jobs';
 import { Bench, scratch } from './scratch';
 import { actorAt, readTransform, stores } from './stores';
 
@@ -87,8 +87,8 @@ export function closeChunk(list: usize, count: i32): void {
     const slot = itemAt<i32>(list, i);
     const actor = actorAt(slot);
     actor.posedAt = stores.time;
-    setItem<f32>(stores.errors, slot, expectedError(actor));
     actor.kind = actor.kind.full;
+    notePosed(actor);
   }
 }
 

@@ -1,61 +1,163 @@
 // The systems that run over everyone. A list holds one i32 slot for each character.
+// Each first takes those who glide, in their small records, and then the rest in full.
+import { Actor } from '../actor/actor';
 import { ORDER_DRIVEN, SIGNAL_CUE, SIGNAL_LAYERS } from '../actor/constants';
+import { noteChanges } from '../detail/hold';
 import { followHost } from '../driven/follow';
 import { faceWithLegs, turnLegs } from '../driven/twist';
 import { DOWN_LIMP } from '../hits/constants';
-import { isSet, itemAt } from '../math/memory';
+import { fetchEarly, isSet, itemAt, setItem } from '../math/memory';
 import { facing } from '../math/vector';
+import { advanceIdle, driveClips } from '../movement/gait-clips';
+import { beginGlide, endGlide, showGlide } from '../movement/glide';
 import { readIntent } from '../movement/intent';
 import { moveRoot } from '../movement/move';
-import { noteNeighbour, sortNeighbours } from '../movement/neighbours';
-import { advanceStride, driveClips } from '../movement/stride';
+import { noteNeighbour, notePosition, sightingOf, sortNeighbours } from '../movement/neighbours';
+import { advanceStride, untilStep } from '../movement/stride';
 import { placeOnFloor } from '../movement/terrain';
 import { isDue } from '../pose/cues';
 import { advanceLayers } from '../pose/layers';
 import { advancePlayback } from '../pose/playback';
-import { actorAt, readTransform, stores, writeTransform } from './stores';
+import { PIECE } from './constants';
+import { moveGliders } from './glide-jobs';
+import { scratch } from './scratch';
+import { actorAt, pulseAt, readTransform, stores, writeTransform } from './stores';
 
 export function runInput(list: usize, count: i32): void {
-  const first = <i32>((list - stores.roster) / sizeof<i32>());
+  for (let first = 0; first < count; first += PIECE) {
+    const due = noteGliders(list + first * sizeof<i32>(), min<i32>(PIECE, count - first));
+    fetchRoots(due);
+    for (let i = 0; i < due; i++) decide(actorAt(itemAt<i32>(scratch.due, i)));
+  }
+}
+
+/** Lists in `scratch.due` those who do not glide through this tick, and gives their number. */
+function noteGliders(list: usize, count: i32): i32 {
+  const all = stores;
+  const dt = all.dt;
+  const neighbours = all.neighbours;
+  const listed = scratch.due;
+  let due = 0;
   for (let i = 0; i < count; i++) {
     const slot = itemAt<i32>(list, i);
-    const actor = actorAt(slot);
-    readTransform(actor, slot);
-    readIntent(actor, stores.dt);
-    noteNeighbour(stores.neighbours, first + i, actor);
+    const x = itemAt<f64>(all.x, slot);
+    notePosition(
+      sightingOf(neighbours, slot),
+      x,
+      itemAt<f64>(all.y, slot),
+      itemAt<f64>(all.z, slot),
+    );
+    setItem<i32>(listed, due, slot);
+    due += i32(pulseAt(slot).gliding <= dt);
   }
+  return due;
+}
+
+// inline
+function fetchRoots(due: i32): void {
+  for (let i = 0; i < due; i++) {
+    const actor = actorAt(itemAt<i32>(scratch.due, i));
+    fetchEarly(changetype<usize>(actor), changetype<usize>(actor.underfoot));
+  }
+}
+
+// inline
+function decide(actor: Actor): void {
+  const glided = endGlide(actor);
+  readTransform(actor, actor.slot);
+  readIntent(actor, stores.dt, glided);
+  noteNeighbour(stores.neighbours, actor);
 }
 
 /** After `runInput` has seen all `count` characters. */
 export function indexNeighbours(count: i32): void {
-  sortNeighbours(stores.neighbours, count);
+  sortNeighbours(stores.neighbours, stores.pulses, stores.roster, count);
 }
 
 export function runLocomotion(list: usize, count: i32): void {
-  const dt = stores.dt;
-  for (let i = 0; i < count; i++) {
-    const slot = itemAt<i32>(list, i);
-    const actor = actorAt(slot);
-    // A piece is run again if its worker dies.
-    if (actor.movedOn === stores.tick) continue;
-    actor.movedOn = stores.tick;
-    readTransform(actor, slot);
-    if (actor.intent.order === ORDER_DRIVEN && !actor.down) followHost(actor, dt);
-    else if (actor.down !== DOWN_LIMP) moveRoot(actor, stores.neighbours, dt);
-    writeTransform(actor, slot);
-    advancePlayback(actor.playback, actor.kind.clips, dt);
-    if (isDue(actor.playback.cues)) actor.signals |= SIGNAL_CUE;
-    if (isSet(actor.layers) && advanceLayers(actor.layers, dt)) actor.signals |= SIGNAL_LAYERS;
-    if (isSet(actor.drive)) turnLegs(actor, dt);
-    faceWithLegs(actor, 1);
-    advanceStride(actor, dt);
-    faceWithLegs(actor, -1);
+  for (let first = 0; first < count; first += PIECE) {
+    const due = moveGliders(list + first * sizeof<i32>(), min<i32>(PIECE, count - first));
+    for (let i = 0; i < due; i++) {
+      const actor = actorAt(itemAt<i32>(scratch.due, i));
+      fetchEarly(changetype<usize>(actor), changetype<usize>(actor.eachFoot));
+    }
+    for (let i = 0; i < due; i++) {
+      const actor = actorAt(itemAt<i32>(scratch.due, i));
+      // A piece is run again if its worker dies.
+      if (actor.pulse.movedOn !== stores.tick) moveInFull(actor, stores.dt);
+      else if (actor.pulse.gliding > 0) animateGlider(actor, stores.dt);
+    }
   }
+}
+
+function moveInFull(actor: Actor, dt: f32): void {
+  const glide = actor.glide;
+  const slot = actor.slot;
+  actor.pulse.movedOn = stores.tick;
+  // One that stood must not start its first step in the past.
+  if (!actor.stride.isStepping) catchUp(actor);
+  endGlide(actor);
+  readTransform(actor, slot);
+  if (actor.intent.order === ORDER_DRIVEN && !actor.down) followHost(actor, dt);
+  else if (actor.down !== DOWN_LIMP) moveRoot(actor, stores.neighbours, dt);
+  writeTransform(actor, slot);
+  advanceClips(actor, dt);
+  if (isSet(actor.drive)) turnLegs(actor, dt);
+  faceWithLegs(actor, 1);
+  advanceIdle(actor, dt);
+  advanceStride(actor, glide.strideLag + dt);
+  faceWithLegs(actor, -1);
+  glide.strideLag = 0;
+  actor.pulse.hasSignals = actor.signals !== 0;
+  if (dt === 0 || !beginGlide(actor, dt)) return;
+  noteStride(actor);
+  noteChanges(actor);
+}
+
+// inline
+function advanceClips(actor: Actor, dt: f32): void {
+  advancePlayback(actor.playback, actor.kind.clips, dt);
+  if (isDue(actor.playback.cues)) actor.signals |= SIGNAL_CUE;
+  if (isSet(actor.layers) && advanceLayers(actor.layers, dt)) actor.signals |= SIGNAL_LAYERS;
+}
+
+/** For a glider whose foot is about to lift or land, or that plays more than its gaits. */
+function animateGlider(actor: Actor, dt: f32): void {
+  // A worker that then died has done it already.
+  if (actor.glide.strideLag < dt) return;
+  advanceClips(actor, dt);
+  catchUp(actor);
+  noteStride(actor);
+  noteChanges(actor);
+}
+
+/** Brings a glider's own records up to date, as its pose needs. `noteStride` must follow. */
+// inline
+export function catchUp(actor: Actor): void {
+  const glide = actor.glide;
+  if (glide.strideLag === 0) return;
+  if (glide.elapsed > 0) showGlide(actor);
+  readTransform(actor, actor.slot);
+  advanceStride(actor, glide.strideLag);
+  glide.strideLag = 0;
+  actor.pulse.hasSignals = actor.signals !== 0;
+}
+
+/** Tells its glide how the gait goes on from here. */
+// inline
+export function noteStride(actor: Actor): void {
+  const playback = actor.playback;
+  const isBusy =
+    playback.target >= 0 || playback.locomotion < 1 || isSet(actor.layers) || isSet(actor.outside);
+  actor.glide.untilStep = isBusy ? 0 : untilStep(actor);
+  actor.glide.cadence = actor.stride.isStepping ? actor.stride.cadence : 0;
 }
 
 /** For a spawn or a teleport. The next tick looks again, in case the ground arrives later. */
 export function dropToFloor(slot: i32): void {
   const actor = actorAt(slot);
+  actor.glide.elapsed = actor.glide.strideLag = 0;
+  actor.intent.isKept = false;
   readTransform(actor, slot);
   actor.forward = facing(actor.heading);
   placeOnFloor(actor);
@@ -66,5 +168,6 @@ export function dropToFloor(slot: i32): void {
 export function refreshPlayback(slot: i32): void {
   const actor = actorAt(slot);
   advancePlayback(actor.playback, actor.kind.clips, 0);
-  driveClips(actor, 0);
+  advanceIdle(actor, 0);
+  driveClips(actor);
 }

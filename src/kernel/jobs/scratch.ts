@@ -32,6 +32,8 @@ export class Scratch {
   drawn!: i32;
   solved!: i32;
   limits!: usize;
+  /** A GlideStep for each lane. */
+  glideSteps!: usize;
 }
 
 export let scratch = changetype<Scratch>(0);

@@ -1,9 +1,12 @@
 import { Actor } from '../actor/actor';
 import { ADULT_LEG } from '../actor/constants';
+import { Pulse } from '../actor/records';
+import { Detail } from '../detail/records';
 import { View } from '../detail/view';
-import { itemAt, setItem } from '../math/memory';
+import { itemAt, recordAt, setItem } from '../math/memory';
 import { most } from '../math/scalar';
 import { facing } from '../math/vector';
+import { Glide } from '../movement/glide';
 import { Neighbours } from '../movement/neighbours';
 import { Zones, useZones } from '../movement/zones';
 import { useScratch } from './scratch';
@@ -28,6 +31,12 @@ export class Stores {
   /** An Actor and its other records, `actorBytes` apart. */
   actors!: usize;
   actorBytes!: i32;
+  /** A Pulse, a Glide and a Detail each. */
+  pulses!: usize;
+  glides!: usize;
+  details!: usize;
+  /** The Playback component's times. */
+  clipTimes!: usize;
   neighbours!: Neighbours;
   zones!: Zones;
   /** The address of each slot's RayLog, or 0; the whole array is 0 unless rays are shown. */
@@ -58,6 +67,21 @@ export function attach(worldStores: usize, threadScratch: usize): void {
 // inline
 export function actorAt(slot: i32): Actor {
   return changetype<Actor>(stores.actors + <usize>(slot * stores.actorBytes));
+}
+
+// inline
+export function pulseAt(slot: i32): Pulse {
+  return recordAt<Pulse>(stores.pulses, slot);
+}
+
+// inline
+export function glideAt(slot: i32): Glide {
+  return recordAt<Glide>(stores.glides, slot);
+}
+
+// inline
+export function detailAt(slot: i32): Detail {
+  return recordAt<Detail>(stores.details, slot);
 }
 
 /** Anyone may write the Transform component between systems, so each stage reads it afresh. */

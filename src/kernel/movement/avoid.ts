@@ -1,23 +1,21 @@
 // Steering round neighbours. Swerving and queueing keep a crowd flowing; the limits keep it apart.
 import { Actor, radiusOf } from '../actor/actor';
 import { ORDER_STEER } from '../actor/constants';
-import { itemAt, recordAt } from '../math/memory';
+import { itemAt } from '../math/memory';
 import { clamp, easing, least, mix, most, ramp } from '../math/scalar';
 import { add, addScaled, clampLength, dot, leftOf, length, level } from '../math/vector';
-import { normalize, scale, subtract, vector, xOf, yOf, zOf, zero } from '../math/vector';
+import { normalize, scale, subtract, vector, wOf, xOf, zOf, zero } from '../math/vector';
 import { addLimit } from './limits';
-import { CELL, Neighbour, Neighbours, ROW_CELLS, bucketOf, positionOf, wayOf } from './neighbours';
+import { Neighbour, Neighbours, neighbourAt, sightingOf, wayOf } from './neighbours';
 
-/** Seconds: how far ahead it sees a collision, and how often it looks when nobody is close. */
-const HORIZON: f32 = 1.6;
-const LOOK_INTERVAL: f32 = 0.12;
-/** Seconds that it keeps behind the one in front. */
-const HEADWAY: f32 = 0.45;
+/** Seconds: how far ahead it sees a collision, and how far it keeps behind the one in front. */
+export const HORIZON: f32 = 1.6;
+export const HEADWAY: f32 = 0.45;
 /** The distance that it likes to keep, in touching distances. */
-const COMFORT: f32 = 1.35;
+export const COMFORT: f32 = 1.35;
 /** Metres a second at which it makes room: for one that it touches, and at the very most. */
 const SHOVE: f32 = 0.9;
-const TOP_SHOVE: f32 = 1.2;
+export const TOP_SHOVE: f32 = 1.2;
 /** The share of a push that one who stands hands to the next. */
 const PASSED_ON: f32 = 0.95;
 const TOP_SWERVE: f32 = 1.5;
@@ -25,8 +23,6 @@ const TOP_SWERVE: f32 = 1.5;
 const INSISTENCE: f32 = 0.3;
 /** Seconds in which it forgets the place that it was pushed from. */
 const MEMORY: f32 = 15;
-/** Bounds the work in a heap of characters. */
-const MOST_SEEN: i32 = 256;
 /** The radius of a gathering, in body radii for each square root of its number. */
 const GATHERING: f32 = 1.45;
 
@@ -37,18 +33,12 @@ let swerve: v128 = f32x4(0, 0, 0, 0);
 let shove: v128 = f32x4(0, 0, 0, 0);
 let topSpeed: f32 = 0;
 let strongest: f32 = 0;
-let walkers: f32 = 0;
+/** Of the one that it is meeting. */
+let velocity: v128 = f32x4(0, 0, 0, 0);
 
-/** Sets the motion's `swerve`, `shove` and `room`, and limits this tick's step. */
+/** Gives the way that it wants to go. */
 // inline
-export function avoidNeighbours(actor: Actor, neighbours: Neighbours, dt: f32): void {
-  const motion = actor.motion;
-  motion.untilLook -= dt;
-  motion.sinceLook += dt;
-  if (motion.untilLook <= 0) look(actor, neighbours, dt);
-}
-
-function look(actor: Actor, neighbours: Neighbours, dt: f32): void {
+export function beginAvoiding(actor: Actor, dt: f32): v128 {
   const motion = actor.motion;
   if (actor.intent.speed === 0 && motion.speed === 0 && motion.isCrowded) {
     motion.strayed = addScaled(motion.strayed, motion.velocity, dt);
@@ -57,56 +47,44 @@ function look(actor: Actor, neighbours: Neighbours, dt: f32): void {
   course = normalize(add(way, motion.swerve));
   swerve = shove = zero();
   topSpeed = most(actor.intent.speed, motion.speed) + TOP_SHOVE;
-  walkers = strongest = 0;
-  motion.untilLook = LOOK_INTERVAL;
+  strongest = 0;
   motion.room = 1;
   motion.gathering = 0;
   motion.isCrowded = motion.isQueuing = motion.isPressed = false;
-  scan(actor, neighbours, dt);
+  return way;
+}
+
+/** After it has met all who matter. `walkers` is how many are near. */
+// inline
+export function endAvoiding(actor: Actor, walkers: f32): void {
+  const motion = actor.motion;
   if (motion.isPressed) shove = scale(normalize(shove), strongest);
   keepPlace(actor);
 
   // A swerve is mostly sideways: one that turned it about would undo its way.
   const back: f32 = least(dot(swerve, way) + 0.7, 0);
-  const wished = clampLength(addScaled(swerve, way, -back), TOP_SWERVE);
-  motion.swerve = wished;
+  motion.swerve = clampLength(addScaled(swerve, way, -back), TOP_SWERVE);
   motion.shove = clampLength(shove, TOP_SHOVE);
-  const throng = ramp(walkers, 1, 5);
-  motion.throng = mix(motion.throng, throng, easing(motion.sinceLook, 1));
+  motion.throng = mix(motion.throng, ramp(walkers, 1, 5), easing(motion.sinceLook, 1));
   if (motion.throng < 1e-3) motion.throng = 0;
-  motion.sinceLook = 0;
 }
 
-// inline
-function scan(actor: Actor, neighbours: Neighbours, dt: f32): void {
-  const position = positionOf(actor);
-  const home = bucketOf(actor);
-  const isStill = actor.intent.speed === 0 && actor.motion.speed === 0;
-  // In a throng only the nearest matter.
-  const near = most(7 * radiusOf(actor), <f32>CELL * 0.85);
-  const range = isStill ? near : mix(<f32>(2 * CELL), near, least(1.5 * actor.motion.throng, 1));
-  let seen = 0;
-  for (let cell = 0; cell < 9; cell++) {
-    // Its own cell comes first, in case there are too many to see.
-    const around = (cell + 4) % 9;
-    const bucket = (home + (around / 3 - 1) * ROW_CELLS + (around % 3) - 1) & neighbours.mask;
-    const end = itemAt<i32>(neighbours.starts, bucket + 1);
-    for (let i = itemAt<i32>(neighbours.starts, bucket); i < end; i++) {
-      const other = recordAt<Neighbour>(neighbours.sorted, i);
-      const offset = subtract(other.position, position);
-      if (other.entity === actor.entity || dot(offset, offset) > range * range) continue;
-      if (++seen > MOST_SEEN) return;
-      if (abs<f32>(yOf(offset)) > 0.8 * actor.kind.height * actor.scale) continue;
-      const apart = length(level(offset));
-      // Two on the very same spot part by their ids.
-      const tie = vector(other.entity > actor.entity ? 0.8 : -0.8, 0, 0.6);
-      const towards = apart > 1e-4 ? scale(level(offset), 1 / apart) : tie;
-      const touching: f32 = radiusOf(actor) + other.radius;
-      keepApart(actor, other, towards, apart - touching, dt, isStill);
-      if (actor.intent.speed === 0) stepAside(actor, other, towards, apart / touching);
-      else giveWay(actor, neighbours, other, towards, apart, touching);
-    }
-  }
+export function meet(actor: Actor, neighbours: Neighbours, slot: i32, dt: f32): void {
+  const sighting = sightingOf(neighbours, slot);
+  const other = neighbourAt(neighbours, slot);
+  const offset = level(subtract(sighting.position, vector(<f32>actor.x, 0, <f32>actor.z)));
+  const apart = length(offset);
+  // Two on the very same spot part by their ids.
+  const towards =
+    apart > 1e-4
+      ? scale(offset, 1 / apart)
+      : vector(other.entity > actor.entity ? 0.8 : -0.8, 0, 0.6);
+  const touching: f32 = radiusOf(actor) + wOf(sighting.position);
+  velocity = level(sighting.course);
+  // Each takes at most half the gap, so they never overlap, whichever moves first.
+  if (apart - touching < 2 * topSpeed * dt) addLimit(towards, most(apart - touching, 0) / 2);
+  if (actor.intent.speed === 0) stepAside(actor, other, towards, apart / touching);
+  else giveWay(actor, neighbours, other, towards, apart, touching);
 }
 
 // inline
@@ -118,15 +96,6 @@ function isPlayer(actor: Actor): bool {
 // inline
 function rounded(v: v128): v128 {
   return scale(f32x4.nearest(scale(v, 4096)), 1.0 / 4096);
-}
-
-/** Each takes at most half the gap, so they never overlap, whichever moves first. */
-// inline
-function keepApart(actor: Actor, other: Neighbour, to: v128, gap: f32, dt: f32, still: bool): void {
-  if (gap < 2 * topSpeed * dt) addLimit(to, most(gap, 0) / 2);
-  if (still) return;
-  const closing: f32 = topSpeed + length(other.velocity) + TOP_SHOVE;
-  actor.motion.untilLook = least(actor.motion.untilLook, gap / closing);
 }
 
 /** One that stands keeps its place, until somebody cannot get by. */
@@ -144,7 +113,6 @@ function stepAside(actor: Actor, other: Neighbour, towards: v128, spacing: f32):
   strongest = most(strongest, push);
   const motion = actor.motion;
   motion.isPressed = motion.isCrowded = true;
-  motion.untilLook = 0;
   // A gathering moves up as a whole; anyone else opens a way through.
   const isJoining = actor.intent.hasArrived && other.goalKey === actor.intent.goalKey;
   const side = leftOf(other.way);
@@ -164,7 +132,6 @@ function keepPlace(actor: Actor): void {
     shove = clampLength(scale(strayed, -2), 0.4 * sqrt<f32>(actor.size));
     motion.strayed = scale(strayed, 1 - motion.sinceLook / MEMORY);
     motion.isCrowded = true;
-    motion.untilLook = 0;
   }
 }
 
@@ -189,8 +156,7 @@ function giveWay(
   const intent = actor.intent;
   const isWalker = dot(other.way, other.way) > 0;
   const yields = isWalker && !isPlayer(actor) && mustYield(other, towards);
-  if (isWalker && apart < 3.5 * touching) walkers += 1;
-  if (apart < 2 * touching && (isWalker || length(other.velocity) > 0)) motion.isQueuing = true;
+  if (apart < 2 * touching && (isWalker || dot(velocity, velocity) > 0)) motion.isQueuing = true;
 
   if (apart < COMFORT * touching) {
     motion.isCrowded = true;
@@ -208,7 +174,7 @@ function giveWay(
   const aside: f32 = apart * abs<f32>(dot(towards, leftOf(course)));
   if (ahead > 0 && aside < touching && ahead < intent.distance + touching) {
     const free: f32 = ahead - sqrt<f32>(touching * touching - aside * aside);
-    const speed: f32 = free / HEADWAY + 0.5 * most(dot(other.velocity, course), 0);
+    const speed: f32 = free / HEADWAY + 0.5 * most(dot(velocity, course), 0);
     motion.room = least(motion.room, clamp(speed / intent.speed, yields ? 0.01 : INSISTENCE, 1));
   }
   foresee(actor, other, scale(towards, apart), touching);
@@ -218,7 +184,7 @@ function giveWay(
 function foresee(actor: Actor, other: Neighbour, offset: v128, touching: f32): void {
   const intent = actor.intent;
   const comfortable: f32 = COMFORT * touching;
-  const closing = subtract(scale(way, intent.speed), other.velocity);
+  const closing = subtract(scale(way, intent.speed), velocity);
   const seconds: f32 = dot(offset, closing) / most(dot(closing, closing), 1e-4);
   if (seconds <= 0 || seconds > HORIZON) return;
   if (seconds * intent.speed > intent.distance + touching) return;

@@ -13,15 +13,16 @@ import { isInAnyZone, zoneCount } from './zones';
 /** Metres from its point at which a wanderer picks the next. */
 const WANDER_ARRIVAL: f32 = 1.5;
 
+/** `glided` is the seconds before this tick for which it went unread. */
 // inline
-export function readIntent(actor: Actor, dt: f32): void {
+export function readIntent(actor: Actor, dt: f32, glided: f32): void {
   const intent = actor.intent;
   intent.distance = FAR;
   intent.exitSpeed = 0;
   intent.isKept = false;
   if (actor.down) return stand(actor, intent);
   if ((zoneCount() > 0 || intent.isEscaping) && escapeZones(actor, dt)) return;
-  if (intent.order === ORDER_GO) followPath(actor, intent, dt);
+  if (intent.order === ORDER_GO) followPath(actor, intent, glided + dt);
   else if (intent.order === ORDER_WANDER) wander(actor, intent, dt);
   else if (intent.order === ORDER_STEER) followStick(actor, intent);
   else stand(actor, intent);

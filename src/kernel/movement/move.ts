@@ -2,20 +2,18 @@ import { Actor } from '../actor/actor';
 import { ORDER_STEER } from '../actor/constants';
 import { standAt } from '../ground/index';
 import { isSet } from '../math/memory';
-import { arctangent, easing, least, mix, most, wrapAngle } from '../math/scalar';
+import { arctangent, least, most, wrapAngle } from '../math/scalar';
 import { add, addScaled, dot, facing, length, scale, xOf, zOf, zero } from '../math/vector';
-import { avoidNeighbours } from './avoid';
+import { avoidNeighbours } from './look';
 import { clearLimits, slideWithinLimits } from './limits';
 import { Neighbours } from './neighbours';
 import { moveWithMover } from './physical';
 import { ride } from './riding';
-import { brakingSpeed, nextSpeed, turnRateFor } from './steering';
+import { brakingSpeed, nextSpeed, nextTurnRate } from './steering';
 import { paceOnGround, placeOnFloor, rideOverSteps, standOnGround } from './terrain';
-import { ENDLESS, stepOverGround, survey } from './terrain';
+import { ENDLESS, stepOverGround, survey, surveyRate } from './terrain';
 import { limitByZones } from './zones';
 
-/** Seconds in which a turn gets going. */
-const TURN_LAG: f32 = 0.05;
 /** Metres a second at which it still edges along a drop. */
 const EDGING_SPEED: f32 = 0.6;
 
@@ -69,8 +67,7 @@ function aim(actor: Actor, dt: f32): void {
     motion.aimHeading = arctangent(xOf(way), zOf(way));
   }
   if (intent.speed > 0 && motion.isGrounded) {
-    // Turning, and waiting at an edge, bring new ground into view too.
-    motion.sinceSurvey += dt * actor.size * most(0, 0.5 - motion.speed);
+    motion.sinceSurvey += dt * (surveyRate(actor, motion.speed) - motion.speed);
     survey(actor);
   }
   if (intent.isKept && motion.sinceSurvey > 0 && motion.clear === ENDLESS) return;
@@ -85,8 +82,7 @@ function turnAndPace(actor: Actor, dt: f32): void {
   const motion = actor.motion;
   const intent = actor.intent;
   const error = wrapAngle(motion.aimHeading - actor.heading);
-  const turnRate = mix(motion.turnRate, turnRateFor(error, motion.speed, dt), easing(dt, TURN_LAG));
-  motion.turnRate = abs<f32>(turnRate) < 1e-4 ? 0 : turnRate;
+  motion.turnRate = nextTurnRate(motion.turnRate, error, motion.speed, dt);
   if (motion.turnRate !== 0) {
     actor.heading = wrapAngle(actor.heading + motion.turnRate * dt);
     actor.forward = facing(actor.heading);

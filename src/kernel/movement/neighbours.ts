@@ -1,8 +1,9 @@
 // Everyone steers by a snapshot taken before anyone moves, so the order of updates is free.
 import { Actor, radiusOf } from '../actor/actor';
 import { ORDER_STAND, ORDER_STEER } from '../actor/constants';
+import { Pulse } from '../actor/records';
 import { itemAt, recordAt, setItem } from '../math/memory';
-import { facing, vector, zero } from '../math/vector';
+import { facing, length, withW, withY, zero } from '../math/vector';
 
 export const CELL: f64 = 2;
 /** Odd, so that rows of cells wrap on to different buckets. */
@@ -11,27 +12,34 @@ export const ROW_CELLS: i32 = 181;
 const HELD_UP: f32 = 0.6;
 const POLITENESS: f32 = 0.5;
 
+/** What can be seen of a character at a glance. Its position is noted on every tick. */
+@unmanaged
+export class Sighting {
+  /** With its radius in the fourth lane. */
+  position!: v128;
+  /** The x and z of its velocity; its speed in place of y; and last, 1 if it wants to walk. */
+  course!: v128;
+}
+
+/** The rest, which changes only when the character decides something. */
 @unmanaged
 export class Neighbour {
-  position!: v128;
-  velocity!: v128;
   /** The direction that it wants to go in; zero for one that stands. */
   way!: v128;
   shove!: v128;
-  radius!: f32;
   entity!: i32;
   goalKey!: i32;
   hasArrived!: bool;
   isPressing!: bool;
-  bucket!: i32;
 }
 
 @unmanaged
 export class Neighbours {
-  /** A Neighbour for each character: as they were added, and then by bucket. */
-  added!: usize;
+  /** A Sighting and a Neighbour for each slot. */
+  sightings!: usize;
+  others!: usize;
+  /** Slots in order of bucket, one i32 each, with a vector to spare at the end. */
   sorted!: usize;
-  count!: i32;
   /** A power of two, less one. */
   mask!: i32;
   /** One i32 a bucket, and one more: where its characters start. */
@@ -40,13 +48,9 @@ export class Neighbours {
   gathered!: usize;
 }
 
+// inline
 export function bucketOf(actor: Actor): i32 {
   return <i32>floor(actor.z / CELL) * ROW_CELLS + <i32>floor(actor.x / CELL);
-}
-
-// inline
-export function positionOf(actor: Actor): v128 {
-  return vector(<f32>actor.x, <f32>actor.y, <f32>actor.z);
 }
 
 // inline
@@ -54,57 +58,93 @@ export function wayOf(actor: Actor): v128 {
   return actor.intent.speed > 0 ? facing(actor.intent.heading) : zero();
 }
 
-export function noteNeighbour(neighbours: Neighbours, index: i32, actor: Actor): void {
-  const entry = recordAt<Neighbour>(neighbours.added, index);
-  const intent = actor.intent;
-  entry.position = positionOf(actor);
-  entry.velocity = actor.motion.velocity;
-  entry.shove = actor.motion.shove;
-  entry.way = wayOf(actor);
-  entry.radius = radiusOf(actor);
-  entry.entity = actor.entity;
-  entry.goalKey = intent.goalKey;
-  entry.hasArrived = intent.order === ORDER_STAND && intent.hasArrived;
-  const isInsistent =
-    actor.motion.room < HELD_UP || intent.stalled > POLITENESS || intent.order === ORDER_STEER;
-  entry.isPressing = intent.speed > 0 ? isInsistent : actor.motion.isPressed;
-  entry.bucket = bucketOf(actor);
+// inline
+export function sightingOf(neighbours: Neighbours, slot: i32): Sighting {
+  return recordAt<Sighting>(neighbours.sightings, slot);
 }
 
 // inline
-function increment(counts: usize, index: i32): void {
-  setItem<i32>(counts, index, itemAt<i32>(counts, index) + 1);
+export function neighbourAt(neighbours: Neighbours, slot: i32): Neighbour {
+  return recordAt<Neighbour>(neighbours.others, slot);
 }
 
-/** A counting sort of the first `count` that were noted. */
-export function sortNeighbours(neighbours: Neighbours, count: i32): void {
+// inline
+export function notePosition(sighting: Sighting, x: f64, y: f64, z: f64): void {
+  const at = changetype<usize>(sighting) + offsetof<Sighting>('position');
+  setItem<f32>(at, 0, <f32>x);
+  setItem<f32>(at, 1, <f32>y);
+  setItem<f32>(at, 2, <f32>z);
+}
+
+// inline
+export function noteNeighbour(neighbours: Neighbours, actor: Actor): void {
+  const intent = actor.intent;
+  const motion = actor.motion;
+  const sighting = sightingOf(neighbours, actor.slot);
+  const velocity = motion.velocity;
+  sighting.position = f32x4(<f32>actor.x, <f32>actor.y, <f32>actor.z, radiusOf(actor));
+  sighting.course = withW(withY(velocity, length(velocity)), f32(intent.speed > 0));
+
+  const entry = neighbourAt(neighbours, actor.slot);
+  entry.shove = motion.shove;
+  entry.way = wayOf(actor);
+  entry.entity = actor.entity;
+  entry.goalKey = intent.goalKey;
+  entry.hasArrived = actor.pulse.hasArrived = intent.order === ORDER_STAND && intent.hasArrived;
+  const isInsistent =
+    motion.room < HELD_UP || intent.stalled > POLITENESS || intent.order === ORDER_STEER;
+  entry.isPressing = intent.speed > 0 ? isInsistent : motion.isPressed;
+  actor.pulse.bucket = bucketOf(actor);
+}
+
+/** Gives the new count. */
+// inline
+function addTo(counts: usize, index: i32, change: i32): i32 {
+  const count = itemAt<i32>(counts, index) + change;
+  setItem<i32>(counts, index, count);
+  return count;
+}
+
+/** Turns counts into running totals, four at a time. */
+// inline
+function accumulate(counts: usize, length: i32): void {
+  let total = i32x4.splat(0);
+  for (let at = counts, end = counts + length * sizeof<i32>(); at < end; at += sizeof<v128>()) {
+    const own = v128.load(at);
+    const pairs = i32x4.add(own, i64x2.shl(own, 32));
+    const fours = i32x4.add(
+      pairs,
+      v128.and(v128.shuffle<i32>(pairs, pairs, 1, 1, 1, 1), i32x4(0, 0, -1, -1)),
+    );
+    v128.store(at, i32x4.add(total, fours));
+    total = i32x4.add(total, v128.shuffle<i32>(fours, fours, 3, 3, 3, 3));
+  }
+}
+
+/** A counting sort of the `count` slots at `list`. `pulses` holds a Pulse for each slot. */
+export function sortNeighbours(
+  neighbours: Neighbours,
+  pulses: usize,
+  list: usize,
+  count: i32,
+): void {
   const mask = (1 << (33 - clz<i32>(max<i32>(count, 128) - 1))) - 1;
   const starts = neighbours.starts;
+  const sorted = neighbours.sorted;
   neighbours.mask = mask;
-  neighbours.count = count;
-  memory.fill(starts, 0, (mask + 2) * sizeof<i32>());
+  memory.fill(starts, 0, (mask + 1) * sizeof<i32>());
   memory.fill(neighbours.gathered, 0, (mask + 1) * sizeof<i32>());
   for (let i = 0; i < count; i++) {
-    const entry = recordAt<Neighbour>(neighbours.added, i);
-    increment(starts, entry.bucket & mask);
-    if (entry.hasArrived) increment(neighbours.gathered, entry.goalKey & mask);
+    const slot = itemAt<i32>(list, i);
+    const pulse = recordAt<Pulse>(pulses, slot);
+    addTo(starts, pulse.bucket & mask, 1);
+    if (pulse.hasArrived)
+      addTo(neighbours.gathered, neighbourAt(neighbours, slot).goalKey & mask, 1);
   }
-  for (let bucket = 1; bucket <= mask + 1; bucket++) {
-    setItem<i32>(starts, bucket, itemAt<i32>(starts, bucket) + itemAt<i32>(starts, bucket - 1));
-  }
+  accumulate(starts, mask + 1);
+  setItem<i32>(starts, mask + 1, count);
   for (let i = count - 1; i >= 0; i--) {
-    const entry = recordAt<Neighbour>(neighbours.added, i);
-    const place = itemAt<i32>(starts, entry.bucket & mask) - 1;
-    setItem<i32>(starts, entry.bucket & mask, place);
-    const copy = recordAt<Neighbour>(neighbours.sorted, place);
-    copy.position = entry.position;
-    copy.velocity = entry.velocity;
-    copy.shove = entry.shove;
-    copy.way = entry.way;
-    copy.radius = entry.radius;
-    copy.goalKey = entry.goalKey;
-    copy.hasArrived = entry.hasArrived;
-    copy.isPressing = entry.isPressing;
-    copy.entity = entry.entity;
+    const slot = itemAt<i32>(list, i);
+    setItem<i32>(sorted, addTo(starts, recordAt<Pulse>(pulses, slot).bucket & mask, -1), slot);
   }
 }

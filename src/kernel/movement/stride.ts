@@ -1,25 +1,13 @@
-// The gait phase: when each foot lifts and lands, and where the locomotion clips are.
+// The gait phase: when each foot lifts and lands.
 import { Actor, footOf, stepOf } from '../actor/actor';
 import { SIGNAL_LEFT_FOOTFALL } from '../actor/constants';
-import { GaitShape } from '../actor/kind';
 import { MISS } from '../ground/constants';
 import { probe, probedSurface, standAt } from '../ground/index';
-import { itemAt, setItem } from '../math/memory';
-import {
-  PI,
-  approach,
-  clamp,
-  cosine,
-  easing,
-  fraction,
-  least,
-  mix,
-  most,
-  ramp,
-} from '../math/scalar';
+import { approach, clamp, easing, fraction, least, mix, most, ramp } from '../math/scalar';
 import { add, addScaled, dot, length, level, scale, subtract, turnTo } from '../math/vector';
 import { vector, wOf, withW, withY, yOf } from '../math/vector';
 import { fitBeat, hasBeat, isBeating, keepBeat, sideOnBeat } from './beat';
+import { driveClips } from './gait-clips';
 import { homeOf, movingAt, naturalStride, runStep, runningAt } from './gait-mix';
 import { strideAt, walkStep, wayOf } from './gait-mix';
 
@@ -34,6 +22,8 @@ const STAIRS_DUTY: f32 = 0.56;
 const WEIGHT_RATE: f32 = 3;
 /** The share by which a steady speed may change. */
 const STEADY: f32 = 0.02;
+/** Less than half a cycle, so that no stance or swing is ever skipped. */
+const MOST_ADVANCE: f32 = 0.3;
 
 export function advanceStride(actor: Actor, dt: f32): void {
   const stride = actor.stride;
@@ -59,17 +49,16 @@ export function advanceStride(actor: Actor, dt: f32): void {
   if (stride.isStepping || stride.moving > 0) {
     if (!isSuited) suitCadence(actor, speed, dt);
     setCadence(actor, speed, dt);
-    // Less than half a cycle, so that no stance or swing is ever skipped.
-    const advance = least(stride.cadence * dt, 0.3);
+    const advance = least(stride.cadence * dt, MOST_ADVANCE);
     stride.posePhase = fraction(stride.posePhase + advance);
     if (stride.isStepping) stepOn(actor, advance, isMoving, dt);
   } else {
     stride.bob = approach(stride.bob, 1, dt);
   }
-  driveClips(actor, dt);
+  driveClips(actor);
 }
 
-/** A wanderer at a steady speed works its gait out only when it takes its bearing. */
+/** At a steady speed it works its gait out only when it takes its bearing. */
 // inline
 function isStillSuited(actor: Actor, speed: f32): bool {
   const stride = actor.stride;
@@ -234,25 +223,20 @@ function land(actor: Actor, side: i32): void {
   step.surface = wOf(hit) === MISS ? -1 : probedSurface();
 }
 
+/** Seconds for which it can be left, if its speed holds: until a foot is to lift or land. */
 // inline
-function timeIn(gait: GaitShape, phase: f32): f32 {
-  const warp: f32 = gait.limp === 0 ? 0 : (gait.limp * (1 - cosine(2 * PI * phase))) / 2;
-  return gait.start + gait.period * fraction(gait.strike + phase + warp);
-}
-
-// inline
-export function driveClips(actor: Actor, dt: f32): void {
+export function untilStep(actor: Actor): f32 {
   const stride = actor.stride;
-  const playback = actor.playback;
-  const kind = actor.kind;
-  const idle = kind.idle;
-  const idleCycles: f32 = (itemAt<f32>(playback.times, 0) + dt - idle.start) / idle.period;
-  setItem<f32>(playback.times, 0, idle.start + idle.period * fraction(idleCycles));
-  const phase = stride.isReversed ? stepOf(actor, 0).duty - stride.posePhase : stride.posePhase;
-  setItem<f32>(playback.times, 1, timeIn(kind.walk, phase));
-  setItem<f32>(playback.times, 2, timeIn(kind.run, phase));
-  const moving: f32 = playback.locomotion * stride.moving;
-  setItem<f32>(playback.weights, 0, playback.locomotion - moving);
-  setItem<f32>(playback.weights, 1, moving * (1 - stride.running));
-  setItem<f32>(playback.weights, 2, moving * stride.running);
+  if (!stride.isStepping) {
+    const isStill =
+      actor.motion.speed + actor.motion.aimSpeed === 0 && stride.moving === 0 && stride.isSettled;
+    return isStill && !mustStep(actor, 0) && !mustStep(actor, 1) ? Infinity : 0;
+  }
+  let cycles: f32 = 0.8 * MOST_ADVANCE;
+  for (let side = 0; side < 2; side++) {
+    const step = stepOf(actor, side);
+    cycles = least(cycles, (step.swing < 0 ? step.duty : 1) - phaseOf(actor, side));
+  }
+  const hurry: f32 = actor.feet.hasPlan ? actor.feet.hurry : 1;
+  return cycles / (most(stride.naturalCadence, stride.suitedCadence) * hurry);
 }

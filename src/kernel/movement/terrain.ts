@@ -1,14 +1,15 @@
 // The root and the ground: what lies ahead, where it may step, and how high it rides.
-import { Actor, tallestStepOf } from '../actor/actor';
+import { Actor, radiusOf, tallestStepOf } from '../actor/actor';
 import { ORDER_GO } from '../actor/constants';
 import { MISS } from '../ground/constants';
 import { isClear, keepFloor, probe, probedSurface, recallFloor } from '../ground/index';
 import { slideAlongWalls, standAt } from '../ground/index';
+import { all, where } from '../math/lanes';
 import { easing, least, mix, most, ramp } from '../math/scalar';
 import { addScaled, dot, facing, length, level, scale, turnTo } from '../math/vector';
 import { upward, vector, wOf, withW, withY, xOf, yOf, zOf, zero } from '../math/vector';
 import { cutToLimits } from './limits';
-import { BRAKING } from './steering';
+import { BRAKING, isHovering, nextHoverRates } from './steering';
 import { entersZone } from './zones';
 
 /** The y of the normal of the steepest slope that can be walked, about 46 degrees. */
@@ -16,7 +17,8 @@ const STEEPEST: f32 = 0.69;
 /** For an adult, in metres: the survey's spacing, how often it is made, and the gap to a drop. */
 const HOP: f32 = 0.21;
 const SURVEY_EVERY: f32 = 0.14;
-const EDGE_GAP: f32 = 0.16;
+export const EDGE_GAP: f32 = 0.16;
+const LATEST_SURVEY: f32 = 2 * SURVEY_EVERY;
 /** How far ahead, in time, a foothold is chosen. */
 const STEP_SECONDS: f32 = 0.85;
 /** For an adult, in metres: half the widest crack that a root spans, and the least depth of one. */
@@ -26,7 +28,6 @@ const GRADE_HOPS: i32 = 4;
 const MOST_HOPS: i32 = 24;
 export const ENDLESS: f32 = 1e6;
 const SEARCH: f32 = 2000;
-const HOVER_STIFFNESS: f32 = 8;
 
 /** How much the plane with this normal rises over a level offset. */
 // inline
@@ -89,6 +90,18 @@ function spanCrack(actor: Actor, point: v128, rise: f32, bottom: f32): v128 {
     return footing(addScaled(point, across, near < far ? -1 : 1), rise);
   }
   return footing(point, rise);
+}
+
+/** Metres a second of new ground that come into view: turning and waiting at an edge bring some. */
+// inline
+export function surveyRate(actor: Actor, speed: f32): f32 {
+  return speed + actor.size * most(0, 0.5 - speed);
+}
+
+/** Seconds for which a survey can wait, so that it may be made along with a look. */
+// inline
+export function untilSurvey(actor: Actor, speed: f32): f32 {
+  return (LATEST_SURVEY * actor.size - actor.motion.sinceSurvey) / surveyRate(actor, speed);
 }
 
 /** Feels the way ahead, a hop at a time, as far as it would take to stop. */
@@ -160,15 +173,33 @@ export function paceOnGround(actor: Actor): f32 {
   return 1 - ramp(motion.steepness, 0.1, mix(0.52, 0.42, motion.stairs)) * lost;
 }
 
+/** The heights between which a wall stops it. */
+// inline
+function wallBottom(actor: Actor): f32 {
+  return 1.45 * tallestStepOf(actor);
+}
+
+// inline
+function wallTop(actor: Actor): f32 {
+  return most(actor.kind.height * actor.scale, 1.5 * tallestStepOf(actor));
+}
+
+/** Whether it is sure to meet no wall within these metres. */
+// inline
+export function hasRoom(actor: Actor, way: f32): bool {
+  return isClear(actor.clearing, radiusOf(actor) + way, wallBottom(actor), wallTop(actor));
+}
+
+// inline
+function alongWalls(actor: Actor, step: v128): v128 {
+  return slideAlongWalls(zero(), step, radiusOf(actor), wallBottom(actor), wallTop(actor));
+}
+
 /** Moves the root by as much of a level step as walls and drops allow, and gives that back. */
 export function stepOverGround(actor: Actor, wished: v128): v128 {
   const motion = actor.motion;
   const tallest = tallestStepOf(actor);
-  const radius: f32 = actor.kind.radius * actor.scale;
-  const top: f32 = most(actor.kind.height * actor.scale, 1.5 * tallest);
-  const slid = isClear(actor.clearing, radius + length(wished), 1.45 * tallest, top)
-    ? wished
-    : slideAlongWalls(zero(), wished, radius, 1.45 * tallest, top);
+  const slid = hasRoom(actor, length(wished)) ? wished : alongWalls(actor, wished);
   const span = length(slid);
   if (span < 1e-7) return zero();
 
@@ -184,7 +215,7 @@ export function stepOverGround(actor: Actor, wished: v128): v128 {
     const floor = support(actor, step, tallest + span);
     if (wOf(floor) === MISS || entersZone(actor, withY(step, wOf(floor)))) continue;
     if (attempt > 0) {
-      const checked = slideAlongWalls(zero(), step, radius, 1.45 * tallest, top);
+      const checked = alongWalls(actor, step);
       if (length(addScaled(checked, step, -1)) > 1e-4) continue;
     }
     moveTo(actor, step, floor);
@@ -237,18 +268,13 @@ export function standOnGround(actor: Actor): void {
   if (wOf(floor) !== MISS) moveTo(actor, zero(), floor);
 }
 
-/** A step in the floor goes into `hover`, and a spring that expects the stairs bleeds it off. */
+// inline
 export function rideOverSteps(actor: Actor, dt: f32): void {
   const motion = actor.motion;
   const expected: f32 = motion.stepGrade * dot(motion.velocity, actor.forward);
-  const pull: f32 = HOVER_STIFFNESS * (2 * expected - HOVER_STIFFNESS * motion.hover);
-  const damping: f32 = 1 + HOVER_STIFFNESS * dt;
-  motion.hoverRate = (motion.hoverRate + pull * dt) / (damping * damping);
-  motion.hover += motion.hoverRate * dt;
-  // Left alone these would decay into denormals, which are slow.
-  if (abs<f32>(motion.hover) + abs<f32>(motion.hoverRate) < 1e-6) {
-    motion.hover = 0;
-    motion.hoverRate = 0;
-  }
+  const rate = nextHoverRates(all(motion.hover), all(motion.hoverRate), all(expected), dt);
+  const hover = addScaled(all(motion.hover), rate, dt);
+  motion.hover = xOf(where(isHovering(hover, rate), hover));
+  motion.hoverRate = xOf(where(isHovering(hover, rate), rate));
   actor.y = motion.floor + <f64>motion.hover;
 }

@@ -3,7 +3,7 @@ import { Actor, radiusOf } from '../actor/actor';
 import { itemAt, recordAt } from '../math/memory';
 import { TINY, clamp, most } from '../math/scalar';
 import { addScaled, dot, length, scale, subtract, vector, wOf, withW } from '../math/vector';
-import { level, withY, xOf, yOf, zOf, zero } from '../math/vector';
+import { level, upward, withY, xOf, yOf, zOf, zero } from '../math/vector';
 import { addLimit, clearLimits, slideWithinLimits } from './limits';
 
 @unmanaged
@@ -51,6 +51,18 @@ export function isNearZone(zone: Zone, actor: Actor, offset: v128, reach: f32): 
   if (z + reach < zone.minZ || z - reach > zone.maxZ) return false;
   const feet = actor.motion.floor + <f64>yOf(offset);
   return feet <= zone.top && feet + <f64>(actor.kind.height * actor.scale) > zone.bottom;
+}
+
+// inline
+export function isNearAnyZone(actor: Actor, reach: f32): bool {
+  for (let i = 0; i < zones.count; i++) {
+    const zone = zoneAt(i);
+    // A slope may take it up or down into one.
+    for (let side: f32 = -1; side <= 1; side++) {
+      if (isNearZone(zone, actor, upward(side * reach), reach)) return true;
+    }
+  }
+  return false;
 }
 
 // inline

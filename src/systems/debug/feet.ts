@@ -36,7 +36,7 @@ export function drawFeet(instance: Instance, stores: Stores, view: DebugView, sl
   const { options, shapes } = view;
   const character = stores.characters[slot];
   const watched = view.watched.get(slot);
-  const { feet, eachFoot } = stores.blockOf(slot);
+  const { feet, eachFoot } = stores.peekAt(slot);
   const isPlanted = heap.read(Feet, feet, 'hasPlan');
   if (!character || !watched || !(isPlanted || heap.read(Feet, feet, 'hasGround'))) return;
   const [x, y, z] = (['anchorX', 'anchorY', 'anchorZ'] as const).map((name) =>
