@@ -13,18 +13,16 @@ export function solvedJoints(rig: Rig): Set<number> {
 
 /**
  * The character with each joint fixed to its carrier, as they lie in the `typical` pose, and only
- * `clips` to play. The palette keeps its every slot. Undefined if each joint carries itself.
+ * `clips` to play. The palette keeps its every slot.
  */
 export function fixJoints(
   full: Character,
   clips: readonly number[],
   carriers: readonly number[],
   typical: readonly mat4[],
-): Character | undefined {
+): Character {
   const { rig } = full;
   const kept = [...new Set(carriers)].sort((a, b) => a - b);
-  if (kept.length === carriers.length) return undefined;
-
   const placeOf = (joint: number): number => kept.indexOf(joint);
   const inverseBinds = rig.inverseBinds.slice();
   rig.slotJoints.forEach((joint, slot) => {

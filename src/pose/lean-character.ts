@@ -5,6 +5,7 @@ import type { Character } from '../rig/character.ts';
 import { lineage, modelMatrices } from '../rig/evaluate.ts';
 import { JOINT_STRIDE, ROTATION, type Rig } from '../rig/rig.ts';
 import { between, fixJoints, solvedJoints } from './fix-joints.ts';
+import { movingPart } from './moving-part.ts';
 import { placeOutline, samplePoses, type Outline } from './survey-motion.ts';
 
 /** How far fixing joints may move a vertex, as a share of the character's height. */
@@ -27,8 +28,8 @@ export function leanCharacter(
   const poses = clips.flatMap((index) => samplePoses(rig, full.clips[index]));
   const typical = modelMatrices(rig, meanPose(poses));
   const { carriers, error } = chooseCarriers(rig, outline, typical, poses);
-  const character = fixJoints(full, clips, carriers, typical);
-  return character && { character, error };
+  if (carriers.every((carrier, joint) => carrier === joint)) return undefined;
+  return { character: movingPart(fixJoints(full, clips, carriers, typical), clips), error };
 }
 
 function meanPose(poses: readonly Float32Array[]): Float32Array {

@@ -4,11 +4,12 @@ import { mat4, quat } from 'gl-matrix';
 import type { Character } from '../rig/character.ts';
 import { lineage, modelMatrices, samplePose } from '../rig/evaluate.ts';
 import { JOINT_STRIDE, ROTATION, SCALE, TRANSLATION } from '../rig/rig.ts';
+import { alignJoints } from './align-joints.ts';
 import { fixJoints, solvedJoints } from './fix-joints.ts';
 import { isAlike, isConstant, sizeOf } from './key-grid.ts';
 
-/** Undefined if `clips` move every joint. An index of -1 is the rest pose. */
-export function movingPart(full: Character, clips: readonly number[]): Character | undefined {
+/** What plays `clips` at the least cost. An index of -1 is the rest pose. */
+export function movingPart(full: Character, clips: readonly number[]): Character {
   const { rig } = full;
   const played = clips.map((index) => full.clips[index] ?? { tracks: [] });
   const poses = played.map((clip) => samplePose(rig, clip, 0));
@@ -34,7 +35,8 @@ export function movingPart(full: Character, clips: readonly number[]): Character
     if (moving.has(joint) || moving.has(parent) || !isAlone || !isEven(typical[joint])) break;
     carriers.forEach((carrier, each) => (carriers[each] = carrier === parent ? joint : carrier));
   }
-  return fixJoints(full, clips, carriers, typical);
+  const part = fixJoints(full, clips, carriers, typical);
+  return alignJoints(part) ?? part;
 }
 
 function differs(a: Float32Array, b: Float32Array, joint: number): boolean {

@@ -25,7 +25,7 @@ export interface Kind {
   readonly slots: number[];
 }
 
-const movingParts = new WeakMap<Character, Character | undefined>();
+const movingParts = new WeakMap<Character, Character>();
 
 export function kindFor(state: WorldState, character: Character): Kind {
   const known = state.kinds.get(character);
@@ -58,9 +58,9 @@ function upload(memory: Allocations, character: Character): Kind {
   });
   const kind = { character, address, memory, gaits, slots: [] };
   memory.heap.write(LAYOUT.Kind, address, { full: address });
-  if (!movingParts.has(character)) movingParts.set(character, movingPart(character, gaits.clips));
-  const part = movingParts.get(character);
-  memory.heap.write(LAYOUT.Kind, address, { moving: part ? uploadVariant(kind, part) : address });
+  const part = movingParts.get(character) ?? movingPart(character, gaits.clips);
+  movingParts.set(character, part);
+  memory.heap.write(LAYOUT.Kind, address, { moving: uploadVariant(kind, part) });
   return kind;
 }
 

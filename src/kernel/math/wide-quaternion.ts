@@ -28,7 +28,7 @@ export function copyOfTurn(q: WideQuaternion): WideQuaternion {
 }
 
 export function spreadTurn(q: v128): WideQuaternion {
-  return quaternion(spread(q), all(wOf(q)));
+  return quaternion(spread(q), v128.shuffle<f32>(q, q, 3, 3, 3, 3));
 }
 
 /** One character's, from a record. */

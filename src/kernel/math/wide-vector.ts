@@ -39,7 +39,11 @@ export function copyOf(v: WideVector): WideVector {
 
 /** The same vector for all four. */
 export function spread(v: v128): WideVector {
-  return wide(all(xOf(v)), all(yOf(v)), all(zOf(v)));
+  return wide(
+    v128.shuffle<f32>(v, v, 0, 0, 0, 0),
+    v128.shuffle<f32>(v, v, 1, 1, 1, 1),
+    v128.shuffle<f32>(v, v, 2, 2, 2, 2),
+  );
 }
 
 export function transposed(a: v128, b: v128, c: v128, d: v128): WideVector {

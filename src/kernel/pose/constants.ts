@@ -11,5 +11,3 @@ export const AFFINE_BYTES = 48;
 /** Clips that one character can mix: idle, walk, run, and then those that were asked for. */
 export const TRACKS = 8;
 export const FIRST_PLAYED_TRACK = 3;
-/** A joint in character space is four columns of four floats. */
-export const MODEL_BYTES = 64;

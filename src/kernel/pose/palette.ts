@@ -1,102 +1,117 @@
-// Forward kinematics. Scalars are broadcast as they are loaded, so nothing is ever transposed.
-import { VECTOR_BYTES, itemAt, setVector, vectorAt } from '../math/memory';
+// Forward kinematics, on affine matrices that are three rows each.
+import { all, square } from '../math/lanes';
+import { VECTOR_BYTES, recordAt, setVector, strideOf, vectorAt } from '../math/memory';
 import { add, subtract, times, zero } from '../math/vector';
-import { AFFINE_BYTES, GROUP_BYTES, GROUP_JOINTS, MODEL_BYTES } from './constants';
-import { ROTATION_ROW, SCALE_ROW, TRANSLATION_ROW } from './constants';
-import { Skeleton } from './skeleton';
+import { WideVector, assign, copyOf, dot, sum, wide } from '../math/wide-vector';
+import { AFFINE_BYTES, GROUP_BYTES, GROUP_JOINTS, ROTATION_ROW, SCALE_ROW } from './constants';
+import { TRANSLATION_ROW } from './constants';
+import { Descent, Skeleton, SlotRun } from './skeleton';
 
-/** Nine rows for each group: the rotation and scale of its four joints, column by column. */
-const BASIS_BYTES: i32 = 144;
+const SHIFT_BYTES: i32 = 6 * VECTOR_BYTES;
 
 /** What `writePalette` needs as scratch. */
 export function paletteScratchBytes(groupCount: i32): i32 {
-  return groupCount * (BASIS_BYTES + GROUP_JOINTS * MODEL_BYTES) + MODEL_BYTES;
+  return groupCount * GROUP_JOINTS * AFFINE_BYTES;
 }
 
 // inline
-function writeBasis(group: usize, basis: usize): void {
+function wideAt(rows: usize, row: i32): WideVector {
+  return changetype<WideVector>(rows + row * VECTOR_BYTES);
+}
+
+/** One row in each of a group's four matrices. */
+// inline
+function writeRows(matrices: usize, row: i32, basis: WideVector, group: usize, shifts: usize): void {
+  let origin = vectorAt(group, TRANSLATION_ROW + row);
+  if (shifts) origin = add(dot(basis, wideAt(shifts, 0)), subtract(origin, vectorAt(shifts, 3 + row)));
+  const first = matrices + row * VECTOR_BYTES;
+  const firstXy = v128.shuffle<f32>(basis.x, basis.y, 0, 4, 1, 5);
+  const firstZw = v128.shuffle<f32>(basis.z, origin, 0, 4, 1, 5);
+  v128.store(first, v128.shuffle<f64>(firstXy, firstZw, 0, 2));
+  v128.store(first, v128.shuffle<f64>(firstXy, firstZw, 1, 3), AFFINE_BYTES);
+  const lastXy = v128.shuffle<f32>(basis.x, basis.y, 2, 6, 3, 7);
+  const lastZw = v128.shuffle<f32>(basis.z, origin, 2, 6, 3, 7);
+  v128.store(first, v128.shuffle<f64>(lastXy, lastZw, 0, 2), 2 * AFFINE_BYTES);
+  v128.store(first, v128.shuffle<f64>(lastXy, lastZw, 1, 3), 3 * AFFINE_BYTES);
+}
+
+// inline
+function stretched(x: v128, y: v128, z: v128, by: WideVector): WideVector {
+  return wide(times(x, by.x), times(y, by.y), times(z, by.z));
+}
+
+/** The matrices of one group's four joints, each in its parent's space. */
+// inline
+function writeLocals(matrices: usize, group: usize, shifts: usize): void {
   const x = vectorAt(group, ROTATION_ROW);
   const y = vectorAt(group, ROTATION_ROW + 1);
   const z = vectorAt(group, ROTATION_ROW + 2);
   const w = vectorAt(group, ROTATION_ROW + 3);
-  const half = f32x4(0.5, 0.5, 0.5, 0.5);
-  const twiceX = add(vectorAt(group, SCALE_ROW), vectorAt(group, SCALE_ROW));
-  const twiceY = add(vectorAt(group, SCALE_ROW + 1), vectorAt(group, SCALE_ROW + 1));
-  const twiceZ = add(vectorAt(group, SCALE_ROW + 2), vectorAt(group, SCALE_ROW + 2));
-  setVector(basis, 0, times(subtract(half, add(times(y, y), times(z, z))), twiceX));
-  setVector(basis, 1, times(add(times(x, y), times(w, z)), twiceX));
-  setVector(basis, 2, times(subtract(times(x, z), times(w, y)), twiceX));
-  setVector(basis, 3, times(subtract(times(x, y), times(w, z)), twiceY));
-  setVector(basis, 4, times(subtract(half, add(times(x, x), times(z, z))), twiceY));
-  setVector(basis, 5, times(add(times(y, z), times(w, x)), twiceY));
-  setVector(basis, 6, times(add(times(x, z), times(w, y)), twiceZ));
-  setVector(basis, 7, times(subtract(times(y, z), times(w, x)), twiceZ));
-  setVector(basis, 8, times(subtract(half, add(times(x, x), times(y, y))), twiceZ));
+  const scale = copyOf(wideAt(group, SCALE_ROW));
+  const by = sum(scale, scale);
+  const half = all(0.5);
+  const xx = square(x);
+  const yy = square(y);
+  const zz = square(z);
+  const first = stretched(subtract(half, add(yy, zz)), subtract(times(x, y), times(w, z)), add(times(x, z), times(w, y)), by);
+  writeRows(matrices, 0, first, group, shifts);
+  const second = stretched(add(times(x, y), times(w, z)), subtract(half, add(xx, zz)), subtract(times(y, z), times(w, x)), by);
+  writeRows(matrices, 1, second, group, shifts);
+  const third = stretched(subtract(times(x, z), times(w, y)), add(times(y, z), times(w, x)), subtract(half, add(xx, yy)), by);
+  writeRows(matrices, 2, third, group, shifts);
 }
 
-/** Three vectors, weighted by three floats that lie a vector apart in memory. */
+/** A row's first three entries, each in every lane. */
 // inline
-function combine(a: v128, b: v128, c: v128, weights: usize): v128 {
-  const first = times(a, v128.load_splat<f32>(weights));
-  const second = times(b, v128.load_splat<f32>(weights, VECTOR_BYTES));
-  return add(add(first, second), times(c, v128.load_splat<f32>(weights, 2 * VECTOR_BYTES)));
+function entriesOf(matrix: usize, row: i32): WideVector {
+  const at = matrix + row * VECTOR_BYTES;
+  return wide(v128.load_splat<f32>(at), v128.load_splat<f32>(at, 4), v128.load_splat<f32>(at, 8));
 }
 
+/** One row of a product. `entries` are those of the left matrix's row. */
 // inline
-function writeModel(model: usize, parent: usize, basis: usize, translation: usize): void {
-  const x = vectorAt(parent, 0);
-  const y = vectorAt(parent, 1);
-  const z = vectorAt(parent, 2);
-  setVector(model, 0, combine(x, y, z, basis));
-  setVector(model, 1, combine(x, y, z, basis + 3 * VECTOR_BYTES));
-  setVector(model, 2, combine(x, y, z, basis + 6 * VECTOR_BYTES));
-  setVector(model, 3, add(combine(x, y, z, translation), vectorAt(parent, 3)));
+function writeRow(out: usize, row: i32, left: usize, entries: WideVector, right: WideVector): void {
+  const origin = v128.load_lane<f32>(left + row * VECTOR_BYTES, zero(), 3, 12);
+  const half = add(times(right.x, entries.x), times(right.y, entries.y));
+  setVector(out, row, add(half, add(times(right.z, entries.z), origin)));
 }
 
-// inline
-function weigh(x: v128, y: v128, z: v128, byX: v128, byY: v128, byZ: v128, origin: v128): v128 {
-  return add(add(times(x, byX), times(y, byY)), add(times(z, byZ), origin));
-}
-
-// inline
-function entryOf(model: usize, row: i32, column: i32): v128 {
-  return v128.load_splat<f32>(model + row * sizeof<f32>() + column * VECTOR_BYTES);
-}
-
-// inline
-function originOf(model: usize, row: i32): v128 {
-  return v128.load_lane<f32>(model + row * sizeof<f32>() + 3 * VECTOR_BYTES, zero(), 3);
+function descend(skeleton: Skeleton, locals: usize, models: usize): void {
+  const end = skeleton.descents + skeleton.jointCount * strideOf<Descent>();
+  for (let at = skeleton.descents; at < end; at += strideOf<Descent>()) {
+    const descent = changetype<Descent>(at);
+    const rows = copyOf(wideAt(locals + descent.local, 0));
+    const out = models + descent.place;
+    const offset = descent.parent;
+    if (offset < 0) {
+      assign(wideAt(out, 0), rows);
+      continue;
+    }
+    const parent = models + offset;
+    writeRow(out, 0, parent, entriesOf(parent, 0), rows);
+    writeRow(out, 1, parent, entriesOf(parent, 1), rows);
+    writeRow(out, 2, parent, entriesOf(parent, 2), rows);
+  }
 }
 
 /** Fingers that are fixed to a hand share its matrix, which is read once for them all. */
-// inline
-function writeSlots(skeleton: Skeleton, models: usize, palette: usize): void {
-  let bind = skeleton.inverseBinds;
-  let slot = skeleton.slotJoints;
-  const end = slot + skeleton.slotCount * sizeof<i32>();
-  while (slot < end) {
-    const joint = load<i32>(slot);
-    const model = models + joint * MODEL_BYTES;
-    const xx = entryOf(model, 0, 0),
-      xy = entryOf(model, 0, 1),
-      xz = entryOf(model, 0, 2);
-    const yx = entryOf(model, 1, 0),
-      yy = entryOf(model, 1, 1),
-      yz = entryOf(model, 1, 2);
-    const zx = entryOf(model, 2, 0),
-      zy = entryOf(model, 2, 1),
-      zz = entryOf(model, 2, 2);
+function fillSlots(skeleton: Skeleton, models: usize, palette: usize): void {
+  const binds = skeleton.inverseBinds;
+  for (let i = 0, count = skeleton.slotRunCount; i < count; i++) {
+    const run = recordAt<SlotRun>(skeleton.slotRuns, i);
+    const model = models + run.place;
+    const x = entriesOf(model, 0);
+    const y = entriesOf(model, 1);
+    const z = entriesOf(model, 2);
+    const end = run.end;
+    let slot = run.start;
     do {
-      const x = vectorAt(bind, 0);
-      const y = vectorAt(bind, 1);
-      const z = vectorAt(bind, 2);
-      setVector(palette, 0, weigh(x, y, z, xx, xy, xz, originOf(model, 0)));
-      setVector(palette, 1, weigh(x, y, z, yx, yy, yz, originOf(model, 1)));
-      setVector(palette, 2, weigh(x, y, z, zx, zy, zz, originOf(model, 2)));
-      palette += AFFINE_BYTES;
-      bind += AFFINE_BYTES;
-      slot += sizeof<i32>();
-    } while (slot < end && load<i32>(slot) === joint);
+      const rows = copyOf(wideAt(binds + slot, 0));
+      writeRow(palette + slot, 0, model, x, rows);
+      writeRow(palette + slot, 1, model, y, rows);
+      writeRow(palette + slot, 2, model, z, rows);
+      slot += AFFINE_BYTES;
+    } while (slot < end);
   }
 }
 
@@ -107,29 +122,12 @@ export function writePalette(
   palette: usize,
   scratch: usize,
 ): void {
-  const groupCount = skeleton.groupCount;
-  for (let group = 0; group < groupCount; group++) {
-    writeBasis(pose + group * GROUP_BYTES, scratch + group * BASIS_BYTES);
+  const shifts = skeleton.shifts;
+  for (let group = 0, count = skeleton.groupCount; group < count; group++) {
+    const matrices = scratch + group * GROUP_JOINTS * AFFINE_BYTES;
+    writeLocals(matrices, pose + group * GROUP_BYTES, shifts ? shifts + group * SHIFT_BYTES : 0);
   }
-
-  // The identity stands just before the joints, as the parent of those whose parent is -1.
-  const identity = scratch + groupCount * BASIS_BYTES;
-  const models = identity + MODEL_BYTES;
-  setVector(identity, 0, f32x4(1, 0, 0, 0));
-  setVector(identity, 1, f32x4(0, 1, 0, 0));
-  setVector(identity, 2, f32x4(0, 0, 1, 0));
-  setVector(identity, 3, f32x4(0, 0, 0, 0));
-  const parents = skeleton.parents;
-  for (let joint = 0, count = skeleton.jointCount; joint < count; joint++) {
-    const group = joint >> 2;
-    const lane = (joint & 3) * sizeof<f32>();
-    writeModel(
-      models + joint * MODEL_BYTES,
-      models + itemAt<i32>(parents, joint) * MODEL_BYTES,
-      scratch + group * BASIS_BYTES + lane,
-      pose + group * GROUP_BYTES + TRANSLATION_ROW * VECTOR_BYTES + lane,
-    );
-  }
-
-  writeSlots(skeleton, models, palette);
+  const models = shifts ? palette : scratch;
+  descend(skeleton, scratch, models);
+  fillSlots(skeleton, models, palette);
 }
