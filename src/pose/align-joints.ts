@@ -25,7 +25,9 @@ export function alignJoints(character: Character): Character | undefined {
   const axes = Array.from(rig.parents, (_, joint) => axesOf(rig, joint)).filter((each) => !!each);
   const scales = [
     rig.rest.filter((_, i) => i % JOINT_STRIDE >= SCALE),
-    ...clips.flatMap(({ tracks }) => tracks.filter(({ path }) => path === 'scale').map(({ values }) => values)),
+    ...clips.flatMap(({ tracks }) =>
+      tracks.filter(({ path }) => path === 'scale').map(({ values }) => values),
+    ),
   ];
   if (axes.length < rig.parents.length || !scales.every(areEven)) return undefined;
 
@@ -52,11 +54,18 @@ export function alignJoints(character: Character): Character | undefined {
 }
 
 function areEven(scales: Float32Array): boolean {
-  return scales.every((scale, i) => Math.abs(scale - scales[i - (i % 3)]) <= TOLERANCE * Math.abs(scale));
+  return scales.every(
+    (scale, i) => Math.abs(scale - scales[i - (i % 3)]) <= TOLERANCE * Math.abs(scale),
+  );
 }
 
 function matrixOf({ rotation, scale }: Axes): mat4 {
-  return mat4.fromRotationTranslationScale(mat4.create(), rotation, [0, 0, 0], [scale, scale, scale]);
+  return mat4.fromRotationTranslationScale(
+    mat4.create(),
+    rotation,
+    [0, 0, 0],
+    [scale, scale, scale],
+  );
 }
 
 function axesOf({ slotJoints, inverseBinds }: Rig, joint: number): Axes | undefined {
@@ -64,7 +73,10 @@ function axesOf({ slotJoints, inverseBinds }: Rig, joint: number): Axes | undefi
   const basis = mat3.fromMat4(mat3.create(), inverseBinds.subarray(slot * MATRIX_STRIDE));
   const scale = Math.cbrt(mat3.determinant(basis));
   if (!(scale > 0)) return undefined;
-  const rotation = quat.fromMat3(quat.create(), mat3.multiplyScalar(mat3.create(), basis, 1 / scale));
+  const rotation = quat.fromMat3(
+    quat.create(),
+    mat3.multiplyScalar(mat3.create(), basis, 1 / scale),
+  );
   const axes = { slot, rotation: quat.normalize(rotation, rotation), scale };
   const skew = mat3.subtract(mat3.create(), basis, mat3.fromMat4(mat3.create(), matrixOf(axes)));
   return mat3.frob(skew) <= TOLERANCE * scale ? axes : undefined;
@@ -83,7 +95,8 @@ function alignBinds(rig: Rig, axes: readonly Axes[]): Float32Array {
   rig.slotJoints.forEach((joint, slot) => {
     const bind = binds.subarray(slot * MATRIX_STRIDE);
     mat4.copy(bind, between(matrixOf(axes[joint]), bind));
-    if (slot === axes[joint].slot) mat4.fromTranslation(bind, mat4.getTranslation(vec3.create(), bind));
+    if (slot === axes[joint].slot)
+      mat4.fromTranslation(bind, mat4.getTranslation(vec3.create(), bind));
   });
   return binds;
 }

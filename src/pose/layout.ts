@@ -12,6 +12,16 @@ export function laneIndex(joint: number, row: number): number {
   return (group * GROUP_ROWS + row) * GROUP_JOINTS + (joint % GROUP_JOINTS);
 }
 
+/** Where a row of the joint's group starts. */
+export function rowIndex(joint: number, row: number): number {
+  return laneIndex(joint - (joint % GROUP_JOINTS), row);
+}
+
+/** Indices into a grouped pose, as the kernel takes them. */
+export function inBytes(indices: readonly number[]): Int32Array {
+  return Int32Array.from(indices, (index) => index * Float32Array.BYTES_PER_ELEMENT);
+}
+
 /** From the layout of `rig.rest`. Spare lanes hold the identity, so that they stay finite. */
 export function groupPose(pose: Float32Array): Float32Array {
   const joints = groupsFor(pose.length / JOINT_STRIDE) * GROUP_JOINTS;

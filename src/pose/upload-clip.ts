@@ -5,7 +5,7 @@ import { ROTATION, type Rig } from '../rig/rig.ts';
 import type { Allocations } from '../wasm/allocations.ts';
 import { GROUP_JOINTS, LAYOUT } from '../wasm/generated.ts';
 import { isConstant, keyGrid } from './key-grid.ts';
-import { groupPose, laneIndex } from './layout.ts';
+import { groupPose, inBytes, laneIndex, rowIndex } from './layout.ts';
 
 const FLOAT_BYTES = 4;
 const MOST_BYTES = 512 * 2 ** 20;
@@ -24,10 +24,15 @@ interface Packed {
 /** Packing is the slow part, and any number of worlds can share it. */
 const packedClips = new WeakMap<Rig, WeakMap<Clip, Packed>>();
 
-/** Gives the address of a PackedClip. */
-export function uploadClip(memory: Allocations, rig: Rig, clip: Clip): number {
+/** Gives the address of a PackedClip. Given its rig's `looseRows`, it has keys for those and every rotation. */
+export function uploadClip(
+  memory: Allocations,
+  rig: Rig,
+  clip: Clip,
+  looseRows?: number[],
+): number {
   const cache = packedClips.get(rig) ?? new WeakMap<Clip, Packed>();
-  const packed = cache.get(clip) ?? pack(rig, clip);
+  const packed = cache.get(clip) ?? pack(rig, clip, looseRows);
   packedClips.set(rig, cache.set(clip, packed));
 
   const { start, end, times, rotations, rows, keys } = packed;
@@ -39,8 +44,6 @@ export function uploadClip(memory: Allocations, rig: Rig, clip: Clip): number {
     while (key + 2 < times.length && times[key + 1] < from) key++;
     return key;
   });
-  const inBytes = (indices: number[]): number =>
-    memory.copy(Int32Array.from(indices, (index) => index * FLOAT_BYTES));
   return memory.create(LAYOUT.PackedClip, {
     start,
     end,
@@ -50,27 +53,28 @@ export function uploadClip(memory: Allocations, rig: Rig, clip: Clip): number {
     lookup: memory.copy(lookup),
     slicesPerSecond,
     base: memory.copy(packed.base),
-    rotations: inBytes(rotations),
+    rotations: memory.copy(inBytes(rotations)),
     rotationCount: rotations.length,
-    rows: inBytes(rows),
+    rows: memory.copy(inBytes(rows)),
     rowCount: rows.length,
     keys: memory.copy(keys),
     keyBytes: keys.byteLength / times.length,
   });
 }
 
-function pack(rig: Rig, clip: Clip): Packed {
+function pack(rig: Rig, clip: Clip, looseRows?: number[]): Packed {
   const { start, end } = loopOf(clip);
   const moving = clip.tracks.filter((track) => !isConstant(track));
   const grid = keyGrid(moving, start, clip.duration);
   if (end > clip.duration) grid.push({ time: end, sampledAt: start });
 
-  const rowOf = (track: Track, lane: number): number =>
-    laneIndex(track.joint - (track.joint % GROUP_JOINTS), PATH_OFFSET[track.path] + lane);
-  const turning = moving.filter(({ path }) => path === 'rotation');
-  const others = moving.filter(({ path }) => path !== 'rotation');
-  const rotations = [...new Set(turning.map((track) => rowOf(track, 0)))];
-  const rows = [...new Set(others.flatMap((track) => [0, 1, 2].map((i) => rowOf(track, i))))];
+  const turning = moving.filter(({ path }) => path === 'rotation').map(({ joint }) => joint);
+  const turned = looseRows ? [...rig.parents.keys()] : turning;
+  const rotations = [...new Set(turned.map((joint) => rowIndex(joint, ROTATION)))];
+  const keyed = moving
+    .filter(({ path }) => path !== 'rotation')
+    .flatMap(({ joint, path }) => [0, 1, 2].map((i) => rowIndex(joint, PATH_OFFSET[path] + i)));
+  const rows = looseRows ?? [...new Set(keyed)];
   const stored = [
     ...rotations.flatMap((at) => [0, 1, 2, 3].map((i) => at + i * GROUP_JOINTS)),
     ...rows,

@@ -2,7 +2,7 @@ import { lineage } from '../rig/evaluate.ts';
 import { MATRIX_STRIDE, type Rig } from '../rig/rig.ts';
 import type { Allocations } from '../wasm/allocations.ts';
 import { AFFINE_BYTES, GROUP_JOINTS, LAYOUT } from '../wasm/generated.ts';
-import { groupPose, groupsFor } from './layout.ts';
+import { groupPose, groupsFor, inBytes } from './layout.ts';
 
 /** Floats in one matrix of a palette: three rows of four. */
 export const AFFINE_FLOATS = 12;
@@ -11,10 +11,11 @@ export const AFFINE_FLOATS = 12;
 const SHIFT = 12;
 
 /** Gives the address of a Skeleton. */
-export function uploadSkeleton(memory: Allocations, rig: Rig): number {
+export function uploadSkeleton(memory: Allocations, rig: Rig, looseRows: number[]): number {
   const joints = [...rig.parents.keys()];
   const own = ownSlotsOf(rig);
-  const placeOf = (joint: number): number => (joint < 0 ? -1 : (own?.[joint] ?? joint) * AFFINE_BYTES);
+  const placeOf = (joint: number): number =>
+    joint < 0 ? -1 : (own?.[joint] ?? joint) * AFFINE_BYTES;
   const shiftOf = (joint: number, axis: number): number =>
     own?.[joint] === undefined ? 0 : rig.inverseBinds[own[joint] * MATRIX_STRIDE + SHIFT + axis];
 
@@ -23,7 +24,11 @@ export function uploadSkeleton(memory: Allocations, rig: Rig): number {
   for (const parent of rig.parents) depths.push((depths[parent] ?? 0) + 1);
   const descents = joints
     .toSorted((a, b) => depths[a] - depths[b])
-    .map((joint) => ({ local: joint * AFFINE_BYTES, place: placeOf(joint), parent: placeOf(rig.parents[joint]) }));
+    .map((joint) => ({
+      local: joint * AFFINE_BYTES,
+      place: placeOf(joint),
+      parent: placeOf(rig.parents[joint]),
+    }));
 
   const runs: { place: number; start: number; end: number }[] = [];
   rig.slotJoints.forEach((joint, slot) => {
@@ -48,10 +53,13 @@ export function uploadSkeleton(memory: Allocations, rig: Rig): number {
     jointCount: joints.length,
     groupCount,
     descents: memory.createEach(LAYOUT.Descent, descents),
-    shifts: own ? memory.copy(shifts) : 0,
+    hasOwnSlots: own !== undefined,
+    shifts: memory.copy(shifts),
     slotRuns: memory.createEach(LAYOUT.SlotRun, runs),
     slotRunCount: runs.length,
     inverseBinds: memory.copy(binds),
+    looseRows: memory.copy(inBytes(looseRows)),
+    looseRowCount: looseRows.length,
     rest: memory.copy(groupPose(rig.rest)),
   });
 }
@@ -61,7 +69,8 @@ function ownSlotsOf({ parents, slotJoints, inverseBinds }: Rig): number[] | unde
   const own = Array.from(parents, () => -1);
   slotJoints.forEach((joint, slot) => {
     const basis = inverseBinds.subarray(slot * MATRIX_STRIDE).subarray(0, SHIFT);
-    if (own[joint] < 0 && basis.every((entry, i) => entry === Number(i % 5 === 0))) own[joint] = slot;
+    if (own[joint] < 0 && basis.every((entry, i) => entry === Number(i % 5 === 0)))
+      own[joint] = slot;
   });
   return own.includes(-1) ? undefined : own;
 }

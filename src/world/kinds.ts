@@ -1,6 +1,7 @@
 import { uploadGaits, type UploadedGaits } from '../feet/upload-gaits.ts';
 import { uploadLegs } from '../feet/upload-legs.ts';
 import { groupsFor } from '../pose/layout.ts';
+import { looseRowsOf } from '../pose/loose-rows.ts';
 import { movingPart } from '../pose/moving-part.ts';
 import { uploadClip } from '../pose/upload-clip.ts';
 import { uploadSkeleton } from '../pose/upload-skeleton.ts';
@@ -50,7 +51,7 @@ function upload(memory: Allocations, character: Character): Kind {
   const address = memory.create(LAYOUT.Kind, {
     ...gaits.fields,
     ...(locomotion.soles.length === 2 && uploadLegs(memory, character)),
-    skeleton: uploadSkeleton(memory, rig),
+    skeleton: uploadSkeleton(memory, rig, looseRowsOf(rig)),
     poseBytes: groupsFor(rig.parents.length) * GROUP_BYTES,
     clips: memory.allocate(4 * clips.length),
     height: rig.height,
@@ -89,13 +90,15 @@ function fitLargestRig(state: WorldState): void {
 export function uploadVariant({ address, memory, gaits }: Kind, character: Character): number {
   const { heap } = memory;
   const { rig, clips, locomotion } = character;
+  const played = gaits.clips.map((index) => clips[index] ?? { tracks: [] });
+  const looseRows = looseRowsOf(rig, played);
   const packed = Int32Array.from(clips, (clip, index) =>
-    gaits.clips.includes(index) ? uploadClip(memory, rig, clip) : 0,
+    gaits.clips.includes(index) ? uploadClip(memory, rig, clip, looseRows) : 0,
   );
   const variant = memory.copy(heap.u8.slice(address, address + LAYOUT.Kind.size));
   heap.write(LAYOUT.Kind, variant, {
     ...(locomotion.soles.length === 2 && uploadLegs(memory, character)),
-    skeleton: uploadSkeleton(memory, rig),
+    skeleton: uploadSkeleton(memory, rig, looseRows),
     poseBytes: groupsFor(rig.parents.length) * GROUP_BYTES,
     clips: memory.copy(packed),
   });

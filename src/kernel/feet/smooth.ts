@@ -33,9 +33,25 @@ export function smoothLegs(actor: Actor, legs: Legs, pose: usize, dt: f32): void
     const hip = localOf(limb.hip, legs.lane);
     const knee = localOf(limb.knee, legs.lane);
     const ankle = localOf(limb.ankle, legs.lane);
-    last.hip = limited(pose, shape.toHip.last, hip, shape.restAboveHip, last.hip, 0.6 * step, share);
+    last.hip = limited(
+      pose,
+      shape.toHip.last,
+      hip,
+      shape.restAboveHip,
+      last.hip,
+      0.6 * step,
+      share,
+    );
     last.knee = limited(pose, shape.toKnee.last, knee, shape.restAboveKnee, last.knee, step, share);
-    last.ankle = limited(pose, shape.toAnkle.last, ankle, shape.restAboveAnkle, last.ankle, step, share);
+    last.ankle = limited(
+      pose,
+      shape.toAnkle.last,
+      ankle,
+      shape.restAboveAnkle,
+      last.ankle,
+      step,
+      share,
+    );
     last.isKnown = true;
   }
 }
@@ -45,7 +61,15 @@ function localOf(frame: WideFrame, lane: i32): v128 {
 }
 
 /** A correction is kept in the character's axes at rest, as a joint's own differ between a kind's variants. */
-function limited(pose: usize, joint: i32, animated: v128, axes: v128, last: v128, step: f32, share: f32): v128 {
+function limited(
+  pose: usize,
+  joint: i32,
+  animated: v128,
+  axes: v128,
+  last: v128,
+  step: f32,
+  share: f32,
+): v128 {
   const solved = rotationOf(pose, joint);
   const wanted = nearestTo(rotate(axes, multiply(solved, inverse(animated))), last);
   const allowed = normalize(add(last, clampLength(subtract(wanted, last), step)));

@@ -12,12 +12,11 @@ import { lookAtPresent } from '../feet/stance';
 import { needsLegs, traceLegs } from '../feet/trace';
 import { applyFlinch } from '../hits/flinch';
 import { GoalSet, dropGoals, solveGoalSet } from '../ik/targets';
-import { LANES } from '../math/lanes';
-import { fetchEarly, isSet, itemAt, recordAt, setItem } from '../math/memory';
-import { least } from '../math/scalar';
+import { LANES, isOver } from '../math/lanes';
+import { fetchEarly, isSet, itemAt, recordAt, setItem, vectorAt } from '../math/memory';
+import { least, most } from '../math/scalar';
 import { blendPoses } from '../pose/blend';
 import { PackedClip, sampleClip } from '../pose/clip';
-import { TRACKS } from '../pose/constants';
 import { mixLayers } from '../pose/layers';
 import { freedWeight, mixOutside } from '../pose/outside';
 import { writePalette } from '../pose/palette';
@@ -52,6 +51,13 @@ function quadFor(kind: Kind): Quad {
   return quad;
 }
 
+/** A bit for each of the eight that has any weight. */
+// inline
+function playingTracks(weights: usize): i32 {
+  const first = i32x4.bitmask(isOver(vectorAt(weights, 0), 0));
+  return first | (i32x4.bitmask(isOver(vectorAt(weights, 1), 0)) << LANES);
+}
+
 /** Hands out the chunk's scratch. It runs first, whichever systems are switched on. */
 export function openChunk(list: usize, count: i32): void {
   for (let i = 0; i < count; i++) {
@@ -73,11 +79,8 @@ export function openChunk(list: usize, count: i32): void {
     actor.feet.wasHeld = elapsed > 1.5 * stores.dt && stores.view.volumeCount > 0;
     bench.legs.isActive = bench.legs.hasGround = false;
     bench.pose = pose;
-    let playing = 0;
-    for (let track = 0; track < TRACKS; track++) {
-      playing += i32(itemAt<f32>(actor.playback.weights, track) > 0);
-    }
-    pose += max<i32>(playing, 1) * actor.kind.poseBytes;
+    bench.tracks = playingTracks(actor.playback.weights);
+    pose += max<i32>(popcnt<i32>(bench.tracks), 1) * actor.kind.poseBytes;
   }
 }
 
@@ -98,13 +101,16 @@ export function runSampling(list: usize, count: i32): void {
     const playback = actor.playback;
     const kind = actor.kind;
     let pose = benchAt(i).pose;
-    for (let track = 0; track < TRACKS; track++) {
-      if (itemAt<f32>(playback.weights, track) <= 0) continue;
+    let groupCount = kind.skeleton.groupCount;
+    for (let left = benchAt(i).tracks; left !== 0; left &= left - 1) {
+      const track = ctz<i32>(left);
       const index = itemAt<i32>(playback.clips, track);
       const lead: f32 = index < 0 ? 0 : actor.detail.lead;
       const time = lead > 0 ? timeAhead(actor, track, lead) : itemAt<f32>(playback.times, track);
       if (index < 0) memory.copy(pose, kind.skeleton.rest, kind.poseBytes);
-      else sampleClip(itemAt<PackedClip>(kind.clips, index), time, pose, kind.poseBytes);
+      else sampleClip(itemAt<PackedClip>(kind.clips, index), time, pose, groupCount);
+      // A variant's clips have keys for all that is blended, and the rest is the first pose's.
+      if (kind !== kind.full) groupCount = 0;
       pose += kind.poseBytes;
     }
   }
@@ -117,17 +123,16 @@ export function runBlending(list: usize, count: i32): void {
     const bench = benchAt(i);
     let sample = bench.pose;
     let total: f32 = 0;
-    for (let track = 0; track < TRACKS; track++) {
-      const weight = itemAt<f32>(actor.playback.weights, track);
-      if (weight <= 0) continue;
+    for (let left = bench.tracks; left !== 0; left &= left - 1) {
+      const weight = most(itemAt<f32>(actor.playback.weights, ctz<i32>(left)), 0);
       total += weight;
-      if (sample !== bench.pose)
-        blendPoses(bench.pose, sample, weight / total, kind.skeleton.groupCount);
+      if (sample !== bench.pose && weight > 0)
+        blendPoses(bench.pose, sample, weight / total, kind.skeleton);
       sample += kind.poseBytes;
     }
     if (isSet(actor.layers))
       mixLayers(actor.layers, bench.pose, scratch.layerPose, kind.skeleton.groupCount);
-    mixOutside(actor.outside, bench.pose, kind.skeleton.groupCount);
+    mixOutside(actor.outside, bench.pose, kind.skeleton);
     if (isSet(actor.drive)) twistPose(actor, bench.pose);
     bench.legs.isActive = needsLegs(actor);
     if (bench.legs.isActive) joinQuad(quadFor(kind), actor, bench.legs, bench.pose);

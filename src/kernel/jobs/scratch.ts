@@ -9,6 +9,8 @@ import { useLimits } from '../movement/limits';
 export class Bench {
   /** A local pose for each clip that is playing; blending leaves the result in the first. */
   pose!: usize;
+  /** A bit for each track that is playing. */
+  tracks!: i32;
   legs!: Legs;
 }
 

@@ -1,6 +1,7 @@
-import { setVector, vectorAt } from '../math/memory';
+import { itemAt, setVector, vectorAt } from '../math/memory';
 import { add, subtract, times } from '../math/vector';
 import { GROUP_BYTES, ROTATION_ROW, SCALE_ROW, TRANSLATION_ROW } from './constants';
+import { Skeleton } from './skeleton';
 
 // inline
 function blendRow(into: usize, other: usize, row: i32, shares: v128): void {
@@ -26,19 +27,27 @@ function rowProduct(a: usize, b: usize, row: i32): v128 {
 }
 
 /** Moves the pose `into` a share of the way to `other`, turning each joint at an even rate. */
-export function blendPoses(into: usize, other: usize, share: f32, groupCount: i32): void {
+export function blendPoses(into: usize, other: usize, share: f32, skeleton: Skeleton): void {
   const shares = f32x4.splat(share);
   const linear = linearTerm(shares);
   const quadratic = quadraticTerm(shares);
-  for (let group = 0; group < groupCount; group++) {
-    const at = group * GROUP_BYTES;
-    blendEvenly(into + at, other + at, shares, linear, quadratic);
+  const end = skeleton.groupCount * GROUP_BYTES;
+  let at = 0;
+  // V8 moves sums out of a loop only if its body is sure to run.
+  do blendRotations(into + at, other + at, shares, linear, quadratic);
+  while ((at += GROUP_BYTES) < end);
+  const rows = skeleton.looseRows;
+  for (let i = 0, count = skeleton.looseRowCount; i < count; i++) {
+    const row = itemAt<i32>(rows, i);
+    blendRow(into + row, other + row, 0, shares);
   }
 }
 
 /** The same for four joints, each by its own share. */
 export function blendGroup(into: usize, other: usize, shares: v128): void {
-  blendEvenly(into, other, shares, linearTerm(shares), quadraticTerm(shares));
+  blendRows(into, other, TRANSLATION_ROW, shares);
+  blendRows(into, other, SCALE_ROW, shares);
+  blendRotations(into, other, shares, linearTerm(shares), quadraticTerm(shares));
 }
 
 // A straight blend of quaternions lags slerp in the first half and leads it in the second.
@@ -62,10 +71,14 @@ function quadraticTerm(shares: v128): v128 {
 }
 
 // inline
-function blendEvenly(into: usize, other: usize, shares: v128, linear: v128, quadratic: v128): void {
+function blendRotations(
+  into: usize,
+  other: usize,
+  shares: v128,
+  linear: v128,
+  quadratic: v128,
+): void {
   const one = f32x4(1, 1, 1, 1);
-  blendRows(into, other, TRANSLATION_ROW, shares);
-  blendRows(into, other, SCALE_ROW, shares);
   const cosine = add(
     add(rowProduct(into, other, ROTATION_ROW), rowProduct(into, other, ROTATION_ROW + 1)),
     add(rowProduct(into, other, ROTATION_ROW + 2), rowProduct(into, other, ROTATION_ROW + 3)),

@@ -1,7 +1,7 @@
 import { VECTOR_BYTES, itemAt, setVector, vectorAt } from '../math/memory';
 import { clamp } from '../math/scalar';
 import { add, subtract, times } from '../math/vector';
-import { GROUP_BYTES } from './constants';
+import { GROUP_BYTES, ROTATION_ROW, SCALE_ROW, TRANSLATION_ROW } from './constants';
 
 /** A clip on one grid of keys, between which a straight blend is exact enough. */
 @unmanaged
@@ -38,46 +38,73 @@ function between(from: usize, to: usize, row: i32, share: v128): v128 {
 function copyRows(to: usize, from: usize, row: i32): void {
   setVector(to, row, vectorAt(from, row));
   setVector(to, row + 1, vectorAt(from, row + 1));
+  setVector(to, row + 2, vectorAt(from, row + 2));
 }
 
 /** `memory.copy` is a call out of the kernel, which costs more than a whole pose does. */
 // inline
-function copyGroup(to: usize, from: usize): void {
-  copyRows(to, from, 0);
-  copyRows(to, from, 2);
-  copyRows(to, from, 4);
-  copyRows(to, from, 6);
-  copyRows(to, from, 8);
+function copyBase(clip: PackedClip, pose: usize, groupCount: i32): void {
+  const base = clip.base;
+  const isAnyStill = clip.rotationCount < groupCount;
+  for (let at = 0, end = groupCount * GROUP_BYTES; at < end; at += GROUP_BYTES) {
+    copyRows(pose + at, base + at, TRANSLATION_ROW);
+    copyRows(pose + at, base + at, SCALE_ROW);
+    if (!isAnyStill) continue;
+    copyRows(pose + at, base + at, ROTATION_ROW);
+    setVector(pose + at, ROTATION_ROW + 3, vectorAt(base + at, ROTATION_ROW + 3));
+  }
 }
 
-export function sampleClip(clip: PackedClip, time: f32, pose: usize, poseBytes: i32): void {
+// inline
+function isPast(clip: PackedClip, key: i32, time: f32): i32 {
+  return i32(key + 2 < clip.keyCount) & i32(itemAt<f32>(clip.times, key + 1) <= time);
+}
+
+/** The key before `time`, which is within the clip. */
+// inline
+function keyAt(clip: PackedClip, time: f32): i32 {
+  let key = itemAt<i32>(clip.lookup, <i32>((time - clip.start) * clip.slicesPerSecond));
+  // Half of all times are one key on, which a branch would guess wrongly.
+  key += isPast(clip, key, time);
+  while (isPast(clip, key, time)) key++;
+  return key;
+}
+
+// inline
+function sampleRotations(from: usize, to: usize, share: v128, target: usize): void {
+  const x = between(from, to, 0, share);
+  const y = between(from, to, 1, share);
+  const z = between(from, to, 2, share);
+  const w = between(from, to, 3, share);
+  // Keys are close, so one step of Newton's method restores unit length.
+  const square = add(add(times(x, x), times(y, y)), add(times(z, z), times(w, w)));
+  const unit = subtract(f32x4(1.5, 1.5, 1.5, 1.5), times(square, f32x4(0.5, 0.5, 0.5, 0.5)));
+  v128.store(target, times(x, unit));
+  v128.store(target, times(y, unit), VECTOR_BYTES);
+  v128.store(target, times(z, unit), 2 * VECTOR_BYTES);
+  v128.store(target, times(w, unit), 3 * VECTOR_BYTES);
+}
+
+/** Writes the rows that have keys, and all the others of the first `groupCount` groups. */
+export function sampleClip(clip: PackedClip, time: f32, pose: usize, groupCount: i32): void {
   const at: f32 = clamp(time, clip.start, clip.end);
-  let key = itemAt<i32>(clip.lookup, <i32>((at - clip.start) * clip.slicesPerSecond));
-  while (key + 2 < clip.keyCount && itemAt<f32>(clip.times, key + 1) <= at) key++;
+  const key = keyAt(clip, at);
   const before = itemAt<f32>(clip.times, key);
   const span: f32 = itemAt<f32>(clip.times, key + 1) - before;
   const share = f32x4.splat(span > 0 ? (at - before) / span : 1);
 
-  for (let group = 0; group < poseBytes; group += GROUP_BYTES)
-    copyGroup(pose + group, clip.base + group);
+  copyBase(clip, pose, groupCount);
   let from = clip.keys + <usize>(key * clip.keyBytes);
   let to = from + clip.keyBytes;
   const rotations = clip.rotations;
-  for (let i = 0, count = clip.rotationCount; i < count; i++) {
-    const x = between(from, to, 0, share);
-    const y = between(from, to, 1, share);
-    const z = between(from, to, 2, share);
-    const w = between(from, to, 3, share);
-    // Keys are close, so one step of Newton's method restores unit length.
-    const square = add(add(times(x, x), times(y, y)), add(times(z, z), times(w, w)));
-    const unit = subtract(f32x4(1.5, 1.5, 1.5, 1.5), times(square, f32x4(0.5, 0.5, 0.5, 0.5)));
-    const target = pose + itemAt<i32>(rotations, i);
-    v128.store(target, times(x, unit));
-    v128.store(target, times(y, unit), VECTOR_BYTES);
-    v128.store(target, times(z, unit), 2 * VECTOR_BYTES);
-    v128.store(target, times(w, unit), 3 * VECTOR_BYTES);
-    from += 4 * VECTOR_BYTES;
-    to += 4 * VECTOR_BYTES;
+  const rotationCount = clip.rotationCount;
+  if (rotationCount > 0) {
+    let i = 0;
+    do {
+      sampleRotations(from, to, share, pose + itemAt<i32>(rotations, i));
+      from += 4 * VECTOR_BYTES;
+      to += 4 * VECTOR_BYTES;
+    } while (++i < rotationCount);
   }
   const rows = clip.rows;
   for (let i = 0, count = clip.rowCount; i < count; i++) {

@@ -46,7 +46,7 @@ export function advanceLayers(first: Layer, dt: f32): bool {
 export function mixLayers(first: Layer, pose: usize, sample: usize, groupCount: i32): void {
   for (let layer = first; isSet(layer); layer = layer.next) {
     if (layer.weight <= 0) continue;
-    sampleClip(layer.clip, layer.time, sample, groupCount * GROUP_BYTES);
+    sampleClip(layer.clip, layer.time, sample, groupCount);
     for (let group = 0; group < groupCount; group++) {
       const mask = vectorAt(layer.mask, group);
       if (!v128.any_true(mask)) continue;

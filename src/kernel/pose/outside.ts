@@ -1,6 +1,7 @@
 // A pose that comes from outside the kernel: a ragdoll's, or the host's own mixer's.
 import { isSet } from '../math/memory';
 import { blendPoses } from './blend';
+import { Skeleton } from './skeleton';
 
 @unmanaged
 export class OutsidePose {
@@ -40,11 +41,11 @@ export function freedWeight(outside: OutsidePose): f32 {
 }
 
 // inline
-export function mixOutside(outside: OutsidePose, pose: usize, groupCount: i32): void {
-  if (isSet(outside)) mixStack(outside, pose, groupCount);
+export function mixOutside(outside: OutsidePose, pose: usize, skeleton: Skeleton): void {
+  if (isSet(outside)) mixStack(outside, pose, skeleton);
 }
 
-function mixStack(outside: OutsidePose, pose: usize, groupCount: i32): void {
-  if (isSet(outside.under) && outside.weight < 1) mixStack(outside.under, pose, groupCount);
-  if (outside.weight > 0) blendPoses(pose, outside.pose, outside.weight, groupCount);
+function mixStack(outside: OutsidePose, pose: usize, skeleton: Skeleton): void {
+  if (isSet(outside.under) && outside.weight < 1) mixStack(outside.under, pose, skeleton);
+  if (outside.weight > 0) blendPoses(pose, outside.pose, outside.weight, skeleton);
 }

@@ -21,9 +21,15 @@ function wideAt(rows: usize, row: i32): WideVector {
 
 /** One row in each of a group's four matrices. */
 // inline
-function writeRows(matrices: usize, row: i32, basis: WideVector, group: usize, shifts: usize): void {
-  let origin = vectorAt(group, TRANSLATION_ROW + row);
-  if (shifts) origin = add(dot(basis, wideAt(shifts, 0)), subtract(origin, vectorAt(shifts, 3 + row)));
+function writeRows(
+  matrices: usize,
+  row: i32,
+  basis: WideVector,
+  group: usize,
+  shifts: usize,
+): void {
+  const bone = subtract(vectorAt(group, TRANSLATION_ROW + row), vectorAt(shifts, 3 + row));
+  const origin = add(dot(basis, wideAt(shifts, 0)), bone);
   const first = matrices + row * VECTOR_BYTES;
   const firstXy = v128.shuffle<f32>(basis.x, basis.y, 0, 4, 1, 5);
   const firstZw = v128.shuffle<f32>(basis.z, origin, 0, 4, 1, 5);
@@ -53,11 +59,26 @@ function writeLocals(matrices: usize, group: usize, shifts: usize): void {
   const xx = square(x);
   const yy = square(y);
   const zz = square(z);
-  const first = stretched(subtract(half, add(yy, zz)), subtract(times(x, y), times(w, z)), add(times(x, z), times(w, y)), by);
+  const first = stretched(
+    subtract(half, add(yy, zz)),
+    subtract(times(x, y), times(w, z)),
+    add(times(x, z), times(w, y)),
+    by,
+  );
   writeRows(matrices, 0, first, group, shifts);
-  const second = stretched(add(times(x, y), times(w, z)), subtract(half, add(xx, zz)), subtract(times(y, z), times(w, x)), by);
+  const second = stretched(
+    add(times(x, y), times(w, z)),
+    subtract(half, add(xx, zz)),
+    subtract(times(y, z), times(w, x)),
+    by,
+  );
   writeRows(matrices, 1, second, group, shifts);
-  const third = stretched(subtract(times(x, z), times(w, y)), add(times(y, z), times(w, x)), subtract(half, add(xx, yy)), by);
+  const third = stretched(
+    subtract(times(x, z), times(w, y)),
+    add(times(y, z), times(w, x)),
+    subtract(half, add(xx, yy)),
+    by,
+  );
   writeRows(matrices, 2, third, group, shifts);
 }
 
@@ -77,7 +98,7 @@ function writeRow(out: usize, row: i32, left: usize, entries: WideVector, right:
 }
 
 function descend(skeleton: Skeleton, locals: usize, models: usize): void {
-  const end = skeleton.descents + skeleton.jointCount * strideOf<Descent>();
+  const end = skeleton.descents + <usize>skeleton.jointCount * strideOf<Descent>();
   for (let at = skeleton.descents; at < end; at += strideOf<Descent>()) {
     const descent = changetype<Descent>(at);
     const rows = copyOf(wideAt(locals + descent.local, 0));
@@ -122,12 +143,15 @@ export function writePalette(
   palette: usize,
   scratch: usize,
 ): void {
-  const shifts = skeleton.shifts;
-  for (let group = 0, count = skeleton.groupCount; group < count; group++) {
-    const matrices = scratch + group * GROUP_JOINTS * AFFINE_BYTES;
-    writeLocals(matrices, pose + group * GROUP_BYTES, shifts ? shifts + group * SHIFT_BYTES : 0);
-  }
-  const models = shifts ? palette : scratch;
+  const end = pose + skeleton.groupCount * GROUP_BYTES;
+  let shifts = skeleton.shifts;
+  let matrices = scratch;
+  do {
+    writeLocals(matrices, pose, shifts);
+    matrices += GROUP_JOINTS * AFFINE_BYTES;
+    shifts += SHIFT_BYTES;
+  } while ((pose += GROUP_BYTES) < end);
+  const models = skeleton.hasOwnSlots ? palette : scratch;
   descend(skeleton, scratch, models);
   fillSlots(skeleton, models, palette);
 }

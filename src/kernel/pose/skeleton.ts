@@ -27,15 +27,19 @@ export class Skeleton {
   /** A Descent for each joint, parents first. */
   descents!: usize;
   /**
-   * Set if each joint has a slot whose inverse bind only shifts. The shifts are then folded into the
-   * joints' own matrices, and their places are those slots. For each group: three rows of its
-   * joints' shifts, and three of their parents'.
+   * Whether each joint has a slot whose inverse bind only shifts. The shifts are then folded into
+   * the joints' own matrices, and their places are those slots; or else their places are scratch.
    */
+  hasOwnSlots!: bool;
+  /** For each group: three rows of its joints' shifts, and three of their parents'. */
   shifts!: usize;
   /** The SlotRuns of all other slots, and one affine matrix a slot. */
   slotRuns!: usize;
   slotRunCount!: i32;
   inverseBinds!: usize;
+  /** Offsets into a pose, one i32 each: the rows of translation and scale in which its poses can differ. */
+  looseRows!: usize;
+  looseRowCount!: i32;
   /** A local pose. */
   rest!: usize;
 }
