@@ -5,11 +5,14 @@ import type { Clip, Track } from '../rig/clip.ts';
 import { lineage, modelMatrices, samplePose, widthOf } from '../rig/evaluate.ts';
 import { loopOf } from '../rig/loop.ts';
 import { MATRIX_STRIDE, type Rig } from '../rig/rig.ts';
+import { LONG_LOOK, MIDDLE_LOOK, SHORT_LOOK } from '../wasm/generated.ts';
 
 /** A vertex belongs to a joint that carries at least this much of it, as its heaviest always does. */
 const TELLING_WEIGHT = 0.2;
 const POSES_PER_CLIP = 12;
 const SAMPLES_PER_SECOND = 30;
+/** A short one is still sampled finely enough to catch the flick of a foot. */
+const FEWEST_SAMPLES = 48;
 /** A longer clip would take too long to survey, and is posed on every tick. */
 const MOST_SAMPLES = 600;
 const UNBOUNDED = 1e6;
@@ -20,9 +23,11 @@ const NOISE = 1e-3;
 export type Outline = readonly (readonly vec3[])[];
 
 export interface ClipSurvey {
-  /** Metres a second in character space: of the fastest point, and the fastest above the legs. */
-  readonly speed: number;
-  readonly upperSpeed: number;
+  /** The clip is cut into equal slices, from `start`. */
+  readonly start: number;
+  readonly slicesPerSecond: number;
+  /** A `Speeds` record for each slice. */
+  readonly speeds: Float32Array;
   /** Metres from half-way up the character at rest to the furthest point. */
   readonly reach: number;
 }
@@ -93,30 +98,63 @@ function jumps(track: Track): boolean {
   );
 }
 
+/** In the order of a `Speeds` record: of any point, of any above the legs, and within a foot. */
+type Fastest = [whole: number, upper: number, roll: number];
+
+function fastestBetween(rig: Rig, isInLeg: boolean[], from: vec3[][], to: vec3[][], seconds: number): Fastest {
+  const velocities = to.map((points, joint) =>
+    points.map((point, i) => {
+      const moved = vec3.subtract(vec3.create(), point, from[joint][i]);
+      return vec3.scale(moved, moved, 1 / seconds);
+    }),
+  );
+  const fastest = (joints: vec3[][], against: vec3 = [0, 0, 0]): number =>
+    joints.flat().reduce((most, each) => Math.max(most, vec3.distance(each, against)), 0);
+  const rolls = rig.legs.flatMap(({ ankle, toe }) => {
+    const foot = [velocities[ankle], velocities[toe] ?? []];
+    return foot.flat().map((pivot) => fastest(foot, pivot));
+  });
+  const upper = velocities.filter((_, joint) => !isInLeg[joint]);
+  return [fastest(velocities), fastest(upper), Math.max(0, ...rolls)];
+}
+
+/** For each slice and each speed, the greatest over three stretches ahead and over the whole clip. */
+function speedsAhead(slices: readonly Fastest[], slicesPerSecond: number): Float32Array {
+  const counts = [SHORT_LOOK, MIDDLE_LOOK, LONG_LOOK].map((seconds) =>
+    Math.min(Math.ceil(seconds * slicesPerSecond) + 1, slices.length),
+  );
+  const overall = [0, 1, 2].map((part) => Math.max(...slices.map((slice) => slice[part])));
+  const greatest = (first: number, length: number, part: number): number =>
+    Math.max(...Array.from({ length }, (_, i) => slices[(first + i) % slices.length][part]));
+  return Float32Array.from(
+    slices.flatMap((slice, first) =>
+      slice.flatMap((_, part) => [...counts.map((count) => greatest(first, count, part)), overall[part]]),
+    ),
+  );
+}
+
 /** Without a clip, of the rest pose. */
 export function surveyClip(rig: Rig, outline: Outline, clip?: Clip): ClipSurvey {
   const { start, end } = clip ? loopOf(clip) : { start: 0, end: 0 };
   const wanted = Math.ceil((end - start) * SAMPLES_PER_SECOND);
-  const steps = Math.min(wanted, MOST_SAMPLES);
+  const steps = wanted > 0 ? Math.min(Math.max(wanted, FEWEST_SAMPLES), MOST_SAMPLES) : 0;
   const interval = (end - start) / Math.max(steps, 1);
-  const isInLeg = legJoints(rig);
   const middle = [0, rig.height / 2, 0];
-  let [speed, upperSpeed, reach] = [0, 0, 0];
+  const isInLeg = legJoints(rig);
+  const slices: Fastest[] = [];
+  let reach = 0;
   let last: vec3[][] | undefined;
   for (let step = 0; step <= steps; step++) {
     const pose = clip ? samplePose(rig, clip, start + step * interval) : rig.rest;
     const placed = placeOutline(outline, modelMatrices(rig, pose));
-    placed.forEach((points, joint) =>
-      points.forEach((point, i) => {
-        const rate = last ? vec3.distance(point, last[joint][i]) / interval : 0;
-        speed = Math.max(speed, rate);
-        if (!isInLeg[joint]) upperSpeed = Math.max(upperSpeed, rate);
-        reach = Math.max(reach, vec3.distance(point, middle));
-      }),
-    );
+    for (const point of placed.flat()) reach = Math.max(reach, vec3.distance(point, middle));
+    if (last) slices.push(fastestBetween(rig, isInLeg, last, placed, interval));
     last = placed;
   }
-  return wanted > steps || clip?.tracks.some(jumps)
-    ? { speed: UNBOUNDED, upperSpeed: UNBOUNDED, reach }
-    : { speed, upperSpeed, reach };
+  const isUnbounded = wanted > steps || clip?.tracks.some(jumps);
+  if (steps > 0 && !isUnbounded) {
+    return { start, slicesPerSecond: 1 / interval, speeds: speedsAhead(slices, 1 / interval), reach };
+  }
+  const speed = isUnbounded ? UNBOUNDED : 0;
+  return { start, slicesPerSecond: 0, speeds: speedsAhead([[speed, speed, speed]], 0), reach };
 }

@@ -52,14 +52,15 @@ export function refreshKindDetail(kind: Kind): void {
   const paces = heap.read(LAYOUT.KindDetail, detail, 'paces');
   for (let index = 0; index < character.clips.length; index++) {
     const pace = paces + index * LAYOUT.Pace.size;
-    if (!heap.i32[packed + index] || heap.read(LAYOUT.Pace, pace, 'isKnown')) continue;
+    if (!heap.i32[packed + index] || heap.read(LAYOUT.Pace, pace, 'speeds')) continue;
     const survey = (study.clips[index] ??= surveyClip(
       character.rig,
       study.outline,
       character.clips[index],
     ));
-    const { speed, upperSpeed, reach } = survey;
-    heap.write(LAYOUT.Pace, pace, { speed, upperSpeed, isKnown: true });
+    const { start, slicesPerSecond, speeds, reach } = survey;
+    const sliceCount = speeds.byteLength / LAYOUT.Speeds.size;
+    heap.write(LAYOUT.Pace, pace, { start, slicesPerSecond, sliceCount, speeds: memory.copy(speeds) });
     const radius = Math.max(REACH_MARGIN * reach, heap.read(LAYOUT.KindDetail, detail, 'radius'));
     heap.write(LAYOUT.KindDetail, detail, { radius });
   }

@@ -1,9 +1,12 @@
 // Spends a character's allowance of error, in metres: on a later pose, fewer joints, cheaper feet.
 import { Actor, footOf, legOf, stepOf } from '../actor/actor';
+import { all, laneOf, over, twice } from '../math/lanes';
 import { isSet } from '../math/memory';
-import { TINY, fraction, least, most, wrapAngle } from '../math/scalar';
+import { fraction, least, most, wrapAngle } from '../math/scalar';
+import { add, lowestLane } from '../math/vector';
 import { phaseOf } from '../movement/stride';
 import { isPredictable, measurePace, onlyWalks, untilSeam } from './pace';
+import { foreseen, legSpeeds, upperSpeeds } from './pace';
 import { Detail } from './records';
 
 /** A cheaper level is taken only once its error is this far inside the limit. */
@@ -59,11 +62,16 @@ export function chooseLevel(actor: Actor, longest: f32, dt: f32, mayDropJoints: 
 
   measurePace(actor);
   detail.allowed = most(PLANNED * allowed - (actor.stride.isStepping ? SNAP * legOf(actor) : 0), 0);
-  const forLegs: f32 = detail.allowed / most(detail.legSpeed + detail.footSpeed, TINY);
-  const forUpper: f32 = (PLANNED * allowed - detail.leanError) / most(detail.upperSpeed, TINY);
-  const foreseen = least(longest, least(untilLift(actor), untilSeam(actor)));
-  const seconds = least(2 * least(forLegs, forUpper), foreseen);
-  detail.hold = wholeTicks(seconds, dt);
+  const forLegs = over(all(detail.allowed), add(legSpeeds, all(detail.footSpeed)));
+  const forUpper = over(all(PLANNED * allowed - detail.leanError), upperSpeeds);
+  // Of the four stretches that its speeds are known for, it takes the one that allows the most.
+  const holds = f32x4.pmin(twice(f32x4.pmin(forLegs, forUpper)), foreseen);
+  const best = -lowestLane(f32x4.neg(holds));
+  const lane = ctz<i32>(i32x4.bitmask(f32x4.eq(holds, all(best))) | 8);
+  detail.legSpeed = laneOf(legSpeeds, lane);
+  detail.upperSpeed = laneOf(upperSpeeds, lane);
+  const until = least(longest, least(untilLift(actor), untilSeam(actor)));
+  detail.hold = wholeTicks(least(best, until), dt);
   detail.lead = detail.footLead = detail.hold / 2;
 }
 

@@ -3,17 +3,18 @@ import { Actor, legOf, stepOf } from '../actor/actor';
 import { GaitShape } from '../actor/kind';
 import { FEET_OFF, FEET_PLANTED } from '../feet/constants';
 import { isSet, itemAt, recordAt } from '../math/memory';
-import { least } from '../math/scalar';
-import { length } from '../math/vector';
+import { TINY, least, most } from '../math/scalar';
+import { add, addScaled, divide, length, withW, zero } from '../math/vector';
 import { PackedClip } from '../pose/clip';
 import { FIRST_PLAYED_TRACK } from '../pose/constants';
 import { wrapTime } from '../pose/cues';
-import { Pace } from './records';
+import { LONG_LOOK, MIDDLE_LOOK, SHORT_LOOK } from './constants';
+import { Pace, Speeds } from './records';
 
 /** A planted gait's faster foot against the body, as a share of the body's speed. */
 const FOOT_PER_SPEED: f32 = 2.2;
-/** In leg lengths: how far its roll takes a toe in one cycle at its fastest, and a knee's lever in a turn. */
-const ROLL: f32 = 2;
+/** In leg lengths: how far a heel's lift and the hips' give move a leg in a cycle, and a knee's lever in a turn. */
+const GIVE: f32 = 0.5;
 export const STANCE: f32 = 0.9;
 
 /** False while anything but its clips and its gait has a say in its pose, or they are fading. */
@@ -51,34 +52,51 @@ function rateOf(actor: Actor, track: i32): f32 {
   return track === 0 ? 1 : actor.stride.cadence * gaitOn(actor, track).period;
 }
 
-/** Sets its Detail's speeds from its clips, and notes what they were worked out from. */
+// As in Speeds, for all that it plays; and the seconds for which each lane holds.
+export let legSpeeds: v128 = f32x4(0, 0, 0, 0);
+export let upperSpeeds: v128 = f32x4(0, 0, 0, 0);
+export let foreseen: v128 = f32x4(0, 0, 0, 0);
+
+// inline
+function speedsAt(pace: Pace, time: f32): Speeds {
+  const slice = <i32>((time - pace.start) * pace.slicesPerSecond);
+  return recordAt<Speeds>(pace.speeds, min<i32>(max<i32>(slice, 0), pace.sliceCount - 1));
+}
+
+/** Finds how fast its clips are about to move it, and notes what that was worked out from. */
 // inline
 export function measurePace(actor: Actor): void {
   const playback = actor.playback;
   const detail = actor.detail;
   const stride = actor.stride;
-  let whole: f32 = 0;
-  let upper: f32 = 0;
+  // Planted feet take only their roll from the clips.
+  const rolls = actor.feet.planted > 0 && stride.isStepping;
+  let legs = zero();
+  let upper = zero();
+  let fastest: f32 = TINY;
   // Nothing is fading, so it plays either one clip or its three gaits.
   const last = max<i32>(playback.target, FIRST_PLAYED_TRACK - 1);
   for (let track = max<i32>(playback.target, 0); track <= last; track++) {
     const clip = itemAt<i32>(playback.clips, track);
-    if (clip < 0) continue;
+    const weight = itemAt<f32>(playback.weights, track);
+    if (clip < 0 || weight === 0) continue;
     const pace = recordAt<Pace>(actor.kind.detail.paces, clip);
-    const rate: f32 = itemAt<f32>(playback.weights, track) * abs<f32>(rateOf(actor, track));
-    whole += rate * pace.speed;
-    upper += rate * pace.upperSpeed;
+    const speeds = speedsAt(pace, itemAt<f32>(playback.times, track));
+    const rate = rateOf(actor, track);
+    const share: f32 = weight * abs<f32>(rate) * actor.scale;
+    legs = addScaled(legs, rolls ? speeds.roll : speeds.whole, share);
+    upper = addScaled(upper, speeds.upper, share);
+    fastest = rate < 0 ? Infinity : most(fastest, rate);
   }
+  foreseen = withW(divide(f32x4(SHORT_LOOK, MIDDLE_LOOK, LONG_LOOK, 0), fastest), Infinity);
   const speed = length(actor.motion.velocity);
-  detail.upperSpeed = upper * actor.scale;
   // Reactive feet go up and down with the ground.
-  detail.legSpeed = whole * actor.scale + speed * actor.feet.reactive;
-  detail.footSpeed = 0;
-  if (actor.feet.planted > 0) {
-    // Planted feet take only their roll from the clips. The rest is a guess until the plan is seen.
-    if (stride.isStepping) detail.legSpeed = ROLL * stride.cadence * legOf(actor);
-    detail.footSpeed = FOOT_PER_SPEED * speed + turningSpeed(actor, actor.motion.turnRate);
-  }
+  const added: f32 = rolls ? GIVE * stride.cadence * legOf(actor) : speed * actor.feet.reactive;
+  legSpeeds = add(legs, f32x4.splat(added));
+  upperSpeeds = upper;
+  // This is a guess, until the plan is seen.
+  const planned: f32 = FOOT_PER_SPEED * speed + turningSpeed(actor, actor.motion.turnRate);
+  detail.footSpeed = actor.feet.planted > 0 ? planned : 0;
   detail.speed = actor.motion.speed;
   detail.turnRate = actor.motion.turnRate;
   actor.posed.moving = stride.moving;

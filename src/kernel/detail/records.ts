@@ -1,11 +1,22 @@
 import { Kind } from '../actor/kind';
 
-/** Metres a second of a clip's fastest point, and of its fastest above the legs. */
+/** A clip's metres a second from one moment: at most, over each of the three looks and for ever. */
+@unmanaged
+export class Speeds {
+  /** Of any point, of any above the legs, and of any point of a foot against another. */
+  whole!: v128;
+  upper!: v128;
+  roll!: v128;
+}
+
+/** A clip, cut into equal slices of time. */
 @unmanaged
 export class Pace {
-  speed!: f32;
-  upperSpeed!: f32;
-  isKnown!: bool;
+  start!: f32;
+  slicesPerSecond!: f32;
+  sliceCount!: i32;
+  /** The Speeds of each slice, or 0 until the clip has been surveyed. */
+  speeds!: usize;
 }
 
 /** Lengths are at scale 1. */
@@ -44,6 +55,8 @@ export class Detail {
   speed!: f32;
   turnRate!: f32;
   changed!: f32;
+  /** Metres a second by which that grows, as the weights of its gaits ease. */
+  drift!: f32;
   /** The pixels to the metre that the host last asked for, and the seconds for which that stands. */
   asked!: f32;
   askedFor!: f32;

@@ -60,6 +60,7 @@ export function notePosed(actor: Actor): void {
   // The feet have had their say in the cadence.
   noteStride(actor);
   noteChanges(actor);
+  actor.detail.changed += actor.detail.drift * stores.dt;
 }
 
 // inline
@@ -99,6 +100,7 @@ function isDue(detail: Detail, slot: i32): bool {
   detail.age += dt;
   const error = heldError(detail, pulse, scale);
   setItem<f32>(stores.errors, slot, error);
+  detail.changed += detail.drift * dt;
   const isHeld = i32(detail.hold > 0) & i32(detail.age < detail.hold + dt / 2);
   return !(isHeld & i32(error <= allowed) & i32(!detail.isCut));
 }

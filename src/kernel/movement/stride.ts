@@ -85,10 +85,15 @@ function runnersPace(actor: Actor): f32 {
   return mix(1, 0.65, ramp(asked, actor.kind.runTo, 1.5 * actor.kind.runTo));
 }
 
-/** Eases in, but does arrive, so that a clip whose weight has gone is no longer sampled. */
+/** It eases in, but does arrive, so that a clip whose weight has gone is no longer sampled. */
+// inline
+export function weightRate(gap: f32): f32 {
+  return least(WEIGHT_RATE, 0.3 + 10 * gap);
+}
+
 // inline
 function followed(weight: f32, goal: f32, dt: f32): f32 {
-  return approach(weight, goal, dt * least(WEIGHT_RATE, 0.3 + 10 * abs<f32>(goal - weight)));
+  return approach(weight, goal, dt * weightRate(abs<f32>(goal - weight)));
 }
 
 function suitCadence(actor: Actor, speed: f32, dt: f32): void {
