@@ -1,5 +1,7 @@
 // A pose that is to be held is made for the middle of its time, which halves its error.
 import { Actor, footOf } from '../actor/actor';
+import { soleOf } from '../actor/kind';
+import { ROLL_CHANGE } from '../feet/constants';
 import { Legs } from '../feet/legs';
 import { lookAtPresent } from '../feet/stance';
 import { baseAt, heightAt } from '../feet/swing';
@@ -8,10 +10,12 @@ import { add, addScaled, distance, facing, length, scale, subtract } from '../ma
 import { upward, wOf, withW, withY, zero } from '../math/vector';
 import { phaseOf } from '../movement/stride';
 import { wholeTicks } from './choose';
-import { turningSpeed } from './pace';
+import { combined, remainder, turningSpeed } from './pace';
 
 /** A knee that is nearly straight moves further than its foot does. */
-const KNEE: f32 = 1.4;
+const KNEE: f32 = 1.15;
+/** In foot lengths: how far an ankle goes when all of its foot's roll is taken out. */
+const ROLL_TRAVEL: f32 = 3;
 
 // inline
 function swingAhead(actor: Actor, side: i32, lead: f32): f32 {
@@ -44,9 +48,12 @@ function travel(actor: Actor, side: i32, middle: v128, lead: f32): f32 {
   const foot = footOf(actor, side);
   const carried = scale(velocityOf(actor), lead);
   if (foot.swing < 0) return length(carried);
+  // The pose has the roll as it is now, so a change to that counts for the whole hold.
+  const change = least(foot.unsuited, 2 * lead * actor.stride.cadence * ROLL_CHANGE);
+  const rolled: f32 = change * ROLL_TRAVEL * soleOf(actor.kind, side).length * actor.scale;
   const before = subtract(lifted(middle), lifted(withW(foot.base, foot.lift)));
   const after = subtract(lifted(footAhead(actor, side, 2 * lead)), lifted(middle));
-  return most(distance(before, carried), distance(after, carried));
+  return most(distance(before, carried), distance(after, carried) + rolled);
 }
 
 /** Has the legs solved for the middle of the hold, which it cuts short if the plan is too fast. */
@@ -60,8 +67,8 @@ export function lookAhead(actor: Actor, legs: Legs, tick: f32): void {
     left = footAhead(actor, 0, lead);
     right = footAhead(actor, 1, lead);
     const furthest = most(travel(actor, 0, left, lead), travel(actor, 1, right, lead));
-    detail.footSpeed = (KNEE * furthest) / lead + turning;
-    const room = most(detail.allowed - detail.legSpeed * detail.lead, 0);
+    detail.footSpeed = combined((KNEE * furthest) / lead, turning);
+    const room = remainder(detail.allowed, detail.legSpeed * detail.lead);
     if (detail.footSpeed * lead <= room) break;
     detail.hold = wholeTicks(least((2 * room) / detail.footSpeed, 2 * lead - tick / 2), tick);
     lead = detail.hold / 2;

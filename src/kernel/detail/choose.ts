@@ -1,6 +1,6 @@
 // Spends a character's allowance of error, in metres: on a later pose, fewer joints, cheaper feet.
 import { Actor, footOf, legOf, stepOf } from '../actor/actor';
-import { all, laneOf, over, twice } from '../math/lanes';
+import { all, laneOf, over, root, square, twice } from '../math/lanes';
 import { isSet } from '../math/memory';
 import { fraction, least, most, wrapAngle } from '../math/scalar';
 import { add, lowestLane } from '../math/vector';
@@ -62,7 +62,7 @@ export function chooseLevel(actor: Actor, longest: f32, dt: f32, mayDropJoints: 
 
   measurePace(actor);
   detail.allowed = most(PLANNED * allowed - (actor.stride.isStepping ? SNAP * legOf(actor) : 0), 0);
-  const forLegs = over(all(detail.allowed), add(legSpeeds, all(detail.footSpeed)));
+  const forLegs = over(all(detail.allowed), root(add(square(legSpeeds), square(all(detail.footSpeed)))));
   const forUpper = over(all(PLANNED * allowed - detail.leanError), upperSpeeds);
   // Of the four stretches that its speeds are known for, it takes the one that allows the most.
   const holds = f32x4.pmin(twice(f32x4.pmin(forLegs, forUpper)), foreseen);

@@ -4,7 +4,7 @@ import { Pulse } from '../actor/records';
 import { most } from '../math/scalar';
 import { movingAt, runningAt } from '../movement/gait-mix';
 import { weightRate } from '../movement/stride';
-import { STANCE, isPredictable, stepsOf } from './pace';
+import { STANCE, combined, isPredictable, stepsOf } from './pace';
 import { Detail } from './records';
 
 /** How far a change of gait moves planted legs, against how far it moves the arms. */
@@ -13,7 +13,7 @@ const LEG_SHARE: f32 = 0.3;
 // inline
 function legError(detail: Detail): f32 {
   const feet: f32 = detail.footSpeed * abs<f32>(detail.age - detail.footLead);
-  return detail.legSpeed * abs<f32>(detail.age - detail.lead) + feet;
+  return combined(detail.legSpeed * abs<f32>(detail.age - detail.lead), feet);
 }
 
 // inline

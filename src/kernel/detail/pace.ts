@@ -14,7 +14,9 @@ import { Pace, Speeds } from './records';
 /** A planted gait's faster foot against the body, as a share of the body's speed. */
 const FOOT_PER_SPEED: f32 = 2.2;
 /** In leg lengths: how far a heel's lift and the hips' give move a leg in a cycle, and a knee's lever in a turn. */
-const GIVE: f32 = 0.5;
+const GIVE: f32 = 0.8;
+/** A rolling foot turns about some point between its ends. */
+const ROLL_SHARE: f32 = 0.55;
 export const STANCE: f32 = 0.9;
 
 /** False while anything but its clips and its gait has a say in its pose, or they are fading. */
@@ -84,7 +86,7 @@ export function measurePace(actor: Actor): void {
     const speeds = speedsAt(pace, itemAt<f32>(playback.times, track));
     const rate = rateOf(actor, track);
     const share: f32 = weight * abs<f32>(rate) * actor.scale;
-    legs = addScaled(legs, rolls ? speeds.roll : speeds.whole, share);
+    legs = addScaled(legs, rolls ? speeds.roll : speeds.whole, rolls ? ROLL_SHARE * share : share);
     upper = addScaled(upper, speeds.upper, share);
     fastest = rate < 0 ? Infinity : most(fastest, rate);
   }
@@ -95,13 +97,25 @@ export function measurePace(actor: Actor): void {
   legSpeeds = add(legs, f32x4.splat(added));
   upperSpeeds = upper;
   // This is a guess, until the plan is seen.
-  const planned: f32 = FOOT_PER_SPEED * speed + turningSpeed(actor, actor.motion.turnRate);
+  const planned: f32 = combined(FOOT_PER_SPEED * speed, turningSpeed(actor, actor.motion.turnRate));
   detail.footSpeed = actor.feet.planted > 0 ? planned : 0;
   detail.speed = actor.motion.speed;
   detail.turnRate = actor.motion.turnRate;
   actor.posed.moving = stride.moving;
   actor.posed.running = stride.running;
   actor.posed.steps = stepsOf(actor);
+}
+
+/** A foot's way forwards, its way round and its roll are nearly at right angles to each other. */
+// inline
+export function combined(a: f32, b: f32): f32 {
+  return sqrt<f32>(a * a + b * b);
+}
+
+/** What can be combined with `part` before it comes to `whole`. */
+// inline
+export function remainder(whole: f32, part: f32): f32 {
+  return sqrt<f32>(most(whole * whole - part * part, 0));
 }
 
 /** Of a foot against a body that turns over it. */

@@ -17,6 +17,7 @@ import { riseOver } from '../movement/terrain';
 import { Landing, landingHeight, standingHeight, steerBody } from './body';
 import { FootholdSearch, findFoothold } from './foothold';
 import { Legs, footbaseOf } from './legs';
+import { ROLL_CHANGE } from './constants';
 import { cast } from './rays';
 import { Corridor, advanceSwing, beginSwing, planSwing } from './swing';
 
@@ -119,7 +120,7 @@ export function planFeet(actor: Actor, planner: Planner, dt: f32): void {
     if (isDue && !lifts && actor.feet.wasHeld) advanceSwing(actor, side, step.swing, 0);
     if (lifts || (isDue && foot.covered < COMMITTED)) review(actor, side, planner, lifts);
     advanceSwing(actor, side, step.swing, dt);
-    suitRoll(actor, foot, least(1, dt * actor.stride.cadence * 4));
+    suitRoll(actor, foot, least(1, dt * actor.stride.cadence * ROLL_CHANGE));
     foot.strain = 0;
     hurry *= foot.hurry;
   }
@@ -153,6 +154,7 @@ function suitRoll(actor: Actor, foot: Foot, step: f32): void {
   const calm = most(ramp(footLengths, 3.2, 1.8) * (1 - edge), ramp(hurried, 1.2, 1.7) * edge);
   foot.calm = approach(foot.calm, 0.7 * calm, step);
   foot.flatten = approach(foot.flatten, most(foot.edge, uphill), step);
+  foot.unsuited = most(abs<f32>(0.7 * calm - foot.calm), abs<f32>(edge - foot.edge));
 }
 
 function settle(foot: Foot): void {

@@ -49,6 +49,8 @@ export class Foot {
   edge!: f32;
   /** And all through the step, for a stride that is short for the foot. */
   calm!: f32;
+  /** How far these have yet to change in this swing. */
+  unsuited!: f32;
   /** Whether the toes of its target hang over one. */
   overhangs!: bool;
 
