@@ -101,7 +101,13 @@ function jumps(track: Track): boolean {
 /** In the order of a `Speeds` record: of any point, of any above the legs, and within a foot. */
 type Fastest = [whole: number, upper: number, roll: number];
 
-function fastestBetween(rig: Rig, isInLeg: boolean[], from: vec3[][], to: vec3[][], seconds: number): Fastest {
+function fastestBetween(
+  rig: Rig,
+  isInLeg: boolean[],
+  from: vec3[][],
+  to: vec3[][],
+  seconds: number,
+): Fastest {
   const velocities = to.map((points, joint) =>
     points.map((point, i) => {
       const moved = vec3.subtract(vec3.create(), point, from[joint][i]);
@@ -128,7 +134,10 @@ function speedsAhead(slices: readonly Fastest[], slicesPerSecond: number): Float
     Math.max(...Array.from({ length }, (_, i) => slices[(first + i) % slices.length][part]));
   return Float32Array.from(
     slices.flatMap((slice, first) =>
-      slice.flatMap((_, part) => [...counts.map((count) => greatest(first, count, part)), overall[part]]),
+      slice.flatMap((_, part) => [
+        ...counts.map((count) => greatest(first, count, part)),
+        overall[part],
+      ]),
     ),
   );
 }
@@ -153,7 +162,12 @@ export function surveyClip(rig: Rig, outline: Outline, clip?: Clip): ClipSurvey 
   }
   const isUnbounded = wanted > steps || clip?.tracks.some(jumps);
   if (steps > 0 && !isUnbounded) {
-    return { start, slicesPerSecond: 1 / interval, speeds: speedsAhead(slices, 1 / interval), reach };
+    return {
+      start,
+      slicesPerSecond: 1 / interval,
+      speeds: speedsAhead(slices, 1 / interval),
+      reach,
+    };
   }
   const speed = isUnbounded ? UNBOUNDED : 0;
   return { start, slicesPerSecond: 0, speeds: speedsAhead([[speed, speed, speed]], 0), reach };

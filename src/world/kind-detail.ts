@@ -60,7 +60,12 @@ export function refreshKindDetail(kind: Kind): void {
     ));
     const { start, slicesPerSecond, speeds, reach } = survey;
     const sliceCount = speeds.byteLength / LAYOUT.Speeds.size;
-    heap.write(LAYOUT.Pace, pace, { start, slicesPerSecond, sliceCount, speeds: memory.copy(speeds) });
+    heap.write(LAYOUT.Pace, pace, {
+      start,
+      slicesPerSecond,
+      sliceCount,
+      speeds: memory.copy(speeds),
+    });
     const radius = Math.max(REACH_MARGIN * reach, heap.read(LAYOUT.KindDetail, detail, 'radius'));
     heap.write(LAYOUT.KindDetail, detail, { radius });
   }

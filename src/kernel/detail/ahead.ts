@@ -1,40 +1,37 @@
 // A pose that is to be held is made for the middle of its time, which halves its error.
 import { Actor, footOf } from '../actor/actor';
 import { soleOf } from '../actor/kind';
-import { ROLL_CHANGE } from '../feet/constants';
 import { Legs } from '../feet/legs';
-import { lookAtPresent } from '../feet/stance';
-import { baseAt, heightAt } from '../feet/swing';
-import { least, most } from '../math/scalar';
-import { add, addScaled, distance, facing, length, scale, subtract } from '../math/vector';
-import { upward, wOf, withW, withY, zero } from '../math/vector';
+import { lookAtPresent, printOf } from '../feet/stance';
+import { heightAt, shareAt } from '../feet/swing';
+import { least, most, wrapAngle } from '../math/scalar';
+import { add, addScaled, facing, length, lerp, scale, subtract, times } from '../math/vector';
+import { upward, withW, withY } from '../math/vector';
 import { phaseOf } from '../movement/stride';
 import { wholeTicks } from './choose';
-import { combined, remainder, turningSpeed } from './pace';
+import { combined, remainder, rollTravel, turningSpeed } from './pace';
 
 /** A knee that is nearly straight moves further than its foot does. */
 const KNEE: f32 = 1.15;
-/** In foot lengths: how far an ankle goes when all of its foot's roll is taken out. */
-const ROLL_TRAVEL: f32 = 3;
+/** In foot lengths: how far a radian of its heading takes a toe, or the knee that follows it. */
+const TOE_LEVER: f32 = 0.7;
 
 // inline
 function swingAhead(actor: Actor, side: i32, lead: f32): f32 {
   const swing = footOf(actor, side).swing;
-  const share = least((lead * actor.stride.cadence) / (1 - phaseOf(actor, side)), 1);
-  return swing + (1 - swing) * share;
+  const cadence: f32 = actor.stride.naturalCadence * actor.feet.hurry;
+  return swing + (1 - swing) * least((lead * cadence) / (1 - phaseOf(actor, side)), 1);
 }
 
-/** Where a foot's plan has it in `lead` seconds: its base, and its lift in the fourth lane. */
-function footAhead(actor: Actor, side: i32, lead: f32): v128 {
-  const foot = footOf(actor, side);
-  if (foot.swing < 0) return withW(foot.base, foot.lift);
-  const swing = swingAhead(actor, side, lead);
-  return withW(baseAt(actor, side, swing), heightAt(actor, side, swing));
-}
-
+/** Where a swinging foot's plan has it in `lead` seconds, with its heading in the fourth lane. */
 // inline
-function lifted(foot: v128): v128 {
-  return withW(add(foot, upward(wOf(foot))), 0);
+function printAhead(actor: Actor, side: i32, lead: f32): v128 {
+  const foot = footOf(actor, side);
+  const swing = swingAhead(actor, side, lead);
+  const heading: f32 = foot.heading + wrapAngle(foot.targetHeading - foot.heading);
+  const from = withW(foot.base, foot.heading);
+  const onLine = lerp(from, withW(foot.target, heading), shareAt(actor, side, swing));
+  return add(onLine, upward(heightAt(actor, side, swing)));
 }
 
 // inline
@@ -42,41 +39,44 @@ function velocityOf(actor: Actor): v128 {
   return withY(actor.motion.velocity, actor.motion.grade * actor.motion.speed);
 }
 
-/** The furthest that a foot gets from `middle`, against the body, in the `lead` before or after. */
-// inline
-function travel(actor: Actor, side: i32, middle: v128, lead: f32): f32 {
+/** Of the last foot that `travel` was asked about, half-way through the hold. */
+let middle: v128 = f32x4(0, 0, 0, 0);
+
+/** The furthest that a foot gets from there, against the body, in the `lead` before or after. */
+function travel(actor: Actor, side: i32, lead: f32): f32 {
   const foot = footOf(actor, side);
-  const carried = scale(velocityOf(actor), lead);
-  if (foot.swing < 0) return length(carried);
-  // The pose has the roll as it is now, so a change to that counts for the whole hold.
-  const change = least(foot.unsuited, 2 * lead * actor.stride.cadence * ROLL_CHANGE);
-  const rolled: f32 = change * ROLL_TRAVEL * soleOf(actor.kind, side).length * actor.scale;
-  const before = subtract(lifted(middle), lifted(withW(foot.base, foot.lift)));
-  const after = subtract(lifted(footAhead(actor, side, 2 * lead)), lifted(middle));
-  return most(distance(before, carried), distance(after, carried) + rolled);
+  middle = printOf(foot);
+  if (foot.swing < 0) return length(velocityOf(actor)) * lead;
+  const carried = scale(withW(velocityOf(actor), actor.motion.turnRate), lead);
+  const levers = f32x4(1, 1, 1, TOE_LEVER * soleOf(actor.kind, side).length * actor.scale);
+  middle = printAhead(actor, side, lead);
+  const before = times(subtract(subtract(middle, printOf(foot)), carried), levers);
+  const after = times(
+    subtract(subtract(printAhead(actor, side, 2 * lead), middle), carried),
+    levers,
+  );
+  const rolled: f32 = foot.rolled * rollTravel(actor, foot.swing);
+  return combined(most(length(before), length(after)), rolled);
 }
 
 /** Has the legs solved for the middle of the hold, which it cuts short if the plan is too fast. */
 export function lookAhead(actor: Actor, legs: Legs, tick: f32): void {
   const detail = actor.detail;
   const turning = turningSpeed(actor, actor.motion.turnRate);
+  const room = remainder(detail.allowed, detail.legSpeed * detail.lead);
   let lead = detail.lead;
-  let left = zero();
-  let right = zero();
   while (lead > 0) {
-    left = footAhead(actor, 0, lead);
-    right = footAhead(actor, 1, lead);
-    const furthest = most(travel(actor, 0, left, lead), travel(actor, 1, right, lead));
+    const left = travel(actor, 0, lead);
+    legs.left = middle;
+    const furthest = most(left, travel(actor, 1, lead));
+    legs.right = middle;
     detail.footSpeed = combined((KNEE * furthest) / lead, turning);
-    const room = remainder(detail.allowed, detail.legSpeed * detail.lead);
     if (detail.footSpeed * lead <= room) break;
     detail.hold = wholeTicks(least((2 * room) / detail.footSpeed, 2 * lead - tick / 2), tick);
     lead = detail.hold / 2;
   }
   detail.footLead = lead;
   if (lead <= 0) return lookAtPresent(actor, legs);
-  legs.left = lifted(left);
-  legs.right = lifted(right);
   legs.root = addScaled(actor.feet.root, velocityOf(actor), lead);
   legs.body = actor.feet.body + actor.feet.bodyRate * lead;
   legs.heading = actor.heading + actor.motion.turnRate * lead;

@@ -2,17 +2,21 @@
 import { Actor, footOf, legOf, stepOf } from '../actor/actor';
 import { all, laneOf, over, root, square, twice } from '../math/lanes';
 import { isSet } from '../math/memory';
-import { fraction, least, most, wrapAngle } from '../math/scalar';
+import { fraction, least, mix, most, wrapAngle } from '../math/scalar';
 import { add, lowestLane } from '../math/vector';
 import { phaseOf } from '../movement/stride';
 import { isPredictable, measurePace, onlyWalks, untilSeam } from './pace';
-import { foreseen, legSpeeds, upperSpeeds } from './pace';
+import { foreseen, legSpeeds, rollTravel, upperSpeeds } from './pace';
 import { Detail } from './records';
 
 /** A cheaper level is taken only once its error is this far inside the limit. */
 const HYSTERESIS: f32 = 0.8;
 /** The share of the allowance that is planned for, so that a small change calls for no new pose. */
-const PLANNED: f32 = 0.9;
+const PLANNED: f32 = 0.95;
+/** Less for a runner, and on stairs, where the feet hurry the gait and the knees are nearer to a snap. */
+const PLANNED_AT_A_RUN: f32 = 0.6;
+/** The share of the legs' allowance that a change in a foot's roll may take. */
+const ROLL_SHARE: f32 = 0.4;
 /** In leg lengths: kept back for a knee or a heel, which over one tick can beat its mean speed. */
 const SNAP: f32 = 0.012;
 /** Seconds for which a pose may be held, whatever its error; a swing must not pass unseen. */
@@ -57,13 +61,19 @@ export function chooseLevel(actor: Actor, longest: f32, dt: f32, mayDropJoints: 
   detail.leanError = detail.isLean ? leanError : 0;
   feet.isCoarse = fits(COARSE_FEET * legOf(actor), allowed, feet.isCoarse);
   if (feet.isCoarse) reviewIfTurned(actor, allowed);
+  feet.mostRoll = 1;
   forgetHold(detail);
   if (!isPredictable(actor)) return;
 
   measurePace(actor);
-  detail.allowed = most(PLANNED * allowed - (actor.stride.isStepping ? SNAP * legOf(actor) : 0), 0);
-  const forLegs = over(all(detail.allowed), root(add(square(legSpeeds), square(all(detail.footSpeed)))));
-  const forUpper = over(all(PLANNED * allowed - detail.leanError), upperSpeeds);
+  const unforeseen = most(actor.stride.running, actor.motion.stairs / 2);
+  const planned: f32 = allowed * mix(PLANNED, PLANNED_AT_A_RUN, unforeseen);
+  detail.allowed = most(planned - (actor.stride.isStepping ? SNAP * legOf(actor) : 0), 0);
+  const forLegs = over(
+    all(detail.allowed),
+    root(add(square(legSpeeds), square(all(detail.footSpeed)))),
+  );
+  const forUpper = over(all(planned - detail.leanError), upperSpeeds);
   // Of the four stretches that its speeds are known for, it takes the one that allows the most.
   const holds = f32x4.pmin(twice(f32x4.pmin(forLegs, forUpper)), foreseen);
   const best = -lowestLane(f32x4.neg(holds));
@@ -73,6 +83,8 @@ export function chooseLevel(actor: Actor, longest: f32, dt: f32, mayDropJoints: 
   const until = least(longest, least(untilLift(actor), untilSeam(actor)));
   detail.hold = wholeTicks(least(best, until), dt);
   detail.lead = detail.footLead = detail.hold / 2;
+  if (detail.hold > 0 && feet.planted > 0)
+    feet.mostRoll = (ROLL_SHARE * detail.allowed) / rollTravel(actor, 0);
 }
 
 /** Coarse feet keep to a foothold until a change of course would move it by enough to show. */
@@ -101,5 +113,6 @@ function fits(error: f32, allowed: f32, isTaken: bool): bool {
 export function chooseFullDetail(actor: Actor): void {
   actor.detail.isLean = actor.feet.isCoarse = false;
   actor.detail.leanError = 0;
+  actor.feet.mostRoll = 1;
   forgetHold(actor.detail);
 }

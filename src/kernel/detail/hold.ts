@@ -56,7 +56,8 @@ export function noteChanges(actor: Actor): void {
     toWalk += abs<f32>(movingAt(actor, motion.aimSpeed) - movingAt(actor, motion.speed));
     toRun += abs<f32>(runningAt(actor, motion.aimSpeed) - runningAt(actor, motion.speed));
   }
-  detail.drift = moving * weightRate(toWalk) * f32(toWalk > 0) + running * weightRate(toRun) * f32(toRun > 0);
+  detail.drift =
+    moving * weightRate(toWalk) * f32(toWalk > 0) + running * weightRate(toRun) * f32(toRun > 0);
   // A glide keeps these itself.
   if (actor.glide.elapsed > 0) return;
   actor.pulse.speed = actor.motion.speed;

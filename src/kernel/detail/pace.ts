@@ -1,9 +1,9 @@
 // How fast a pose goes out of date.
 import { Actor, legOf, stepOf } from '../actor/actor';
-import { GaitShape } from '../actor/kind';
+import { GaitShape, soleOf } from '../actor/kind';
 import { FEET_OFF, FEET_PLANTED } from '../feet/constants';
 import { isSet, itemAt, recordAt } from '../math/memory';
-import { TINY, least, most } from '../math/scalar';
+import { TINY, least, mix, most, ramp } from '../math/scalar';
 import { add, addScaled, divide, length, withW, zero } from '../math/vector';
 import { PackedClip } from '../pose/clip';
 import { FIRST_PLAYED_TRACK } from '../pose/constants';
@@ -17,6 +17,8 @@ const FOOT_PER_SPEED: f32 = 2.2;
 const GIVE: f32 = 0.8;
 /** A rolling foot turns about some point between its ends. */
 const ROLL_SHARE: f32 = 0.55;
+/** In foot lengths. */
+const ROLL_TRAVEL: f32 = 4;
 export const STANCE: f32 = 0.9;
 
 /** False while anything but its clips and its gait has a say in its pose, or they are fading. */
@@ -116,6 +118,12 @@ export function combined(a: f32, b: f32): f32 {
 // inline
 export function remainder(whole: f32, part: f32): f32 {
   return sqrt<f32>(most(whole * whole - part * part, 0));
+}
+
+/** How far an ankle goes when all of its foot's roll is taken out. Late in a swing there is little. */
+// inline
+export function rollTravel(actor: Actor, swing: f32): f32 {
+  return mix(ROLL_TRAVEL, 1, ramp(swing, 0.45, 0.7)) * soleOf(actor.kind, 0).length * actor.scale;
 }
 
 /** Of a foot against a body that turns over it. */

@@ -17,5 +17,3 @@ export const PLANNED_REACH: f32 = 0.975;
 export const TRAILING_PHASE: f32 = 0.06;
 /** The moments of a swing at which its arc is held against the ground. */
 export const ARC_CHECKS = 12;
-/** The shares of a swinging foot's roll that can be taken out or put back in one cycle. */
-export const ROLL_CHANGE: f32 = 4;

@@ -10,7 +10,8 @@ import { Footbase } from './footbase';
 /** What the pose systems hand along for one character. It lasts for one chunk. */
 @unmanaged
 export class Legs {
-  // The moment that they are solved for: the root, and each footprint at its height.
+  // The moment that they are solved for: the root, and each footprint at its height, with its
+  // heading in the fourth lane.
   root!: v128;
   forward!: v128;
   left!: v128;

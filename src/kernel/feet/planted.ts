@@ -17,7 +17,6 @@ import { riseOver } from '../movement/terrain';
 import { Landing, landingHeight, standingHeight, steerBody } from './body';
 import { FootholdSearch, findFoothold } from './foothold';
 import { Legs, footbaseOf } from './legs';
-import { ROLL_CHANGE } from './constants';
 import { cast } from './rays';
 import { Corridor, advanceSwing, beginSwing, planSwing } from './swing';
 
@@ -120,7 +119,7 @@ export function planFeet(actor: Actor, planner: Planner, dt: f32): void {
     if (isDue && !lifts && actor.feet.wasHeld) advanceSwing(actor, side, step.swing, 0);
     if (lifts || (isDue && foot.covered < COMMITTED)) review(actor, side, planner, lifts);
     advanceSwing(actor, side, step.swing, dt);
-    suitRoll(actor, foot, least(1, dt * actor.stride.cadence * ROLL_CHANGE));
+    suitRoll(actor, foot, least(actor.feet.mostRoll, dt * actor.stride.cadence * 4));
     foot.strain = 0;
     hurry *= foot.hurry;
   }
@@ -143,6 +142,8 @@ function mostHurry(actor: Actor): f32 {
 /** People land flat on stairs and uphill, and do not roll off an edge. */
 // inline
 function suitRoll(actor: Actor, foot: Foot, step: f32): void {
+  const calmBefore = foot.calm;
+  const edgeBefore = foot.edge;
   const edge: f32 = foot.overhangs ? 1 : actor.motion.stairs;
   const uphill = ramp(riseOver(foot.targetNormal, actor.forward), 0.02, 0.35);
   foot.edge = approach(foot.edge, edge < 0.02 ? 0 : edge, step);
@@ -154,7 +155,7 @@ function suitRoll(actor: Actor, foot: Foot, step: f32): void {
   const calm = most(ramp(footLengths, 3.2, 1.8) * (1 - edge), ramp(hurried, 1.2, 1.7) * edge);
   foot.calm = approach(foot.calm, 0.7 * calm, step);
   foot.flatten = approach(foot.flatten, most(foot.edge, uphill), step);
-  foot.unsuited = most(abs<f32>(0.7 * calm - foot.calm), abs<f32>(edge - foot.edge));
+  foot.rolled = most(abs<f32>(foot.calm - calmBefore), abs<f32>(foot.edge - edgeBefore));
 }
 
 function settle(foot: Foot): void {

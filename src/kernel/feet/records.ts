@@ -49,8 +49,8 @@ export class Foot {
   edge!: f32;
   /** And all through the step, for a stride that is short for the foot. */
   calm!: f32;
-  /** How far these have yet to change in this swing. */
-  unsuited!: f32;
+  /** How much these last changed, which shows in the next pose. */
+  rolled!: f32;
   /** Whether the toes of its target hang over one. */
   overhangs!: bool;
 
@@ -80,6 +80,8 @@ export class Feet {
   /** Set by level of detail: the plan is reviewed less often, and ticks have gone by unseen. */
   isCoarse!: bool;
   wasHeld!: bool;
+  /** Set by it too: the most that a foot's roll may change between two poses. */
+  mostRoll!: f32;
   /** The height of the clips' floor under each method. */
   body!: f32;
   bodyRate!: f32;

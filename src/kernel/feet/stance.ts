@@ -4,10 +4,12 @@ import { LimbGoal } from '../ik/limb';
 import { all, isUnder, maskOf, oneMinus, over, ramp, root, saturate, smooth } from '../math/lanes';
 import { where } from '../math/lanes';
 import { isSet, recordAt } from '../math/memory';
-import { add, subtract, times, upward } from '../math/vector';
+import { across } from '../math/transpose';
+import { add, subtract, times, upward, withW } from '../math/vector';
 import { WideQuaternion } from '../math/wide-quaternion';
 import { WideVector, assign, transposed } from '../math/wide-vector';
 import { Legs, Quad, actorIn, legsIn } from './legs';
+import { Foot } from './records';
 
 /** One foot. */
 @unmanaged
@@ -55,6 +57,11 @@ export function footingOf(stance: Stance, side: i32): Footing {
   return recordAt<Footing>(stance.footings, side);
 }
 
+// inline
+export function printOf(foot: Foot): v128 {
+  return withW(add(foot.base, upward(foot.lift)), foot.heading);
+}
+
 /** Has the legs solved for the present moment. */
 // inline
 export function lookAtPresent(actor: Actor, legs: Legs): void {
@@ -62,8 +69,8 @@ export function lookAtPresent(actor: Actor, legs: Legs): void {
   legs.forward = actor.forward;
   legs.heading = actor.heading;
   legs.body = actor.feet.body;
-  legs.left = add(footOf(actor, 0).base, upward(footOf(actor, 0).lift));
-  legs.right = add(footOf(actor, 1).base, upward(footOf(actor, 1).lift));
+  legs.left = printOf(footOf(actor, 0));
+  legs.right = printOf(footOf(actor, 1));
 }
 
 export function gatherGait(out: Stance, quad: Quad): void {
@@ -105,20 +112,21 @@ export function gatherMoment(out: Stance, quad: Quad): void {
   const heading = f32x4(a.heading, b.heading, c.heading, d.heading);
   assign(footingOf(out, 0).place, transposed(a.left, b.left, c.left, d.left));
   assign(footingOf(out, 1).place, transposed(a.right, b.right, c.right, d.right));
+  footingOf(out, 0).heading = subtract(across(a.left, b.left, c.left, d.left, 3), heading);
+  footingOf(out, 1).heading = subtract(across(a.right, b.right, c.right, d.right, 3), heading);
   for (let side = 0; side < 2; side++) {
-    gatherFoot(footingOf(out, side), quad, side, heading);
+    gatherFoot(footingOf(out, side), quad, side);
     gatherStep(footingOf(out, side), out, quad, side);
   }
 }
 
 // inline
-function gatherFoot(out: Footing, quad: Quad, side: i32, heading: v128): void {
+function gatherFoot(out: Footing, quad: Quad, side: i32): void {
   const a = footOf(actorIn(quad, 0), side);
   const b = footOf(actorIn(quad, 1), side);
   const c = footOf(actorIn(quad, 2), side);
   const d = footOf(actorIn(quad, 3), side);
   out.swing = f32x4(a.swing, b.swing, c.swing, d.swing);
-  out.heading = subtract(f32x4(a.heading, b.heading, c.heading, d.heading), heading);
   assign(out.normal, transposed(a.normal, b.normal, c.normal, d.normal));
 }
 

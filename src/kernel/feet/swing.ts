@@ -101,10 +101,16 @@ export function heightAt(actor: Actor, side: i32, swing: f32): f32 {
   return liftAt(actor, side, swing) + arcAt(foot, arcShare(foot, swing));
 }
 
-/** Where on the line the footprint will be, later in the swing. */
+/** The share of what is left of its way that it will have gone, later in the swing. */
+// inline
+export function shareAt(actor: Actor, side: i32, swing: f32): f32 {
+  return shareLeft(footOf(actor, side), coveredAt(actor, side, swing));
+}
+
+/** Where on the line the footprint will then be. */
 export function baseAt(actor: Actor, side: i32, swing: f32): v128 {
   const foot = footOf(actor, side);
-  return lerp(foot.base, foot.target, shareLeft(foot, coveredAt(actor, side, swing)));
+  return lerp(foot.base, foot.target, shareAt(actor, side, swing));
 }
 
 // inline
