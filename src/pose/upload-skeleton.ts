@@ -52,6 +52,7 @@ export function uploadSkeleton(memory: Allocations, rig: Rig, looseRows: number[
   return memory.create(LAYOUT.Skeleton, {
     jointCount: joints.length,
     groupCount,
+    paletteBytes: binds.byteLength,
     descents: memory.createEach(LAYOUT.Descent, descents),
     hasOwnSlots: own !== undefined,
     shifts: memory.copy(shifts),

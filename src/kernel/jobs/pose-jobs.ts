@@ -13,7 +13,7 @@ import { needsLegs, traceLegs } from '../feet/trace';
 import { applyFlinch } from '../hits/flinch';
 import { GoalSet, dropGoals, solveGoalSet } from '../ik/targets';
 import { LANES, isOver } from '../math/lanes';
-import { fetchEarly, isSet, itemAt, recordAt, setItem, vectorAt } from '../math/memory';
+import { claimEarly, fetchEarly, isSet, itemAt, recordAt, setItem, vectorAt } from '../math/memory';
 import { least, most } from '../math/scalar';
 import { blendPoses } from '../pose/blend';
 import { PackedClip, sampleClip } from '../pose/clip';
@@ -185,11 +185,20 @@ export function runSmoothing(list: usize, count: i32): void {
   }
 }
 
+// inline
+function paletteOf(slot: i32): usize {
+  return <usize>itemAt<i32>(stores.paletteOffsets, slot) * sizeof<f32>();
+}
+
 export function runSkinningUpload(list: usize, count: i32): void {
   for (let i = 0; i < count; i++) {
     const slot = itemAt<i32>(list, i);
-    const palette = <usize>itemAt<i32>(stores.paletteOffsets, slot) * sizeof<f32>();
-    writePalette(actorAt(slot).kind.skeleton, benchAt(i).pose, palette, scratch.palette);
+    const skeleton = actorAt(slot).kind.skeleton;
+    const palette = paletteOf(slot);
+    if (i === 0) claimEarly(palette, palette + skeleton.paletteBytes);
+    const next = itemAt<i32>(list, min<i32>(i + 1, count - 1));
+    const nextBytes = i + 1 < count ? actorAt(next).kind.skeleton.paletteBytes : 0;
+    writePalette(skeleton, benchAt(i).pose, palette, scratch.palette, paletteOf(next), nextBytes);
     setItem<u32>(stores.paletteTicks, slot, stores.tick);
   }
 }

@@ -25,6 +25,11 @@ export function fetchEarly(from: usize, to: usize): void {
   for (let at = from; at < to; at += CACHE_LINE) load<i32>(at);
 }
 
+/** The same for memory that is about to be overwritten. Unlike a load, a store lets other work go on. */
+export function claimEarly(from: usize, to: usize): void {
+  for (let at = from; at < to; at += CACHE_LINE) store<u8>(at, 0);
+}
+
 /** The record that lies `count` records of its own type after `first`. */
 export function after<T, Next>(first: T, count: i32): Next {
   return changetype<Next>(changetype<usize>(first) + <usize>count * strideOf<T>());

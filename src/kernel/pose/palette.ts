@@ -1,6 +1,6 @@
 // Forward kinematics, on affine matrices that are three rows each.
 import { all, square } from '../math/lanes';
-import { VECTOR_BYTES, recordAt, setVector, strideOf, vectorAt } from '../math/memory';
+import { VECTOR_BYTES, claimEarly, recordAt, setVector, strideOf, vectorAt } from '../math/memory';
 import { add, subtract, times, zero } from '../math/vector';
 import { WideVector, assign, copyOf, dot, sum, wide } from '../math/wide-vector';
 import { AFFINE_BYTES, GROUP_BYTES, GROUP_JOINTS, ROTATION_ROW, SCALE_ROW } from './constants';
@@ -136,20 +136,28 @@ function fillSlots(skeleton: Skeleton, models: usize, palette: usize): void {
   }
 }
 
-/** Turns a local pose into skinning matrices, from mesh space to character space. */
+/**
+ * Turns a local pose into skinning matrices, from mesh space to character space. Meanwhile it
+ * claims the palette that is to be written next, whose cache misses would cost more than its sums.
+ */
 export function writePalette(
   skeleton: Skeleton,
   pose: usize,
   palette: usize,
   scratch: usize,
+  next: usize,
+  nextBytes: i32,
 ): void {
   const end = pose + skeleton.groupCount * GROUP_BYTES;
   let shifts = skeleton.shifts;
   let matrices = scratch;
+  const share = nextBytes / skeleton.groupCount;
   do {
     writeLocals(matrices, pose, shifts);
     matrices += GROUP_JOINTS * AFFINE_BYTES;
     shifts += SHIFT_BYTES;
+    claimEarly(next, next + share);
+    next += share;
   } while ((pose += GROUP_BYTES) < end);
   const models = skeleton.hasOwnSlots ? palette : scratch;
   descend(skeleton, scratch, models);

@@ -24,6 +24,7 @@ export class SlotRun {
 export class Skeleton {
   jointCount!: i32;
   groupCount!: i32;
+  paletteBytes!: i32;
   /** A Descent for each joint, parents first. */
   descents!: usize;
   /**
