@@ -53,6 +53,7 @@ export function createStance(memory: Allocations): number {
   const footing = (): Fields<typeof LAYOUT.Footing> => ({
     ...vectors(memory, 'place', 'normal', 'yaw'),
     ...turns(memory, 'turn'),
+    heel: memory.create(LAYOUT.Heel, vectors(memory, 'axis', 'lever')),
     goal: createLimbGoal(memory),
   });
   return memory.create(LAYOUT.Stance, {

@@ -140,17 +140,22 @@ export function steerBody(actor: Actor, scratch: Landing, dt: f32): void {
   }
 
   // The acceleration that starts the cubic which arrives at that height at that rate.
-  const steps = <i32>(dt * 50) + 1;
-  const slice: f32 = dt / <f32>steps;
-  for (let i = 0; i < steps; i++) {
-    const pull: f32 = (6 * (goal - feet.body)) / seconds - 4 * feet.bodyRate - 2 * goalRate;
-    const limit: f32 = MOST_ACCELERATION * (1 + 2 * stride.running);
-    const change: f32 = clamp(pull / seconds, -limit, limit) * slice;
-    feet.body += (feet.bodyRate + change / 2) * slice;
-    feet.bodyRate += change;
+  const steps = floor<f32>(dt * 50) + 1;
+  const slice: f32 = dt / steps;
+  const haste: f32 = 1 / seconds;
+  const limit: f32 = MOST_ACCELERATION * (1 + 2 * stride.running) * slice;
+  let body = feet.body;
+  let rate = feet.bodyRate;
+  let left = steps;
+  do {
+    const pull: f32 = (goal - body) * (6 * haste) - (4 * rate + 2 * goalRate);
+    const change = clamp(pull * (haste * slice), -limit, limit);
+    body = body + rate * slice + change * (slice / 2);
+    rate += change;
     goal += goalRate * slice;
-  }
-  if (abs<f32>(feet.bodyRate) < 1e-7) feet.bodyRate = 0;
+  } while (--left > 0);
+  feet.body = body;
+  feet.bodyRate = abs<f32>(rate) < 1e-7 ? 0 : rate;
 }
 
 /** Metres a second: the gentler of the step just taken and the ground ahead. */

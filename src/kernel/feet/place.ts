@@ -8,24 +8,22 @@ import { inverse } from '../math/quaternion';
 import { add, subtract, times } from '../math/vector';
 import { assignTurn, halfWayTo, multiply, quaternion, rotate } from '../math/wide-quaternion';
 import { spreadTurn, unitTurn } from '../math/wide-quaternion';
-import { WideVector, assign, bearingOf, chooseVector, cross } from '../math/wide-vector';
-import { difference, dot, facing, leftOf, length, lerp, raised, scaled } from '../math/wide-vector';
-import { sum, transposed, turnFrom, unitFactor, wide } from '../math/wide-vector';
+import { WideVector, assign, bearingOf, chooseVector, difference } from '../math/wide-vector';
+import { facing, leftOf, length, lerp, raised, scaled, sum, transposed } from '../math/wide-vector';
+import { turnFrom, wide } from '../math/wide-vector';
 import { Footbase } from './footbase';
+import { liftHeels } from './heel';
 import { dropFor, dropHips, fullReachOf, leanWaist, movePelvis, raiseBody } from './hips';
 import { Quad, actorIn, footbaseOf, limbOf } from './legs';
 import { Footing, Stance, footingOf, gatherGait, gatherMoment, whereWalking } from './stance';
 
-/** Shares of the leg's length: where the heel starts to lift, and the knee slows. */
-const HEEL_LIFTS: f32 = 0.97;
+/** Shares of the leg's length at which the knee slows, and stops. */
 const SWING_SOFTENS: f32 = 0.94;
 const TRAILING_SOFTENS: f32 = 0.84;
 const STRAIGHT: f32 = 0.9995;
 /** In leg lengths under the hip: where a rising ankle starts to be held back, and where it stops. */
 const HIGH_FOOT: f32 = 0.45;
 const HIGHEST_FOOT: f32 = 0.25;
-/** Radians that a heel may be lifted, the clip's own lift included. */
-const MOST_HEEL_LIFT: f32 = 1.05;
 /** The share of a foot's turn that its knee follows. */
 const KNEE_FOLLOWS: f32 = 0.6;
 
@@ -48,8 +46,7 @@ export function solveLegs(quad: Quad, stance: Stance): void {
   turnPrint(stance, right);
   aimFoot(left, footbaseOf(quad, 0), soleOf(quad.kind, 0));
   aimFoot(right, footbaseOf(quad, 1), soleOf(quad.kind, 1));
-  liftHeel(stance, left, footbaseOf(quad, 0), leftLeg);
-  liftHeel(stance, right, footbaseOf(quad, 1), rightLeg);
+  liftHeels(stance, quad);
 
   dropHips(stance, quad, most(dropFor(stance, left, leftLeg), dropFor(stance, right, rightLeg)));
   movePelvis(stance, quad);
@@ -61,13 +58,14 @@ export function solveLegs(quad: Quad, stance: Stance): void {
   foldLimb(rightLeg, right.goal);
   swingLimb(leftLeg, left.goal);
   swingLimb(rightLeg, right.goal);
-  for (let side = 0; side < 2; side++) {
-    const shape = limbShapeOf(quad.kind, side);
-    const goal = footingOf(stance, side).goal;
-    seedLimb(limbOf(quad, side), shape, goal);
-    settleLimb(shape, goal, quad.poses, stance.solvers, quad.count);
-    writeLimb(limbOf(quad, side), shape, goal, quad.poses);
-  }
+  const leftShape = limbShapeOf(quad.kind, 0);
+  const rightShape = limbShapeOf(quad.kind, 1);
+  seedLimb(leftLeg, leftShape, left.goal);
+  seedLimb(rightLeg, rightShape, right.goal);
+  settleLimb(leftShape, left.goal, quad.poses, stance.solvers, quad.count);
+  settleLimb(rightShape, right.goal, quad.poses, stance.solvers, quad.count);
+  writeLimb(leftLeg, leftShape, left.goal, quad.poses);
+  writeLimb(rightLeg, rightShape, right.goal, quad.poses);
 }
 
 /** Takes the footprint from where the clips have it towards the plan's. */
@@ -118,28 +116,6 @@ function aimFoot(footing: Footing, animated: Footbase, sole: SoleShape): void {
   assign(goal.ankle, sum(rotate(footing.turn, animated.ankle), footing.place));
   assignTurn(goal.ankleRotation, multiply(footing.turn, goal.ankleRotation));
   assignTurn(goal.toeRotation, multiply(footing.turn, goal.toeRotation));
-}
-
-/** The heel lifts before the hips drop. */
-function liftHeel(stance: Stance, footing: Footing, animated: Footbase, limb: Limb): void {
-  const goal = footing.goal;
-  const toHip = difference(raised(limb.hip.position, stance.body), goal.ankle);
-  const reach = length(toHip);
-  const walking = times(all(HEEL_LIFTS), limb.length);
-  const from = mix(most(walking, limb.extension), walking, stance.moving);
-  const excess = atLeast(subtract(reach, from), 0);
-  const wanted = over(square(excess), add(excess, times(all(0.015), limb.length)));
-
-  const axis = rotate(footing.turn, leftOf(animated.direction));
-  const lever = rotate(footing.turn, difference(animated.ankle, animated.ball));
-  const gain = atLeast(over(dot(cross(axis, lever), toHip), reach), 0);
-  const asked = over(times(wanted, gain), add(square(gain), times(all(0.08), dot(lever, lever))));
-  const room = atLeast(add(all(MOST_HEEL_LIFT), least(animated.pitch, all(0))), 0);
-  const eased = times(times(asked, room), unitFactor(add(square(asked), square(room))));
-  const angle = times(eased, times(ramp(animated.pitch, 0.2, 0.03), stance.planted));
-  const lift = unitTurn(quaternion(scaled(axis, times(angle, all(0.5))), all(1)));
-  assign(goal.ankle, sum(difference(rotate(lift, lever), lever), goal.ankle));
-  assignTurn(goal.ankleRotation, multiply(lift, goal.ankleRotation));
 }
 
 /** Leaves the goal's ankle as an offset from the hip, and one that the knee can follow smoothly. */

@@ -8,6 +8,7 @@ import { across } from '../math/transpose';
 import { add, subtract, times, upward, withW } from '../math/vector';
 import { WideQuaternion } from '../math/wide-quaternion';
 import { WideVector, assign, transposed } from '../math/wide-vector';
+import { Heel } from './heel';
 import { Legs, Quad, actorIn, legsIn } from './legs';
 import { Foot } from './records';
 
@@ -26,6 +27,7 @@ export class Footing {
   /** From where the clips have it: the direction of its turn about +Y, and its whole turn. */
   yaw!: WideVector;
   turn!: WideQuaternion;
+  heel!: Heel;
   goal!: LimbGoal;
 }
 

@@ -1,5 +1,9 @@
-import { itemAt, setVector, vectorAt } from '../math/memory';
+import { flippedBy } from '../math/lanes';
+import { VECTOR_BYTES, itemAt, setVector, vectorAt } from '../math/memory';
 import { add, subtract, times } from '../math/vector';
+import { WideQuaternion, assignTurn, copyOfTurn, quaternion } from '../math/wide-quaternion';
+import { unitTurn } from '../math/wide-quaternion';
+import { dot, scaled, sum } from '../math/wide-vector';
 import { GROUP_BYTES, ROTATION_ROW, SCALE_ROW, TRANSLATION_ROW } from './constants';
 import { Skeleton } from './skeleton';
 
@@ -17,13 +21,8 @@ function blendRows(into: usize, other: usize, row: i32, shares: v128): void {
 }
 
 // inline
-function mixedRow(into: usize, other: usize, row: i32, kept: v128, taken: v128): v128 {
-  return add(times(vectorAt(into, row), kept), times(vectorAt(other, row), taken));
-}
-
-// inline
-function rowProduct(a: usize, b: usize, row: i32): v128 {
-  return times(vectorAt(a, row), vectorAt(b, row));
+function rotationsIn(group: usize): WideQuaternion {
+  return changetype<WideQuaternion>(group + ROTATION_ROW * VECTOR_BYTES);
 }
 
 /** Moves the pose `into` a share of the way to `other`, turning each joint at an even rate. */
@@ -35,6 +34,10 @@ export function blendPoses(into: usize, other: usize, share: f32, skeleton: Skel
   let at = 0;
   // V8 moves sums out of a loop only if its body is sure to run.
   do blendRotations(into + at, other + at, shares, linear, quadratic);
+  while ((at += GROUP_BYTES) < end);
+  // A pass of its own, as one long chain of sums for each group would leave the processor waiting.
+  at = 0;
+  do restoreLength(into + at);
   while ((at += GROUP_BYTES) < end);
   const rows = skeleton.looseRows;
   for (let i = 0, count = skeleton.looseRowCount; i < count; i++) {
@@ -48,6 +51,7 @@ export function blendGroup(into: usize, other: usize, shares: v128): void {
   blendRows(into, other, TRANSLATION_ROW, shares);
   blendRows(into, other, SCALE_ROW, shares);
   blendRotations(into, other, shares, linearTerm(shares), quadraticTerm(shares));
+  restoreLength(into);
 }
 
 // A straight blend of quaternions lags slerp in the first half and leads it in the second.
@@ -79,23 +83,18 @@ function blendRotations(
   quadratic: v128,
 ): void {
   const one = f32x4(1, 1, 1, 1);
-  const cosine = add(
-    add(rowProduct(into, other, ROTATION_ROW), rowProduct(into, other, ROTATION_ROW + 1)),
-    add(rowProduct(into, other, ROTATION_ROW + 2), rowProduct(into, other, ROTATION_ROW + 3)),
-  );
+  const from = copyOfTurn(rotationsIn(into));
+  const to = copyOfTurn(rotationsIn(other));
+  const cosine = add(dot(from, to), times(from.w, to.w));
   const gap = subtract(one, f32x4.abs(cosine));
   const even = add(shares, times(gap, add(linear, times(gap, quadratic))));
   const kept = subtract(one, even);
-  const taken = v128.xor(even, v128.and(cosine, i32x4.splat(i32.MIN_VALUE)));
+  const taken = flippedBy(even, cosine);
+  const w = add(times(from.w, kept), times(to.w, taken));
+  assignTurn(rotationsIn(into), quaternion(sum(scaled(from, kept), scaled(to, taken)), w));
+}
 
-  const x = mixedRow(into, other, ROTATION_ROW, kept, taken);
-  const y = mixedRow(into, other, ROTATION_ROW + 1, kept, taken);
-  const z = mixedRow(into, other, ROTATION_ROW + 2, kept, taken);
-  const w = mixedRow(into, other, ROTATION_ROW + 3, kept, taken);
-  const square = add(add(times(x, x), times(y, y)), add(times(z, z), times(w, w)));
-  const unit = f32x4.div(one, f32x4.sqrt(square));
-  setVector(into, ROTATION_ROW, times(x, unit));
-  setVector(into, ROTATION_ROW + 1, times(y, unit));
-  setVector(into, ROTATION_ROW + 2, times(z, unit));
-  setVector(into, ROTATION_ROW + 3, times(w, unit));
+// inline
+function restoreLength(group: usize): void {
+  assignTurn(rotationsIn(group), unitTurn(copyOfTurn(rotationsIn(group))));
 }
