@@ -2,11 +2,13 @@
 import { Actor, footOf } from '../actor/actor';
 import { soleOf } from '../actor/kind';
 import { Legs } from '../feet/legs';
+import { Foot } from '../feet/records';
 import { lookAtPresent, printOf } from '../feet/stance';
-import { heightAt, shareAt } from '../feet/swing';
+import { coveredAt, heightAt, shareLeft } from '../feet/swing-path';
+import { all } from '../math/lanes';
 import { least, most, wrapAngle } from '../math/scalar';
 import { add, addScaled, facing, length, lerp, scale, subtract, times } from '../math/vector';
-import { upward, withW, withY } from '../math/vector';
+import { upward, withW, withY, xOf, yOf } from '../math/vector';
 import { phaseOf } from '../movement/stride';
 import { wholeTicks } from './choose';
 import { combined, remainder, rollTravel, turningSpeed } from './pace';
@@ -16,22 +18,21 @@ const KNEE: f32 = 1.15;
 /** In foot lengths: how far a radian of its heading takes a toe, or the knee that follows it. */
 const TOE_LEVER: f32 = 0.7;
 
+/** Its swing in `lead` seconds, and in twice that. */
 // inline
-function swingAhead(actor: Actor, side: i32, lead: f32): f32 {
+function swingsAhead(actor: Actor, side: i32, lead: f32): v128 {
   const swing = footOf(actor, side).swing;
   const cadence: f32 = actor.stride.naturalCadence * actor.feet.hurry;
-  return swing + (1 - swing) * least((lead * cadence) / (1 - phaseOf(actor, side)), 1);
+  const shares = scale(f32x4(1, 2, 1, 2), (lead * cadence) / (1 - phaseOf(actor, side)));
+  return addScaled(all(swing), f32x4.pmin(shares, all(1)), 1 - swing);
 }
 
-/** Where a swinging foot's plan has it in `lead` seconds, with its heading in the fourth lane. */
+/** A share of the way on to its target, with its heading in the fourth lane. */
 // inline
-function printAhead(actor: Actor, side: i32, lead: f32): v128 {
-  const foot = footOf(actor, side);
-  const swing = swingAhead(actor, side, lead);
+function printAhead(foot: Foot, share: f32, height: f32): v128 {
   const heading: f32 = foot.heading + wrapAngle(foot.targetHeading - foot.heading);
-  const from = withW(foot.base, foot.heading);
-  const onLine = lerp(from, withW(foot.target, heading), shareAt(actor, side, swing));
-  return add(onLine, upward(heightAt(actor, side, swing)));
+  const onLine = lerp(withW(foot.base, foot.heading), withW(foot.target, heading), share);
+  return add(onLine, upward(height));
 }
 
 // inline
@@ -47,14 +48,16 @@ function travel(actor: Actor, side: i32, lead: f32): f32 {
   const foot = footOf(actor, side);
   middle = printOf(foot);
   if (foot.swing < 0) return length(velocityOf(actor)) * lead;
+  const swings = swingsAhead(actor, side, lead);
+  const covered = coveredAt(actor, side, swings);
+  const heights = heightAt(actor, side, swings);
+  const shares = shareLeft(foot, covered);
+  middle = printAhead(foot, xOf(shares), xOf(heights));
+  const last = printAhead(foot, yOf(shares), yOf(heights));
   const carried = scale(withW(velocityOf(actor), actor.motion.turnRate), lead);
   const levers = f32x4(1, 1, 1, TOE_LEVER * soleOf(actor.kind, side).length * actor.scale);
-  middle = printAhead(actor, side, lead);
   const before = times(subtract(subtract(middle, printOf(foot)), carried), levers);
-  const after = times(
-    subtract(subtract(printAhead(actor, side, 2 * lead), middle), carried),
-    levers,
-  );
+  const after = times(subtract(subtract(last, middle), carried), levers);
   const rolled: f32 = foot.rolled * rollTravel(actor, foot.swing);
   return combined(most(length(before), length(after)), rolled);
 }

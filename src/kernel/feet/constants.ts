@@ -15,5 +15,5 @@ export const PROFILE_SAMPLES = 48;
 export const PLANNED_REACH: f32 = 0.975;
 /** The share of a cycle after one foot lands at which the other leg is at its longest. */
 export const TRAILING_PHASE: f32 = 0.06;
-/** The moments of a swing at which its arc is held against the ground. */
+/** The moments of a swing at which its arc is held against the ground; a multiple of four. */
 export const ARC_CHECKS = 12;

@@ -4,15 +4,16 @@ import { Actor, footOf, footSizeOf, tallestStepOf } from '../actor/actor';
 import { soleOf } from '../actor/kind';
 import { Foot } from './records';
 import { MISS } from '../ground/constants';
+import { LANES, all, laneOf } from '../math/lanes';
 import { itemAt, setItem, setVector, vectorAt } from '../math/memory';
-import { approach, clamp, least, mix, most, ramp, smoothRamp } from '../math/scalar';
-import { wrapAngle } from '../math/scalar';
+import { approach, least, most, ramp, wrapAngle } from '../math/scalar';
 import { add, addScaled, dot, facing, leftOf, length, lerp, level } from '../math/vector';
 import { normalize, scale, subtract, vector, wOf, withY, xOf, yOf, zOf } from '../math/vector';
-import { runStep, walkStep } from '../movement/gait-mix';
 import { riseOver } from '../movement/terrain';
-import { ARC_CHECKS, PROFILE_SAMPLES, SWING_SAMPLES } from './constants';
+import { ARC_CHECKS, PROFILE_SAMPLES } from './constants';
 import { cast } from './rays';
+import { arcAt, arcShare, coveredAt, firstWeight, heightAt, secondWeight } from './swing-path';
+import { shareLeft } from './swing-path';
 
 /** For an adult, in metres: the spacing of a first look at the ground, and of a close one. */
 const GLANCE: f32 = 0.2;
@@ -23,100 +24,8 @@ const SMOOTH: f32 = 0.008;
 const HEADROOM: f32 = 0.026;
 /** A higher arc than this is checked against the ground on every tick. */
 const CHECKED_ARC: f32 = 0.08;
-const SOFT_LANDING: f32 = 0.12;
 /** Metres a second at which the last check may lift a foot. */
 const NUDGE_SPEED: f32 = 1.5;
-
-// inline
-function tableAt(table: usize, swing: f32): f32 {
-  const at: f32 = clamp(swing, 0, 0.99999) * <f32>(SWING_SAMPLES - 1);
-  const index = <i32>at;
-  return mix(itemAt<f32>(table, index), itemAt<f32>(table, index + 1), at - <f32>index);
-}
-
-/** The share of the way that the foot has covered. */
-function coveredAt(actor: Actor, side: i32, swing: f32): f32 {
-  const foot = footOf(actor, side);
-  const stride = actor.stride;
-  const share = ramp(swing, foot.delay, 1 - foot.early);
-  let clips = tableAt(walkStep(actor, side).progress, share);
-  if (stride.running > 0) {
-    clips = mix(clips, tableAt(runStep(actor, side).progress, share), stride.running);
-  }
-  return mix(smoothRamp(share, 0, 1), clips, stride.moving * (1 - most(foot.calm, foot.edge)));
-}
-
-// inline
-function liftAt(actor: Actor, side: i32, swing: f32): f32 {
-  const stride = actor.stride;
-  let clips = tableAt(walkStep(actor, side).lift, swing);
-  if (stride.running > 0) {
-    clips = mix(clips, tableAt(runStep(actor, side).lift, swing), stride.running);
-  }
-  // Many clips barely leave the floor. A foot must be off it before it moves.
-  const middle: f32 = 4 * swing * (1 - swing);
-  // A standing leg is straight, and its knee would snap if the foot left as briskly as in a walk.
-  const prompt = mix(
-    smoothRamp(middle, 0, 0.8),
-    smoothRamp(middle, -0.1, 0.3) * least(20 * middle, 1),
-    stride.moving,
-  );
-  const lowest: f32 = footSizeOf(actor) * (0.016 * prompt + 0.016 * middle * middle);
-  // Played faster, the clip's lift would be a kick.
-  const haste = mix(stride.naturalCadence * actor.kind.walk.period, 1, stride.running);
-  const amplitude: f32 =
-    (clamp(stride.stretch, 0.4, 1) * (1 - least(actor.motion.steepness, 0.5))) / most(haste, 1);
-  return most(clips * actor.scale * stride.moving * amplitude, lowest);
-}
-
-// inline
-function arcShare(foot: Foot, swing: f32): f32 {
-  return ramp(swing, foot.arcFrom, 1);
-}
-
-// inline
-function arcAt(foot: Foot, share: f32): f32 {
-  const rest: f32 = 1 - share;
-  const first: f32 = firstWeight(foot, share) * foot.arcFirst;
-  return rest * rest * rest * foot.arcStart + first + secondWeight(share) * foot.arcSecond;
-}
-
-/** An arc that starts on the ground starts gently; one that replaces another keeps its slope. */
-// inline
-function firstWeight(foot: Foot, share: f32): f32 {
-  const rest: f32 = 1 - share;
-  return foot.arcFrom === 0 ? secondWeight(rest) : 3 * share * rest * rest;
-}
-
-/** The cubic's own weight, flattened at the very end so that the foot is set down and not stamped. */
-// inline
-function secondWeight(share: f32): f32 {
-  const rest: f32 = 1 - share;
-  return (3 * share * share * rest * rest) / (rest + SOFT_LANDING);
-}
-
-/** The height of the footprint over the line, at any moment of the swing. */
-export function heightAt(actor: Actor, side: i32, swing: f32): f32 {
-  const foot = footOf(actor, side);
-  return liftAt(actor, side, swing) + arcAt(foot, arcShare(foot, swing));
-}
-
-/** The share of what is left of its way that it will have gone, later in the swing. */
-// inline
-export function shareAt(actor: Actor, side: i32, swing: f32): f32 {
-  return shareLeft(footOf(actor, side), coveredAt(actor, side, swing));
-}
-
-/** Where on the line the footprint will then be. */
-export function baseAt(actor: Actor, side: i32, swing: f32): v128 {
-  const foot = footOf(actor, side);
-  return lerp(foot.base, foot.target, shareAt(actor, side, swing));
-}
-
-// inline
-function shareLeft(foot: Foot, covered: f32): f32 {
-  return clamp((covered - foot.covered) / most(1 - foot.covered, 1e-5), 0, 1);
-}
 
 export function beginSwing(foot: Foot, swing: f32): void {
   foot.swing = swing;
@@ -129,14 +38,14 @@ export function beginSwing(foot: Foot, swing: f32): void {
 /** Each tick covers a share of what is left, so a foothold can move and the foot never jumps. */
 export function advanceSwing(actor: Actor, side: i32, swing: f32, dt: f32): void {
   const foot = footOf(actor, side);
-  const covered = coveredAt(actor, side, swing);
-  const share = shareLeft(foot, covered);
+  const covered = coveredAt(actor, side, all(swing));
+  foot.lift = xOf(heightAt(actor, side, all(swing)));
+  const share = xOf(shareLeft(foot, covered));
   foot.base = lerp(foot.base, foot.target, share);
   foot.normal = normalize(lerp(foot.normal, foot.targetNormal, share));
   foot.heading += wrapAngle(foot.targetHeading - foot.heading) * share;
-  foot.covered = covered;
+  foot.covered = xOf(covered);
   foot.swing = swing;
-  foot.lift = heightAt(actor, side, swing);
   if (!foot.isRough) return;
   // What the check would add is too small to see on coarse feet.
   const needed: f32 = actor.feet.isCoarse ? 0 : most(depthInGround(actor, side), 0);
@@ -185,9 +94,10 @@ export class Corridor {
 export function planSwing(actor: Actor, side: i32, corridor: Corridor): void {
   const foot = footOf(actor, side);
   // The new arc leaves the old one at the same height and slope.
-  const share = arcShare(foot, foot.swing);
-  const height = arcAt(foot, share);
-  const slope: f32 = (arcAt(foot, least(share + 0.01, 1)) - height) / 0.01;
+  const share = xOf(arcShare(foot, all(foot.swing)));
+  const heights = arcAt(foot, vector(share, least(share + 0.01, 1), 0));
+  const height = xOf(heights);
+  const slope: f32 = (yOf(heights) - height) / 0.01;
   foot.arcStart = height;
   foot.arcFirst = most(height + (slope * (1 - share)) / 3, 0);
   foot.arcSecond = 0;
@@ -207,7 +117,7 @@ export function planSwing(actor: Actor, side: i32, corridor: Corridor): void {
   );
   if (foot.covered < 0.02) foot.delay = 0.17 * ahead;
   foot.early = 0.24 * behind;
-  foot.covered = coveredAt(actor, side, foot.swing);
+  foot.covered = xOf(coveredAt(actor, side, all(foot.swing)));
   raiseArc(actor, side, corridor);
   if (foot.arcFirst + foot.arcSecond > CHECKED_ARC * actor.size) foot.isRough = true;
 }
@@ -284,6 +194,14 @@ function clearanceAt(foot: Foot, corridor: Corridor, along: f32, slack: f32): f3
   return highest - share * corridor.rise;
 }
 
+// inline
+function heightNeeded(actor: Actor, foot: Foot, corridor: Corridor, swing: f32, along: f32): f32 {
+  const headroom: f32 = HEADROOM * footSizeOf(actor) * least(10 * swing * (1 - swing), 1);
+  // An edge can pass under the foot between two checks.
+  const slack: f32 = least(0.3 * least(along, corridor.length - along), corridor.length / 20);
+  return clearanceAt(foot, corridor, along, slack) + headroom;
+}
+
 function raiseArc(actor: Actor, side: i32, corridor: Corridor): void {
   const foot = footOf(actor, side);
   const from: f32 = most(foot.swing + 0.03, foot.delay);
@@ -291,16 +209,29 @@ function raiseArc(actor: Actor, side: i32, corridor: Corridor): void {
   if (from >= to) return;
   // For each check: how far short the arc falls, and what each control point adds there.
   const checks = corridor.checks;
-  for (let check = 0; check < ARC_CHECKS; check++) {
-    const swing = mix(from, to, <f32>(check + 1) / <f32>(ARC_CHECKS + 1));
-    const along: f32 = corridor.length * shareLeft(foot, coveredAt(actor, side, swing));
-    const headroom: f32 = HEADROOM * footSizeOf(actor) * least(10 * swing * (1 - swing), 1);
-    // An edge can pass under the foot between two checks.
-    const slack: f32 = least(0.3 * least(along, corridor.length - along), corridor.length / 20);
-    const short: f32 =
-      clearanceAt(foot, corridor, along, slack) + headroom - heightAt(actor, side, swing);
-    const share = arcShare(foot, swing);
-    setVector(checks, check, vector(short, firstWeight(foot, share), secondWeight(share)));
+  for (let first = 0; first < ARC_CHECKS; first += LANES) {
+    const places = add(f32x4(1, 2, 3, 4), all(<f32>first));
+    const swings = addScaled(all(from), places, (to - from) / <f32>(ARC_CHECKS + 1));
+    const alongs = scale(shareLeft(foot, coveredAt(actor, side, swings)), corridor.length);
+    const heights = heightAt(actor, side, swings);
+    const shares = arcShare(foot, swings);
+    const firstWeights = firstWeight(foot, shares);
+    const secondWeights = secondWeight(shares);
+    for (let lane = 0; lane < LANES; lane++) {
+      const needed = heightNeeded(
+        actor,
+        foot,
+        corridor,
+        laneOf(swings, lane),
+        laneOf(alongs, lane),
+      );
+      const short: f32 = needed - laneOf(heights, lane);
+      setVector(
+        checks,
+        first + lane,
+        vector(short, laneOf(firstWeights, lane), laneOf(secondWeights, lane)),
+      );
+    }
   }
 
   // Each control point answers for its own half, and they take turns until both are as low as can be.
