@@ -3,11 +3,13 @@ import { PATH_OFFSET, samplePose, sampleTrack } from '../rig/evaluate.ts';
 import { loopOf } from '../rig/loop.ts';
 import { ROTATION, type Rig } from '../rig/rig.ts';
 import type { Allocations } from '../wasm/allocations.ts';
-import { GROUP_JOINTS, LAYOUT } from '../wasm/generated.ts';
+import { GROUP_JOINTS, KEYED_ROTATION_ROWS, LAYOUT } from '../wasm/generated.ts';
 import { isConstant, keyGrid } from './key-grid.ts';
 import { groupPose, inBytes, laneIndex, rowIndex } from './layout.ts';
 
 const FLOAT_BYTES = 4;
+/** Where a group's chords lie in a key, after its rotations. */
+const CHORD = 4 * GROUP_JOINTS;
 const MOST_BYTES = 512 * 2 ** 20;
 
 interface Packed {
@@ -75,11 +77,8 @@ function pack(rig: Rig, clip: Clip, looseRows?: number[]): Packed {
     .filter(({ path }) => path !== 'rotation')
     .flatMap(({ joint, path }) => [0, 1, 2].map((i) => rowIndex(joint, PATH_OFFSET[path] + i)));
   const rows = looseRows ?? [...new Set(keyed)];
-  const stored = [
-    ...rotations.flatMap((at) => [0, 1, 2, 3].map((i) => at + i * GROUP_JOINTS)),
-    ...rows,
-  ];
-  const keyFloats = stored.length * GROUP_JOINTS;
+  const rotationFloats = KEYED_ROTATION_ROWS * GROUP_JOINTS;
+  const keyFloats = rotations.length * rotationFloats + rows.length * GROUP_JOINTS;
   if (grid.length * keyFloats * FLOAT_BYTES > MOST_BYTES) {
     throw new RangeError(
       `The clip "${clip.name}" has ${grid.length} distinct key times, which would take over 512 MB. Resample it or cut it shorter.`,
@@ -92,10 +91,15 @@ function pack(rig: Rig, clip: Clip, looseRows?: number[]): Packed {
   const keys = new Float32Array(grid.length * keyFloats);
   grid.forEach(({ sampledAt }, key) => {
     for (const track of moving) writeTrack(pose, track, sampleTrack(value, track, sampledAt));
-    stored.forEach((at, row) => {
-      const to = key * keyFloats + row * GROUP_JOINTS;
-      for (let lane = 0; lane < GROUP_JOINTS; lane++) keys[to + lane] = pose[at + lane];
-    });
+    let to = key * keyFloats;
+    for (const at of rotations) {
+      keys.set(pose.subarray(at, at + CHORD), to);
+      if (key > 0) measureChords(keys, to - keyFloats, to);
+      to += rotationFloats;
+    }
+    rows.forEach((at, row) =>
+      keys.set(pose.subarray(at, at + GROUP_JOINTS), to + row * GROUP_JOINTS),
+    );
   });
   return {
     start,
@@ -106,6 +110,12 @@ function pack(rig: Rig, clip: Clip, looseRows?: number[]): Packed {
     rows,
     keys,
   };
+}
+
+function measureChords(keys: Float32Array, from: number, to: number): void {
+  for (let i = 0; i < CHORD; i++) {
+    keys[from + CHORD + (i % GROUP_JOINTS)] += (keys[to + i] - keys[from + i]) ** 2;
+  }
 }
 
 /** A rotation takes the sign that is nearer the key before, so the kernel need not check. */

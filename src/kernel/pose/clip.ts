@@ -1,7 +1,14 @@
+import { all, oneMinus } from '../math/lanes';
 import { VECTOR_BYTES, itemAt, setVector, vectorAt } from '../math/memory';
 import { clamp } from '../math/scalar';
 import { add, subtract, times } from '../math/vector';
-import { GROUP_BYTES, ROTATION_ROW, SCALE_ROW, TRANSLATION_ROW } from './constants';
+import {
+  GROUP_BYTES,
+  KEYED_ROTATION_ROWS,
+  ROTATION_ROW,
+  SCALE_ROW,
+  TRANSLATION_ROW,
+} from './constants';
 
 /** A clip on one grid of keys, between which a straight blend is exact enough. */
 @unmanaged
@@ -23,7 +30,7 @@ export class PackedClip {
   rotationCount!: i32;
   rows!: usize;
   rowCount!: i32;
-  /** For each key, the four rows of each of `rotations`, and then `rows`. */
+  /** For each key, `KEYED_ROTATION_ROWS` for each of `rotations`, and then `rows`. */
   keys!: usize;
   keyBytes!: i32;
 }
@@ -71,18 +78,13 @@ function keyAt(clip: PackedClip, time: f32): i32 {
 }
 
 // inline
-function sampleRotations(from: usize, to: usize, share: v128, target: usize): void {
-  const x = between(from, to, 0, share);
-  const y = between(from, to, 1, share);
-  const z = between(from, to, 2, share);
-  const w = between(from, to, 3, share);
-  // Keys are close, so one step of Newton's method restores unit length.
-  const square = add(add(times(x, x), times(y, y)), add(times(z, z), times(w, w)));
-  const unit = subtract(f32x4(1.5, 1.5, 1.5, 1.5), times(square, f32x4(0.5, 0.5, 0.5, 0.5)));
-  v128.store(target, times(x, unit));
-  v128.store(target, times(y, unit), VECTOR_BYTES);
-  v128.store(target, times(z, unit), 2 * VECTOR_BYTES);
-  v128.store(target, times(w, unit), 3 * VECTOR_BYTES);
+function sampleRotations(from: usize, to: usize, share: v128, sag: v128, target: usize): void {
+  // A chord falls short of unit length by its own square, times `sag`. Keys are close enough for that.
+  const unit = add(all(1), times(vectorAt(from, 4), sag));
+  setVector(target, 0, times(between(from, to, 0, share), unit));
+  setVector(target, 1, times(between(from, to, 1, share), unit));
+  setVector(target, 2, times(between(from, to, 2, share), unit));
+  setVector(target, 3, times(between(from, to, 3, share), unit));
 }
 
 /** Writes the rows that have keys, and all the others of the first `groupCount` groups. */
@@ -99,11 +101,12 @@ export function sampleClip(clip: PackedClip, time: f32, pose: usize, groupCount:
   const rotations = clip.rotations;
   const rotationCount = clip.rotationCount;
   if (rotationCount > 0) {
+    const sag = times(times(share, oneMinus(share)), all(0.5));
     let i = 0;
     do {
-      sampleRotations(from, to, share, pose + itemAt<i32>(rotations, i));
-      from += 4 * VECTOR_BYTES;
-      to += 4 * VECTOR_BYTES;
+      sampleRotations(from, to, share, sag, pose + itemAt<i32>(rotations, i));
+      from += KEYED_ROTATION_ROWS * VECTOR_BYTES;
+      to += KEYED_ROTATION_ROWS * VECTOR_BYTES;
     } while (++i < rotationCount);
   }
   const rows = clip.rows;
