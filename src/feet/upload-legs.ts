@@ -1,6 +1,5 @@
 import { mat4, quat, vec3 } from 'gl-matrix';
 import { uploadLegLinkage } from '../ik/legs.ts';
-import { restPoseOf } from '../ik/rest-pose.ts';
 import type { Vec3 } from '../math/types.ts';
 import { uploadRun } from '../pose/upload-skeleton.ts';
 import type { Character } from '../rig/character.ts';
@@ -28,12 +27,8 @@ export function uploadLegs(memory: Allocations, character: Character): Fields<ty
     modelMatrices(rig, samplePose(rig, walk, (walk.duration * i) / HINGE_SAMPLES)),
   );
   const hinges = rig.legs.map((leg) => hingeOf(leg, rest, walking));
-  const { rotations } = restPoseOf(rig);
   const limbs = rig.legs.map((leg, side) => ({
     hinge: hinges[side],
-    restAboveHip: rotations[rig.parents[leg.hip]],
-    restAboveKnee: rotations[rig.parents[leg.knee]],
-    restAboveAnkle: rotations[rig.parents[leg.ankle]],
     linkage: uploadLegLinkage(memory, rig, leg, hinges[side]),
     toHip: uploadRun(memory, rig, rig.pelvis, leg.hip),
     toKnee: uploadRun(memory, rig, leg.hip, leg.knee),

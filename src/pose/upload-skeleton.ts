@@ -1,3 +1,4 @@
+import { restPoseOf } from '../ik/rest-pose.ts';
 import { lineage } from '../rig/evaluate.ts';
 import { MATRIX_STRIDE, type Rig } from '../rig/rig.ts';
 import type { Allocations } from '../wasm/allocations.ts';
@@ -81,6 +82,7 @@ export function uploadRun(memory: Allocations, rig: Rig, above: number, last: nu
   const all = lineage(rig, last);
   const joints = all.slice(all.indexOf(above) + 1);
   return memory.create(LAYOUT.JointRun, {
+    restAbove: restPoseOf(rig).rotations[rig.parents[last]] ?? [0, 0, 0, 1],
     joints: memory.copy(Int32Array.from(joints)),
     count: joints.length,
     last,

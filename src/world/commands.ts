@@ -134,7 +134,7 @@ export function place(state: WorldState, member: Member, position: Vec3, heading
   });
   for (const side of [0, 1])
     heap.write(LAYOUT.Step, steps + side * LAYOUT.Step.size, { swing: -1 });
-  heap.write(LAYOUT.Feet, feet, { hasPlan: false, hasGround: false });
+  heap.write(LAYOUT.Feet, feet, { hasCorrections: false, hasPlan: false, hasGround: false });
   kernel.dropToFloor(slot);
   kernel.refreshPlayback(slot);
   state.stale.add(member);

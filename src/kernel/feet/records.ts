@@ -77,6 +77,8 @@ export class Feet {
   /** Cleared to make a method start afresh. */
   hasPlan!: bool;
   hasGround!: bool;
+  /** Whether `smoothing` left any to go on from. */
+  hasCorrections!: bool;
   /** Set by level of detail: the plan is reviewed less often, and ticks have gone by unseen. */
   isCoarse!: bool;
   wasHeld!: bool;
@@ -101,5 +103,4 @@ export class Correction {
   hip!: v128;
   knee!: v128;
   ankle!: v128;
-  isKnown!: bool;
 }

@@ -25,10 +25,6 @@ const MOST_FOLD: f32 = -0.906;
 export class LimbShape {
   /** In the knee's own space; a positive turn about it folds the leg. */
   hinge!: v128;
-  /** The rotations at rest, in character space, of what the hip, the knee and the ankle hang from. */
-  restAboveHip!: v128;
-  restAboveKnee!: v128;
-  restAboveAnkle!: v128;
   toHip!: JointRun;
   toKnee!: JointRun;
   toAnkle!: JointRun;

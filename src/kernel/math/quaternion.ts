@@ -34,16 +34,13 @@ export function aroundAxis(axis: v128, angle: f32): v128 {
   return withW(scale(axis, sine(angle / 2)), cosine(angle / 2));
 }
 
-/** `turnTowards`, but not of unit length. */
-export function halfWayTo(forward: v128): v128 {
-  return zOf(forward) > 0
-    ? f32x4(0, xOf(forward), 0, 1 + zOf(forward))
-    : f32x4(0, 1 - zOf(forward), 0, xOf(forward));
-}
-
 /** The turn about +Y that takes +Z to a horizontal unit direction. */
 export function turnTowards(forward: v128): v128 {
-  return normalize(halfWayTo(forward));
+  return normalize(
+    zOf(forward) > 0
+      ? f32x4(0, xOf(forward), 0, 1 + zOf(forward))
+      : f32x4(0, 1 - zOf(forward), 0, xOf(forward)),
+  );
 }
 
 /** The shortest turn from one unit vector to another; any half turn if they are opposed. */

@@ -87,15 +87,6 @@ export function dot(a: v128, b: v128): f32 {
   return sumOf(times(a, b));
 }
 
-function pairSums(a: v128, b: v128): v128 {
-  return add(v128.shuffle<f32>(a, b, 0, 2, 4, 6), v128.shuffle<f32>(a, b, 1, 3, 5, 7));
-}
-
-/** Four dot products for the price of two: a with b, c with d, and so on. */
-export function dots(a: v128, b: v128, c: v128, d: v128, e: v128, f: v128, g: v128, h: v128): v128 {
-  return pairSums(pairSums(times(a, b), times(c, d)), pairSums(times(e, f), times(g, h)));
-}
-
 function rolled(v: v128): v128 {
   return v128.shuffle<f32>(v, v, 1, 2, 0, 3);
 }

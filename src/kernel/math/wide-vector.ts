@@ -4,6 +4,7 @@
 import { all, atLeast, choose, mix, root, sine } from './lanes';
 import { VECTOR_BYTES, itemAt, setItem } from './memory';
 import { PI, TINY } from './scalar';
+import { across } from './transpose';
 import { add, subtract, times, vector, xOf, yOf, zOf } from './vector';
 
 @unmanaged
@@ -47,15 +48,7 @@ export function spread(v: v128): WideVector {
 }
 
 export function transposed(a: v128, b: v128, c: v128, d: v128): WideVector {
-  const firstXy = v128.shuffle<f32>(a, b, 0, 4, 1, 5);
-  const lastXy = v128.shuffle<f32>(c, d, 0, 4, 1, 5);
-  const firstZw = v128.shuffle<f32>(a, b, 2, 6, 3, 7);
-  const lastZw = v128.shuffle<f32>(c, d, 2, 6, 3, 7);
-  return wide(
-    v128.shuffle<f64>(firstXy, lastXy, 0, 2),
-    v128.shuffle<f64>(firstXy, lastXy, 1, 3),
-    v128.shuffle<f64>(firstZw, lastZw, 0, 2),
-  );
+  return wide(across(a, b, c, d, 0), across(a, b, c, d, 1), across(a, b, c, d, 2));
 }
 
 /** One character's, from a record. */

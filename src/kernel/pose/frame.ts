@@ -14,6 +14,8 @@ export class Frame {
 /** Joints that each hang from the one before. */
 @unmanaged
 export class JointRun {
+  /** The rotation at rest, in character space, of what the last one hangs from. */
+  restAbove!: v128;
   /** One i32 each. */
   joints!: usize;
   count!: i32;
