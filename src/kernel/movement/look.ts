@@ -1,5 +1,6 @@
 // A look round. Neighbours are sifted four at a time, and few of them need more than that.
 import { Actor, radiusOf } from '../actor/actor';
+import { atLeast, over } from '../math/lanes';
 import { itemAt } from '../math/memory';
 import { clamp, least, mix, most } from '../math/scalar';
 import { across } from '../math/transpose';
@@ -16,15 +17,13 @@ const MOST_IN_A_ROW: i32 = 256;
 /** In touching distances: how near the walkers are that make a throng. */
 const THRONG: f32 = 3.5;
 
-// For each of the four lanes: the seconds in which a gap could close, and the walkers near by.
+// For each of the four lanes: the seconds in which a gap could close if somebody were shoved, and the walkers near by.
 let soonest: v128 = f32x4(0, 0, 0, 0);
 let walkers: v128 = f32x4(0, 0, 0, 0);
 let wished: v128 = f32x4(0, 0, 0, 0);
 let range: f32 = 0;
 /** The gap within which it has to mind somebody, wherever that one is going. */
 let margin: f32 = 0;
-/** How fast a gap can close, but for the other's own speed. */
-let closing: f32 = 0;
 
 /** Sets the motion's `swerve`, `shove` and `room`, and limits this tick's step. */
 // inline
@@ -41,8 +40,7 @@ function look(actor: Actor, neighbours: Neighbours, dt: f32): void {
   // In a throng only the nearest matter.
   const near = most(7 * radiusOf(actor), <f32>CELL * 0.85);
   range = speed === 0 ? near : mix(<f32>(2 * CELL), near, least(1.5 * motion.throng, 1));
-  closing = speed + TOP_SHOVE;
-  margin = most(HEADWAY * speed, 2 * closing * dt);
+  margin = most(HEADWAY * speed, 2 * (speed + TOP_SHOVE) * dt);
   soonest = f32x4.splat(Infinity);
   walkers = zero();
   wished = scale(beginAvoiding(actor, dt), actor.intent.speed);
@@ -56,7 +54,7 @@ function look(actor: Actor, neighbours: Neighbours, dt: f32): void {
   motion.untilLook = LOOK_INTERVAL;
   if (speed > 0) {
     const usual = clamp((LOOK_SPACING * actor.size) / speed, LOOK_INTERVAL, 2 * LOOK_INTERVAL);
-    const safe: f32 = (lowestLane(soonest) * closing) / (closing + length(motion.shove));
+    const safe: f32 = (lowestLane(soonest) * TOP_SHOVE) / (TOP_SHOVE + length(motion.shove));
     motion.untilLook = least(usual, safe);
   }
   // One who stands is crowded only while it makes room, or goes back to its place.
@@ -102,6 +100,7 @@ function threatens(x: v128, z: v128, rateX: v128, rateZ: v128, room: v128): v128
 
 function sift(actor: Actor, neighbours: Neighbours, first: i32, last: i32, dt: f32): void {
   const end = min<i32>(last, first + MOST_IN_A_ROW);
+  const velocity = actor.motion.velocity;
   for (let index = first; index < end; index += 4) {
     const a = sightingAt(neighbours, index);
     const b = sightingAt(neighbours, index + 1);
@@ -132,13 +131,20 @@ function sift(actor: Actor, neighbours: Neighbours, first: i32, last: i32, dt: f
       cb = b.course,
       cc = c.course,
       cd = d.course;
-    const seconds = f32x4.div(gap, add(across(ca, cb, cc, cd, 1), f32x4.splat(closing)));
-    soonest = f32x4.pmin(soonest, v128.bitselect(seconds, soonest, isSeen));
     const isNear = v128.and(isSeen, f32x4.lt(apart, scale(touching, THRONG)));
     walkers = add(walkers, v128.and(across(ca, cb, cc, cd, 3), isNear));
 
-    const rateX = subtract(f32x4.splat(xOf(wished)), across(ca, cb, cc, cd, 0));
-    const rateZ = subtract(f32x4.splat(zOf(wished)), across(ca, cb, cc, cd, 2));
+    const otherX = across(ca, cb, cc, cd, 0);
+    const otherZ = across(ca, cb, cc, cd, 2);
+    const rateX = subtract(f32x4.splat(xOf(wished)), otherX);
+    const rateZ = subtract(f32x4.splat(zOf(wished)), otherZ);
+    // It goes some way between the way that it goes now and the way that it wishes to.
+    const now = flatDot(x, z, f32x4.splat(xOf(velocity)), f32x4.splat(zOf(velocity)));
+    const own = f32x4.pmax(now, flatDot(x, z, f32x4.splat(xOf(wished)), f32x4.splat(zOf(wished))));
+    const nearing = add(atLeast(own, 0), atLeast(f32x4.neg(flatDot(x, z, otherX, otherZ)), 0));
+    const seconds = over(times(gap, apart), add(nearing, scale(apart, TOP_SHOVE)));
+    soonest = f32x4.pmin(soonest, v128.bitselect(seconds, soonest, isSeen));
+
     const isClose = f32x4.lt(gap, f32x4.pmax(touching, f32x4.splat(margin)));
     const matters = v128.or(isClose, threatens(x, z, rateX, rateZ, scale(touching, COMFORT)));
     for (let lanes = i32x4.bitmask(v128.and(isSeen, matters)); lanes; lanes &= lanes - 1) {

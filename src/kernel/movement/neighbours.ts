@@ -3,7 +3,7 @@ import { Actor, radiusOf } from '../actor/actor';
 import { ORDER_STAND, ORDER_STEER } from '../actor/constants';
 import { Pulse } from '../actor/records';
 import { itemAt, recordAt, setItem } from '../math/memory';
-import { facing, length, withW, withY, zero } from '../math/vector';
+import { facing, withW, zero } from '../math/vector';
 
 export const CELL: f64 = 2;
 /** Odd, so that rows of cells wrap on to different buckets. */
@@ -17,7 +17,7 @@ const POLITENESS: f32 = 0.5;
 export class Sighting {
   /** With its radius in the fourth lane. */
   position!: v128;
-  /** The x and z of its velocity; its speed in place of y; and last, 1 if it wants to walk. */
+  /** Its velocity, and in the fourth lane 1 if it wants to walk. */
   course!: v128;
 }
 
@@ -81,9 +81,8 @@ export function noteNeighbour(neighbours: Neighbours, actor: Actor): void {
   const intent = actor.intent;
   const motion = actor.motion;
   const sighting = sightingOf(neighbours, actor.slot);
-  const velocity = motion.velocity;
   sighting.position = f32x4(<f32>actor.x, <f32>actor.y, <f32>actor.z, radiusOf(actor));
-  sighting.course = withW(withY(velocity, length(velocity)), f32(intent.speed > 0));
+  sighting.course = withW(motion.velocity, f32(intent.speed > 0));
 
   const entry = neighbourAt(neighbours, actor.slot);
   entry.shove = motion.shove;
