@@ -32,7 +32,8 @@ function entrant(name: string, characters: number, ticks: number, tick: () => vo
 
 async function crowd(name: string, characters: number, threads: number, lod: boolean) {
   const world = await createCrowd(character, { characters, ground: 'baked', threads, lod });
-  for (let i = 0; i < WARM_UPS; i++) warmUp(world, (share) => showProgress(`Warming up ${name}`, (i + share) / WARM_UPS));
+  for (let i = 0; i < WARM_UPS; i++)
+    warmUp(world, (share) => showProgress(`Warming up ${name}`, (i + share) / WARM_UPS));
   const tick = (): void => update(world, TICK);
   return { ...entrant(name, characters, TICKS_PER_ROUND.surefoot, tick), world };
 }

@@ -33,7 +33,7 @@ export function createScratch({ heap, kernel }: Instance): Scratch {
   const memory = new Allocations(heap);
   const benches = Array.from({ length: CHUNK }, () => ({ legs: memory.create(LAYOUT.Legs) }));
   const quads = Array.from({ length: CHUNK }, () => quadFields(memory));
-  const due = memory.allocate(4 * PIECE);
+  const due = memory.allocate(4 * (PIECE + 1));
   const address = memory.create(LAYOUT.Scratch, {
     due,
     ikWorkspace: memory.allocate(kernel.ikWorkspaceBytes()),

@@ -1,6 +1,6 @@
 import { mat4, vec3 } from 'gl-matrix';
 import type { Stores } from '../components/stores.ts';
-import { LAYOUT, MOST_VOLUMES } from '../wasm/generated.ts';
+import { LAYOUT, MOST_VOLUMES, VOLUME_PLANES } from '../wasm/generated.ts';
 import type { Heap } from '../wasm/heap.ts';
 import { checkPositive } from './checks.ts';
 import { refreshKindDetail } from './kind-detail.ts';
@@ -32,15 +32,15 @@ export interface Viewing {
 }
 
 const NO_CAMERAS: readonly Camera[] = [];
-/** Each plane is the clip matrix's last row, plus or minus another; spare lanes repeat the ends. */
-const PLANE_ROWS = [0, 0, 1, 1, 2, 2, 2, 2];
+const VOLUME_BYTES = VOLUME_PLANES * LAYOUT.Plane.size;
 
 const clip = new Float64Array(16);
 const projection = new Float64Array(16);
+const terms = new Float64Array(4);
 const forward = vec3.create();
 
 export function createViewing(heap: Heap, stores: Stores): Viewing {
-  const volumes = heap.allocate(MOST_VOLUMES * LAYOUT.Volume.size);
+  const volumes = heap.allocate(MOST_VOLUMES * VOLUME_BYTES);
   const address = heap.create(LAYOUT.View, { volumes });
   const [errors, requests] = [0, 1].map(() => heap.allocate(4 * stores.capacity));
   heap.write(LAYOUT.Stores, stores.address, { view: address, errors, requests });
@@ -93,7 +93,7 @@ export function uploadView(state: WorldState): void {
   const volumeCount = 1 + shadows.length;
   if (!(focus > 0 && focus < Infinity) || volumeCount > MOST_VOLUMES) return;
   for (let index = 0; index < volumeCount; index++) {
-    const at = (volumes + index * LAYOUT.Volume.size) / 4;
+    const at = (volumes + index * VOLUME_BYTES) / 4;
     if (!writeVolume(heap.f32, at, index === 0 ? camera : shadows[index - 1], place)) return;
   }
   const edge = (scale: number, shift: number): number => (1 + Math.abs(shift)) / scale;
@@ -121,14 +121,13 @@ function writeVolume(
   for (let i = 12; i < 15; i++) clip[i] -= eye[i];
   if (!mat4.invert(clip, clip)) return false;
   mat4.multiply(clip, projection, clip);
-  PLANE_ROWS.forEach((row, plane) => {
-    const term = (column: number): number =>
-      clip[4 * column + 3] + (plane % 2 ? -1 : 1) * clip[4 * column + row];
+  // Each plane is the clip matrix's last row, plus or minus another.
+  for (let plane = 0; plane < VOLUME_PLANES; plane++) {
+    const [row, sign] = [plane >> 1, plane % 2 ? -1 : 1];
+    for (let i = 0; i < 4; i++) terms[i] = clip[4 * i + 3] + sign * clip[4 * i + row];
     // A far plane at infinity has no normal, and holds everything.
-    const length = Math.hypot(term(0), term(1), term(2)) || Infinity;
-    for (let column = 0; column < 4; column++) {
-      out[at + 16 * (plane >> 2) + 4 * column + (plane % 4)] = term(column) / length;
-    }
-  });
+    const length = Math.hypot(terms[0], terms[1], terms[2]) || Infinity;
+    for (let i = 0; i < 4; i++) out[at + 4 * plane + i] = terms[i] / length;
+  }
   return clip.every(Number.isFinite);
 }

@@ -6,3 +6,4 @@ export const PIXEL_ERROR: f32 = 2;
 export const SHORT_LOOK: f32 = 0.04;
 export const MIDDLE_LOOK: f32 = 0.08;
 export const LONG_LOOK: f32 = 0.15;
+export const VOLUME_PLANES = 6;

@@ -1,40 +1,62 @@
-// How far off a held pose is. This runs for everyone in sight, so it reads only the small records.
+// How far off a held pose is. This runs for everyone, so it reads only the small records.
 import { Actor } from '../actor/actor';
-import { Pulse } from '../actor/records';
-import { most } from '../math/scalar';
+import { all, most, root, square } from '../math/lanes';
+import { fieldOf } from '../math/transpose';
+import { add, scale, subtract, times, xOf } from '../math/vector';
 import { movingAt, runningAt } from '../movement/gait-mix';
 import { weightRate } from '../movement/stride';
-import { STANCE, combined, isPredictable, stepsOf } from './pace';
+import { STANCE, isPredictable, stepsOf } from './pace';
 import { Detail } from './records';
 
 /** How far a change of gait moves planted legs, against how far it moves the arms. */
 const LEG_SHARE: f32 = 0.3;
 
+/** Of the legs, from the times by which their clips and their plan are out. */
 // inline
-function legError(detail: Detail): f32 {
-  const feet: f32 = detail.footSpeed * abs<f32>(detail.age - detail.footLead);
-  return combined(detail.legSpeed * abs<f32>(detail.age - detail.lead), feet);
+function legErrors(clipSpeed: v128, late: v128, planSpeed: v128, planLate: v128): v128 {
+  return root(add(square(times(clipSpeed, late)), square(times(planSpeed, planLate))));
 }
 
+/** Of a pose that has just been made. */
 // inline
-function upperError(detail: Detail): f32 {
-  return detail.upperSpeed * abs<f32>(detail.age - detail.lead) + detail.leanError;
+export function firstError(detail: Detail): f32 {
+  const legs = legErrors(
+    all(detail.legSpeed),
+    all(detail.lead),
+    all(detail.footSpeed),
+    all(detail.footLead),
+  );
+  return xOf(most(legs, all(detail.upperSpeed * detail.lead + detail.leanError)));
 }
 
-/** At its present age, if all has gone as expected. */
+/** Of four poses at these ages, for characters that now have these speeds, turns and legs. */
 // inline
-export function expectedError(detail: Detail): f32 {
-  return most(legError(detail), upperError(detail));
-}
+export function heldErrors(
+  a: Detail,
+  b: Detail,
+  c: Detail,
+  d: Detail,
+  age: v128,
+  speed: v128,
+  turnRate: v128,
+  legLength: v128,
+): v128 {
+  const late = f32x4.abs(subtract(age, fieldOf<Detail>(a, b, c, d, offsetof<Detail>('lead'))));
+  const planLate = subtract(age, fieldOf<Detail>(a, b, c, d, offsetof<Detail>('footLead')));
+  const clipSpeed = fieldOf<Detail>(a, b, c, d, offsetof<Detail>('legSpeed'));
+  const planSpeed = fieldOf<Detail>(a, b, c, d, offsetof<Detail>('footSpeed'));
+  const swung = times(fieldOf<Detail>(a, b, c, d, offsetof<Detail>('upperSpeed')), late);
+  const upper = add(swung, fieldOf<Detail>(a, b, c, d, offsetof<Detail>('leanError')));
 
-/** The same, with whatever has changed since. */
-// inline
-export function heldError(detail: Detail, pulse: Pulse, scale: f32): f32 {
-  const turned: f32 = abs<f32>(pulse.turnRate - detail.turnRate);
-  const faster: f32 = abs<f32>(pulse.speed - detail.speed);
-  const surprise: f32 = faster + STANCE * pulse.kind.legLength * scale * turned;
-  const legs: f32 = legError(detail) + (surprise * detail.age) / 2 + LEG_SHARE * detail.changed;
-  return most(legs, upperError(detail) + detail.changed);
+  const faster = subtract(speed, fieldOf<Detail>(a, b, c, d, offsetof<Detail>('speed')));
+  const turned = subtract(turnRate, fieldOf<Detail>(a, b, c, d, offsetof<Detail>('turnRate')));
+  const changed = fieldOf<Detail>(a, b, c, d, offsetof<Detail>('changed'));
+  const surprise = add(f32x4.abs(faster), times(f32x4.abs(turned), scale(legLength, STANCE)));
+  const unforeseen = add(scale(times(surprise, age), 0.5), scale(changed, LEG_SHARE));
+  return most(
+    add(legErrors(clipSpeed, late, planSpeed, planLate), unforeseen),
+    add(upper, changed),
+  );
 }
 
 /** Notes in the small records what has happened to the character since it was posed. */

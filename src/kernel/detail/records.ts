@@ -34,7 +34,7 @@ export class KindDetail {
   paces!: usize;
 }
 
-/** How one character is being posed. */
+/** How one character is being posed. Fields that are read together lie in one vector. */
 @unmanaged
 export class Detail {
   /** Seconds since it was posed, and for which that pose is meant to be held. */
@@ -43,28 +43,31 @@ export class Detail {
   /** Seconds by which the pose is ahead of its tick: the clips, and the planted feet. */
   lead!: f32;
   footLead!: f32;
-  /** Metres of error that it may have; once its level is chosen, what is left for the legs. */
-  allowed!: f32;
+
   /** Metres a second in character space, at most: from its clips, and from its feet's plan. */
   upperSpeed!: f32;
   legSpeed!: f32;
   footSpeed!: f32;
   /** Metres that fixing joints adds. */
   leanError!: f32;
+
   /** Its Motion when it was posed, and the metres that any other change has added since. */
   speed!: f32;
   turnRate!: f32;
   changed!: f32;
   /** Metres a second by which that grows, as the weights of its gaits ease. */
   drift!: f32;
+
+  /** Metres of error that it may have; once its level is chosen, what is left for the legs. */
+  allowed!: f32;
   /** The pixels to the metre that the host last asked for, and the seconds for which that stands. */
   asked!: f32;
   askedFor!: f32;
-  isLean!: bool;
-  /** It has an outside pose, such as a ragdoll's, which need not be near its root. */
-  isAnywhere!: bool;
   /** It must be posed: it has been cut to another pose or place, or its pose is unfinished. */
   isCut!: bool;
+  /** It has an outside pose, such as a ragdoll's, which need not be near its root. */
+  isAnywhere!: bool;
+  isLean!: bool;
 }
 
 /** Its Stride when it was posed. */

@@ -1,22 +1,20 @@
-// Whether a sphere shows, and how large. Points are from the eye.
-import { recordAt, vectorAt } from '../math/memory';
-import { most } from '../math/scalar';
-import { add, dot, length, times, xOf, yOf, zOf } from '../math/vector';
+// Whether spheres show, and how large, four at a time. Points are from the eye.
+import { all, atLeast, choose, isOver, least, over, square } from '../math/lanes';
+import { recordAt } from '../math/memory';
+import { add, subtract, times } from '../math/vector';
+import { WideVector, dot, length, spread, wide } from '../math/wide-vector';
+import { VOLUME_PLANES } from './constants';
 
 /** Pixels to the metre for something that touches the lens. */
 export const LARGEST: f32 = 1e6;
 
-/** Six planes whose normals point inwards, four to a vector: rows of x, y, z and offset. */
+/** A plane's normal, which points inwards, and its offset. */
 @unmanaged
-export class Volume {
-  sideX!: v128;
-  sideY!: v128;
-  sideZ!: v128;
-  sideOffset!: v128;
-  endX!: v128;
-  endY!: v128;
-  endZ!: v128;
-  endOffset!: v128;
+export class Plane {
+  x!: f32;
+  y!: f32;
+  z!: f32;
+  offset!: f32;
 }
 
 @unmanaged
@@ -30,39 +28,36 @@ export class View {
   hasPerspective!: bool;
   /** Of the angle to the picture's corner. */
   cornerCosine!: f32;
-  /** The camera's Volume, and then the lights'. With none, everyone has full detail. */
+  /** `VOLUME_PLANES` Planes for the camera, and then for each light. With none, everyone has full detail. */
   volumes!: usize;
   volumeCount!: i32;
   /** Cleared while a system of the user's works on poses, as it names joints of the whole rig. */
   mayDropJoints!: bool;
 }
 
+/** A mask of the spheres that touch one volume. */
 // inline
-function isOutside(rows: usize, point: v128, radius: f32): bool {
-  const x = times(vectorAt(rows, 0), f32x4.splat(xOf(point)));
-  const y = times(vectorAt(rows, 1), f32x4.splat(yOf(point)));
-  const z = times(vectorAt(rows, 2), f32x4.splat(zOf(point)));
-  return v128.any_true(f32x4.lt(add(add(x, y), add(z, vectorAt(rows, 3))), f32x4.splat(-radius)));
-}
-
-/** The first volume that a sphere touches, or -1. */
-// inline
-export function volumeTouched(view: View, point: v128, radius: f32): i32 {
-  for (let index = 0; index < view.volumeCount; index++) {
-    const sides = changetype<usize>(recordAt<Volume>(view.volumes, index));
-    const ends = sides + offsetof<Volume>('endX');
-    if (!isOutside(sides, point, radius) && !isOutside(ends, point, radius)) return index;
+export function touches(view: View, volume: i32, point: WideVector, radius: v128): v128 {
+  let depth = all(Infinity);
+  for (let index = 0; index < VOLUME_PLANES; index++) {
+    const plane = recordAt<Plane>(view.volumes, volume * VOLUME_PLANES + index);
+    const normal = wide(all(plane.x), all(plane.y), all(plane.z));
+    depth = least(depth, add(dot(normal, point), all(plane.offset)));
   }
-  return -1;
+  return f32x4.ge(depth, f32x4.neg(radius));
 }
 
-/** The most pixels that a metre spans anywhere in a sphere. */
+/** The most pixels that a metre spans anywhere in each sphere. */
 // inline
-export function pixelsPerMetre(view: View, point: v128, radius: f32): f32 {
-  if (!view.hasPerspective) return view.focus;
+export function pixelsPerMetre(view: View, point: WideVector, radius: v128): v128 {
+  if (!view.hasPerspective) return all(view.focus);
   const distance = length(point);
-  if (distance <= radius) return LARGEST;
+  const clear = subtract(distance, radius);
   // A flat picture stretches what lies towards its edges.
-  const cosine = most(dot(point, view.forward) / distance, view.cornerCosine);
-  return view.focus / ((distance - radius) * cosine * cosine);
+  const cosine = atLeast(over(dot(point, spread(view.forward)), distance), view.cornerCosine);
+  return choose(
+    isOver(clear, 0),
+    over(all(view.focus), times(clear, square(cosine))),
+    all(LARGEST),
+  );
 }
