@@ -6,7 +6,7 @@ export function heapBase(): usize {
 export { advancePlatforms, probedSurface, standAt, usePlatforms } from './ground/index';
 export { probeFromOrigin, slideFromOrigin } from './ground/queries';
 export { ikWorkspaceBytes, solveLeg, solvePose, useIkWorkspace } from './ik/index';
-export { chooseDue, noteCut, useFullDetail } from './jobs/detail-jobs';
+export { chooseDue, noteCut } from './jobs/detail-jobs';
 export { bodyHeight, bodyRadius, tallestStep } from './jobs/body-size';
 export { collectEvents } from './jobs/events';
 export { swingPoint } from './jobs/inspect';

@@ -6,7 +6,7 @@ import {
   GROUP_BYTES,
   LAYOUT,
   MOST_LIMITS,
-  PIECE,
+  SPAN,
   PROFILE_SAMPLES,
   TRACKS,
 } from '../wasm/generated.ts';
@@ -33,7 +33,7 @@ export function createScratch({ heap, kernel }: Instance): Scratch {
   const memory = new Allocations(heap);
   const benches = Array.from({ length: CHUNK }, () => ({ legs: memory.create(LAYOUT.Legs) }));
   const quads = Array.from({ length: CHUNK }, () => quadFields(memory));
-  const due = memory.allocate(4 * (PIECE + 1));
+  const due = memory.allocate(4 * (SPAN + 1));
   const address = memory.create(LAYOUT.Scratch, {
     due,
     ikWorkspace: memory.allocate(kernel.ikWorkspaceBytes()),

@@ -1,4 +1,4 @@
-import { CHUNK, LAYOUT, PIECE, PIXEL_ERROR } from '../wasm/generated.ts';
+import { CHUNK, LAYOUT, PIXEL_ERROR, SPAN } from '../wasm/generated.ts';
 import { checkNotNegative } from './checks.ts';
 import { clearCounts } from './counts.ts';
 import { refreshWatched } from './debug.ts';
@@ -89,8 +89,8 @@ function poseDue(
   count: number,
   dt: number,
 ): void {
-  for (let start = 0; start < count; start += PIECE) {
-    const due = state.kernel.chooseDue(list + 4 * start, Math.min(PIECE, count - start));
+  for (let start = 0; start < count; start += SPAN) {
+    const due = state.kernel.chooseDue(list + 4 * start, Math.min(SPAN, count - start));
     for (let first = 0; first < due; first += CHUNK) {
       const size = Math.min(CHUNK, due - first);
       poseChunk(state, stages, state.scratch.due + 4 * first, size, dt, true);
@@ -113,18 +113,18 @@ function poseChunk(
   list: number,
   count: number,
   dt: number,
-  isTimed: boolean,
+  isInTick: boolean,
 ): void {
   const { pipeline, profiler, kernel } = state;
   const { batch } = pipeline;
   batch.list = list;
   batch.count = count;
   pipeline.isPosing = true;
-  kernel.openChunk(list, count);
+  kernel.openChunk(list, count, !isInTick);
   try {
     for (let i = 0; i < stages.length; i++) {
       stages[i].run(batch, state, dt);
-      if (isTimed) profiler.charge(stages[i].name);
+      if (isInTick) profiler.charge(stages[i].name);
     }
   } finally {
     kernel.closeChunk(list, count);
@@ -159,11 +159,10 @@ export function poseStale(state: WorldState): void {
 
 /** With `everyJoint`, it leaves the final local pose of the whole rig on the first bench. */
 export function poseNow(state: WorldState, slot: number, everyJoint = false): void {
-  const { pipeline, heap, kernel, stores, members, stale } = state;
+  const { pipeline, heap, stores, members, stale } = state;
   const stages = pipeline.isPosing ? [] : poseStages(state);
   if (stages.length === 0) return;
   heap.i32[pipeline.single / 4] = slot;
-  kernel.useFullDetail(slot);
   if (everyJoint) heap.write(LAYOUT.View, state.viewing.address, { mayDropJoints: false });
   try {
     poseChunk(state, stages, pipeline.single, 1, 0, false);

@@ -47,6 +47,8 @@ export class FootholdSearch {
   shunned!: i32;
   /** A factor on the price of an overhang, which on stairs cannot be helped. */
   fussiness!: f32;
+  /** Whether ground that is where it was expected will do, with no look at heel and toes. */
+  isHasty!: bool;
 
   point!: v128;
   normal!: v128;
@@ -122,6 +124,13 @@ function tryPlace(search: FootholdSearch, point: v128, cost: f32): void {
   if (wOf(centre) === MISS || yOf(centre) < 0.6) return;
   const surface = probedSurface();
   if (surface === search.shunned) return;
+  if (search.isHasty && cost === 0 && abs<f32>(wOf(centre) - yOf(point)) < BUMP * search.size) {
+    search.point = withY(point, wOf(centre));
+    search.normal = withW(centre, 0);
+    search.surface = surface;
+    search.cost = 0;
+    return;
+  }
   const rise: f32 = abs<f32>(wOf(centre) - search.otherHeight) - search.comfortableRise;
   const offLevel: f32 = abs<f32>(wOf(centre) - yOf(point)) - 0.6 * search.window;
   faults = cost + 1.5 * most(rise, 0) + 2 * most(offLevel, 0);

@@ -18,7 +18,7 @@ import { Landing, landingHeight, standingHeight, steerBody } from './body';
 import { FootholdSearch, findFoothold } from './foothold';
 import { Legs, footbaseOf } from './legs';
 import { cast } from './rays';
-import { Corridor, advanceSwing, beginSwing, planSwing } from './swing';
+import { Corridor, advanceSwing, beginSwing, isHasty, planSwing } from './swing';
 
 /** Seconds between looks at where a swinging foot is going to land. */
 const REVIEW: f32 = 0.07;
@@ -317,6 +317,7 @@ function chooseFoothold(
   search.window = 0.85 * tallestStepOf(actor);
   search.shunned = foot.isLeftBehind ? foot.printSurface : -1;
   search.fussiness = mix(5, 1, actor.motion.stairs);
+  search.isHasty = isHasty(actor);
   findFoothold(search);
   foot.wished = wished;
   foot.target = search.point;

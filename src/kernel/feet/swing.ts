@@ -9,7 +9,7 @@ import { itemAt, setItem, setVector, vectorAt } from '../math/memory';
 import { approach, least, most, ramp, wrapAngle } from '../math/scalar';
 import { add, addScaled, dot, facing, leftOf, length, lerp, level } from '../math/vector';
 import { normalize, scale, subtract, vector, wOf, withY, xOf, yOf, zOf } from '../math/vector';
-import { riseOver } from '../movement/terrain';
+import { ENDLESS, riseOver } from '../movement/terrain';
 import { ARC_CHECKS, PROFILE_SAMPLES } from './constants';
 import { cast } from './rays';
 import { arcAt, arcShare, coveredAt, firstWeight, heightAt, secondWeight } from './swing-path';
@@ -90,6 +90,12 @@ export class Corridor {
   checks!: usize;
 }
 
+/** Coarse feet take the root's word that the way ahead has no step or drop that would show. */
+// inline
+export function isHasty(actor: Actor): bool {
+  return actor.feet.isCoarse && actor.motion.stairs < 0.02 && actor.motion.clear === ENDLESS;
+}
+
 /** Fits the arc from where the foot is now to its target. */
 export function planSwing(actor: Actor, side: i32, corridor: Corridor): void {
   const foot = footOf(actor, side);
@@ -103,6 +109,7 @@ export function planSwing(actor: Actor, side: i32, corridor: Corridor): void {
   foot.arcSecond = 0;
   foot.arcFrom = foot.swing;
 
+  if (isHasty(actor) && !foot.isAmongEdges) return;
   layCorridor(actor, side, corridor);
   if (corridor.length < 1e-3 || isSmooth(actor, foot, corridor)) return;
   measureProfile(actor, foot, corridor);

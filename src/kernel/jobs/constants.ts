@@ -2,6 +2,8 @@
 export const CHUNK = 16;
 /** The characters that a thread claims at a time. */
 export const PIECE = 128;
+/** Those among whom a lone thread looks for poses that are due. The more, the fuller its chunks. */
+export const SPAN = 512;
 
 // The systems that a worker is to run, as bits.
 export const JOB_INPUT = 1;

@@ -2,38 +2,27 @@
 import { Actor } from '../actor/actor';
 import { chooseFullDetail, chooseLevel, longestHold } from '../detail/choose';
 import { firstError, noteChanges } from '../detail/hold';
-import { fetchEarly, itemAt, setItem } from '../math/memory';
+import { itemAt, setItem } from '../math/memory';
 import { listDue } from './due-jobs';
 import { catchUp, noteStride } from './root-jobs';
 import { scratch } from './scratch';
-import { actorAt, detailAt, stores } from './stores';
+import { detailAt, readTransform, stores } from './stores';
 
-/** Lists in `scratch.due` those of up to `PIECE` slots that need a pose, and gives their number. */
+/** Lists in `scratch.due` those of up to `SPAN` slots that need a pose, and gives their number. */
 export function chooseDue(list: usize, count: i32): i32 {
-  const hasView = stores.view.volumeCount > 0;
-  const due = hasView ? listDue(list, count) : listAll(list, count);
-  for (let i = 0; i < due; i++) {
-    const actor = actorAt(itemAt<i32>(scratch.due, i));
-    fetchEarly(changetype<usize>(actor), changetype<usize>(actor.corrections));
-  }
-  for (let i = 0; i < due; i++) {
-    const slot = itemAt<i32>(scratch.due, i);
-    const actor = actorAt(slot);
-    // A worker that died may have left it with fewer joints.
-    actor.kind = actor.pulse.kind;
-    catchUp(actor);
-    if (!hasView) chooseFullDetail(actor);
-    else chooseLevel(actor, longestHold(slot), stores.dt, stores.view.mayDropJoints);
-    // It stays due until its pose is done, in case this worker dies too.
-    actor.detail.isCut = true;
-  }
-  return due;
+  return stores.view.volumeCount > 0 ? listDue(list, count) : listAll(list, count);
 }
 
-/** For a pose that is about to be made. */
-export function useFullDetail(slot: i32): void {
-  catchUp(actorAt(slot));
-  chooseFullDetail(actorAt(slot));
+/** Brings it up to date for a pose, and says how good that is to be. */
+// inline
+export function prepare(actor: Actor, isExact: bool): void {
+  // A worker that died may have left it with fewer joints.
+  actor.kind = actor.pulse.kind;
+  if (!catchUp(actor)) readTransform(actor, actor.slot);
+  if (isExact) chooseFullDetail(actor);
+  else chooseLevel(actor, longestHold(actor.slot), stores.dt, stores.view.mayDropJoints);
+  // It stays due until its pose is done, in case this worker dies too.
+  actor.detail.isCut = true;
 }
 
 /** Makes it due on the next tick, seen or not. */

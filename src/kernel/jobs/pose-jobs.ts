@@ -20,9 +20,9 @@ import { PackedClip, sampleClip } from '../pose/clip';
 import { mixLayers } from '../pose/layers';
 import { freedWeight, mixOutside } from '../pose/outside';
 import { writePalette } from '../pose/palette';
-import { notePosed } from './detail-jobs';
+import { notePosed, prepare } from './detail-jobs';
 import { Bench, scratch } from './scratch';
-import { actorAt, readTransform, stores } from './stores';
+import { actorAt, stores } from './stores';
 
 /** Seconds without a pose after which the feet start afresh. */
 const STALE: f32 = 0.35;
@@ -58,25 +58,28 @@ function playingTracks(weights: usize): i32 {
   return first | (i32x4.bitmask(isOver(vectorAt(weights, 1), 0)) << LANES);
 }
 
-/** Hands out the chunk's scratch. It runs first, whichever systems are switched on. */
-export function openChunk(list: usize, count: i32): void {
+/**
+ * Hands out the chunk's scratch. It runs first, whichever systems are switched on. A pose that is
+ * asked for outside a tick's own `isExact`, whatever the view.
+ */
+export function openChunk(list: usize, count: i32, isExact: bool): void {
   for (let i = 0; i < count; i++) {
     const actor = actorAt(itemAt<i32>(list, i));
-    fetchEarly(changetype<usize>(actor.motion), changetype<usize>(actor.corrections));
+    fetchEarly(changetype<usize>(actor), changetype<usize>(actor.corrections));
   }
+  const hasView = stores.view.volumeCount > 0;
   scratch.quadCount = 0;
   let pose = scratch.poses;
   for (let i = 0; i < count; i++) {
-    const slot = itemAt<i32>(list, i);
-    const actor = actorAt(slot);
+    const actor = actorAt(itemAt<i32>(list, i));
     const bench = benchAt(i);
-    readTransform(actor, slot);
+    prepare(actor, isExact || !hasView);
     if (actor.detail.isLean) actor.kind = actor.kind.detail.lean;
     else if (stores.view.mayDropJoints && onlyWalks(actor)) actor.kind = actor.kind.moving;
     const elapsed = <f32>(stores.time - actor.posedAt);
     if (elapsed > STALE) actor.feet.hasPlan = actor.feet.hasGround = false;
     bench.legs.elapsed = least(elapsed, STALE);
-    actor.feet.wasHeld = elapsed > 1.5 * stores.dt && stores.view.volumeCount > 0;
+    actor.feet.wasHeld = elapsed > 1.5 * stores.dt && hasView;
     bench.legs.isActive = bench.legs.hasGround = false;
     bench.pose = pose;
     bench.tracks = playingTracks(actor.playback.weights);

@@ -131,16 +131,17 @@ function animateGlider(actor: Actor, dt: f32): void {
   noteChanges(actor);
 }
 
-/** Brings a glider's own records up to date, as its pose needs. `noteStride` must follow. */
+/** Brings a glider's own records up to date, as its pose needs. Says whether they were behind. */
 // inline
-export function catchUp(actor: Actor): void {
+export function catchUp(actor: Actor): bool {
   const glide = actor.glide;
-  if (glide.strideLag === 0) return;
+  if (glide.strideLag === 0) return false;
   if (glide.elapsed > 0) showGlide(actor);
   readTransform(actor, actor.slot);
   advanceStride(actor, glide.strideLag);
   glide.strideLag = 0;
   actor.pulse.hasSignals = actor.signals !== 0;
+  return true;
 }
 
 /** Tells its glide how the gait goes on from here. */

@@ -35,7 +35,7 @@ export function runPiece(
 }
 
 function poseChunk(systems: i32, list: usize, count: i32): void {
-  openChunk(list, count);
+  openChunk(list, count, false);
   runSampling(list, count);
   if (systems & JOB_BLENDING) runBlending(list, count);
   if (systems & JOB_RAYCAST) runRaycast(list, count);
