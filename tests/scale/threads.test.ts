@@ -176,7 +176,11 @@ describe('a worker that dies', () => {
 
   it.each([
     ['moved', 2, (kernel, list) => kernel.runLocomotion(list, 50)],
-    ['sampled', 3, (kernel, list) => (kernel.openChunk(list, 16, false), kernel.runSampling(list, 16))],
+    [
+      'sampled',
+      3,
+      (kernel, list) => (kernel.openChunk(list, 16, false), kernel.runSampling(list, 16)),
+    ],
   ])('without a word, having %s part of a piece, changes nothing', async (_, job, doPart) => {
     const { world, alone, worker } = await pair();
     run(world, 20);

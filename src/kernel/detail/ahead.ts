@@ -6,15 +6,15 @@ import { Foot } from '../feet/records';
 import { lookAtPresent, printOf } from '../feet/stance';
 import { coveredAt, heightAt, shareLeft } from '../feet/swing-path';
 import { all } from '../math/lanes';
-import { least, most, wrapAngle } from '../math/scalar';
+import { least, mix, most, ramp, wrapAngle } from '../math/scalar';
 import { add, addScaled, facing, length, lerp, scale, subtract, times } from '../math/vector';
 import { upward, withW, withY, xOf, yOf } from '../math/vector';
 import { phaseOf } from '../movement/stride';
 import { wholeTicks } from './choose';
 import { combined, remainder, rollTravel, turningSpeed } from './pace';
 
-/** A knee that is nearly straight moves further than its foot does. */
-const KNEE: f32 = 1.15;
+/** A knee that is nearly straight, as it is early in a swing, moves further than its foot does. */
+const KNEE: f32 = 1.25;
 /** In foot lengths: how far a radian of its heading takes a toe, or the knee that follows it. */
 const TOE_LEVER: f32 = 0.7;
 
@@ -59,7 +59,8 @@ function travel(actor: Actor, side: i32, lead: f32): f32 {
   const before = times(subtract(subtract(middle, printOf(foot)), carried), levers);
   const after = times(subtract(subtract(last, middle), carried), levers);
   const rolled: f32 = foot.rolled * rollTravel(actor, foot.swing);
-  return combined(most(length(before), length(after)), rolled);
+  const knee = mix(KNEE, 1, ramp(foot.swing, 0.1, 0.3));
+  return knee * combined(most(length(before), length(after)), rolled);
 }
 
 /** Has the legs solved for the middle of the hold, which it cuts short if the plan is too fast. */
@@ -73,7 +74,7 @@ export function lookAhead(actor: Actor, legs: Legs, tick: f32): void {
     legs.left = middle;
     const furthest = most(left, travel(actor, 1, lead));
     legs.right = middle;
-    detail.footSpeed = combined((KNEE * furthest) / lead, turning);
+    detail.footSpeed = combined(furthest / lead, turning);
     if (detail.footSpeed * lead <= room) break;
     detail.hold = wholeTicks(least((2 * room) / detail.footSpeed, 2 * lead - tick / 2), tick);
     lead = detail.hold / 2;

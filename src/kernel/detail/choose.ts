@@ -6,7 +6,7 @@ import { fraction, least, mix, most, wrapAngle } from '../math/scalar';
 import { add, lowestLane } from '../math/vector';
 import { phaseOf } from '../movement/stride';
 import { isPredictable, measurePace, onlyWalks, untilSeam } from './pace';
-import { foreseen, legSpeeds, rollTravel, upperSpeeds } from './pace';
+import { foreseen, legSpeeds, remainder, rollTravel, upperSpeeds } from './pace';
 import { Detail } from './records';
 
 /** A cheaper level is taken only once its error is this far inside the limit. */
@@ -20,7 +20,7 @@ const ROLL_SHARE: f32 = 0.4;
 /** In leg lengths: kept back for a knee or a heel, which over one tick can beat its mean speed. */
 const SNAP: f32 = 0.012;
 /** Seconds for which a pose may be held, whatever its error; a swing must not pass unseen. */
-const LONGEST_HOLD: f32 = 0.2;
+const LONGEST_HOLD: f32 = 0.24;
 /** In leg lengths: the allowance from which feet are coarse. */
 const COARSE_FEET: f32 = 0.1;
 /** Seconds from a foot's lifting to the middle of its next stance, roughly. */
@@ -73,7 +73,7 @@ export function chooseLevel(actor: Actor, longest: f32, dt: f32, mayDropJoints: 
     all(detail.allowed),
     root(add(square(legSpeeds), square(all(detail.footSpeed)))),
   );
-  const forUpper = over(all(planned - detail.leanError), upperSpeeds);
+  const forUpper = over(all(remainder(planned, detail.leanError)), upperSpeeds);
   // Of the four stretches that its speeds are known for, it takes the one that allows the most.
   const holds = f32x4.pmin(twice(f32x4.pmin(forLegs, forUpper)), foreseen);
   const best = -lowestLane(f32x4.neg(holds));

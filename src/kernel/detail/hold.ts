@@ -5,7 +5,7 @@ import { fieldOf } from '../math/transpose';
 import { add, scale, subtract, times, xOf } from '../math/vector';
 import { movingAt, runningAt } from '../movement/gait-mix';
 import { weightRate } from '../movement/stride';
-import { STANCE, isPredictable, stepsOf } from './pace';
+import { STANCE, combined, isPredictable, stepsOf } from './pace';
 import { Detail } from './records';
 
 /** How far a change of gait moves planted legs, against how far it moves the arms. */
@@ -26,7 +26,7 @@ export function firstError(detail: Detail): f32 {
     all(detail.footSpeed),
     all(detail.footLead),
   );
-  return xOf(most(legs, all(detail.upperSpeed * detail.lead + detail.leanError)));
+  return xOf(most(legs, all(combined(detail.upperSpeed * detail.lead, detail.leanError))));
 }
 
 /** Of four poses at these ages, for characters that now have these speeds, turns and legs. */
@@ -46,7 +46,8 @@ export function heldErrors(
   const clipSpeed = fieldOf<Detail>(a, b, c, d, offsetof<Detail>('legSpeed'));
   const planSpeed = fieldOf<Detail>(a, b, c, d, offsetof<Detail>('footSpeed'));
   const swung = times(fieldOf<Detail>(a, b, c, d, offsetof<Detail>('upperSpeed')), late);
-  const upper = add(swung, fieldOf<Detail>(a, b, c, d, offsetof<Detail>('leanError')));
+  const lean = fieldOf<Detail>(a, b, c, d, offsetof<Detail>('leanError'));
+  const upper = root(add(square(swung), square(lean)));
 
   const faster = subtract(speed, fieldOf<Detail>(a, b, c, d, offsetof<Detail>('speed')));
   const turned = subtract(turnRate, fieldOf<Detail>(a, b, c, d, offsetof<Detail>('turnRate')));

@@ -16,7 +16,7 @@ const FOOT_PER_SPEED: f32 = 2.2;
 /** In leg lengths: how far a heel's lift and the hips' give move a leg in a cycle, and a knee's lever in a turn. */
 const GIVE: f32 = 0.8;
 /** A rolling foot turns about some point between its ends. */
-const ROLL_SHARE: f32 = 0.55;
+const ROLL_SHARE: f32 = 0.45;
 /** In foot lengths. */
 const ROLL_TRAVEL: f32 = 4;
 export const STANCE: f32 = 0.9;
