@@ -10,6 +10,8 @@ import { Detail } from './records';
 
 /** How far a change of gait moves planted legs, against how far it moves the arms. */
 const LEG_SHARE: f32 = 0.3;
+/** Metres a second of a hold: about the slowest that a change of gait moves them. */
+const LITTLE: f32 = 0.2;
 
 /** Of the legs, from the times by which their clips and their plan are out. */
 // inline
@@ -72,15 +74,18 @@ export function noteChanges(actor: Actor): void {
   const mixed: f32 =
     moving * abs<f32>(stride.moving - posed.moving) +
     running * abs<f32>(stride.running - posed.running);
-  detail.changed = isPredictable(actor) && stepsOf(actor) === posed.steps ? mixed : Infinity;
   let toWalk = abs<f32>(stride.suitedMoving - stride.moving);
   let toRun = abs<f32>(stride.suitedRunning - stride.running);
   if (motion.speed !== motion.aimSpeed) {
     toWalk += abs<f32>(movingAt(actor, motion.aimSpeed) - movingAt(actor, motion.speed));
     toRun += abs<f32>(runningAt(actor, motion.aimSpeed) - runningAt(actor, motion.speed));
   }
-  detail.drift =
-    moving * weightRate(toWalk) * f32(toWalk > 0) + running * weightRate(toRun) * f32(toRun > 0);
+  const toCome: f32 = moving * toWalk + running * toRun;
+  // A little is counted at once, and more as it comes.
+  const isLittle = toCome < LITTLE * detail.hold;
+  const holds = isPredictable(actor) && stepsOf(actor) === posed.steps;
+  detail.changed = holds ? mixed + (isLittle ? toCome : 0) : Infinity;
+  detail.drift = isLittle ? 0 : moving * weightRate(toWalk) + running * weightRate(toRun) * f32(toRun > 0);
   // A glide keeps these itself.
   if (actor.glide.elapsed > 0) return;
   actor.pulse.speed = actor.motion.speed;

@@ -8,7 +8,7 @@ import { PI } from '../math/scalar';
 import { across } from '../math/transpose';
 import { add, addScaled, scale, subtract, times, xOf, yOf, zOf, zero } from '../math/vector';
 import { advanceLoops, useLoopsOf } from '../movement/gait-clips';
-import { Glide } from '../movement/glide';
+import { Glide, isStepDue } from '../movement/glide';
 import {
   isHovering,
   nextHoverRates,
@@ -19,9 +19,6 @@ import {
 import { TRACKS } from '../pose/constants';
 import { scratch } from './scratch';
 import { glideAt, pulseAt, stores } from './stores';
-
-/** Ticks before a foot lifts or lands that its stride is advanced, as the cadence may have risen. */
-const STEP_WARNING: f32 = 0.25;
 
 /** Lists in `scratch.due` those of up to `PIECE` slots that need more, and gives their number. */
 export function moveGliders(list: usize, count: i32): i32 {
@@ -151,5 +148,5 @@ function takeGlide(slot: i32, step: GlideStep, dt: f32): bool {
   setItem<f64>(arrays.z, slot, (glide.z = z + <f64>zOf(way)));
   setItem<f32>(arrays.heading, slot, pulse.heading);
   advanceLoops(arrays.clipTimes + slot * TRACKS * sizeof<f32>(), pulse.kind, glide.cadence, dt);
-  return glide.strideLag + STEP_WARNING * dt < glide.untilStep;
+  return !isStepDue(glide, dt);
 }

@@ -8,12 +8,12 @@ import { faceWithLegs, turnLegs } from '../driven/twist';
 import { DOWN_LIMP } from '../hits/constants';
 import { fetchEarly, isSet, itemAt, setItem } from '../math/memory';
 import { facing } from '../math/vector';
-import { advanceIdle, driveClips } from '../movement/gait-clips';
-import { beginGlide, endGlide, showGlide } from '../movement/glide';
+import { advanceIdle, advanceLoops, driveClips } from '../movement/gait-clips';
+import { beginGlide, endGlide, isStepDue, showGlide } from '../movement/glide';
 import { readIntent } from '../movement/intent';
 import { moveRoot } from '../movement/move';
 import { noteNeighbour, notePosition, sightingOf, sortNeighbours } from '../movement/neighbours';
-import { advanceStride, untilStep } from '../movement/stride';
+import { STEADY, advanceStride, reconsiderStride, untilStep } from '../movement/stride';
 import { placeOnFloor } from '../movement/terrain';
 import { isDue } from '../pose/cues';
 import { advanceLayers } from '../pose/layers';
@@ -79,7 +79,7 @@ export function runLocomotion(list: usize, count: i32): void {
     const due = moveGliders(list + first * sizeof<i32>(), min<i32>(PIECE, count - first));
     for (let i = 0; i < due; i++) {
       const actor = actorAt(itemAt<i32>(scratch.due, i));
-      fetchEarly(changetype<usize>(actor), changetype<usize>(actor.eachFoot));
+      fetchEarly(changetype<usize>(actor), changetype<usize>(actor.steps));
     }
     for (let i = 0; i < due; i++) {
       const actor = actorAt(itemAt<i32>(scratch.due, i));
@@ -94,22 +94,42 @@ function moveInFull(actor: Actor, dt: f32): void {
   const glide = actor.glide;
   const slot = actor.slot;
   actor.pulse.movedOn = stores.tick;
-  // One that stood must not start its first step in the past.
-  if (!actor.stride.isStepping) catchUp(actor);
   endGlide(actor);
   readTransform(actor, slot);
   if (actor.intent.order === ORDER_DRIVEN && !actor.down) followHost(actor, dt);
   else if (actor.down !== DOWN_LIMP) moveRoot(actor, stores.neighbours, dt);
   writeTransform(actor, slot);
+
+  const isKept = actor.intent.isKept;
+  const isSteady = keepsPace(actor);
+  const glides = dt > 0 && beginGlide(actor, dt);
+  glide.strideLag += dt;
+  if (!isKept) reconsiderStride(actor);
+  if (glides && isSteady && !isStepDue(glide, dt)) {
+    advanceLoops(actor.playback.times, actor.kind, glide.cadence, dt);
+    actor.pulse.hasSignals = actor.signals !== 0;
+  } else animateInFull(actor, glides, dt);
+}
+
+/** Whether it goes on as fast as it last glided, so that its stride can wait. */
+// inline
+function keepsPace(actor: Actor): bool {
+  const speed = actor.motion.speed;
+  return speed === actor.motion.aimSpeed && abs<f32>(speed - actor.pulse.speed) <= STEADY * speed;
+}
+
+// inline
+function animateInFull(actor: Actor, glides: bool, dt: f32): void {
   advanceClips(actor, dt);
   if (isSet(actor.drive)) turnLegs(actor, dt);
   faceWithLegs(actor, 1);
   advanceIdle(actor, dt);
-  advanceStride(actor, glide.strideLag + dt);
+  // One that stood has missed nothing, and must not start its first step in the past.
+  advanceStride(actor, actor.stride.isStepping ? actor.glide.strideLag : dt);
   faceWithLegs(actor, -1);
-  glide.strideLag = 0;
+  actor.glide.strideLag = actor.glide.untilStep = 0;
   actor.pulse.hasSignals = actor.signals !== 0;
-  if (dt === 0 || !beginGlide(actor, dt)) return;
+  if (!glides) return;
   noteStride(actor);
   noteChanges(actor);
 }
@@ -157,7 +177,7 @@ export function noteStride(actor: Actor): void {
 /** For a spawn or a teleport. The next tick looks again, in case the ground arrives later. */
 export function dropToFloor(slot: i32): void {
   const actor = actorAt(slot);
-  actor.glide.elapsed = actor.glide.strideLag = 0;
+  actor.glide.elapsed = actor.glide.strideLag = actor.glide.untilStep = 0;
   actor.intent.isKept = false;
   readTransform(actor, slot);
   actor.forward = facing(actor.heading);

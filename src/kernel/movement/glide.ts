@@ -17,6 +17,9 @@ const APPROACH_ROOM: f32 = 1.5;
 /** The share of its gap to a drop that one in a crowd may use before it feels for the edge again. */
 const EDGE_SHARE: f32 = 0.3;
 
+/** Ticks before a foot lifts or lands that its stride is advanced, as the cadence may have risen. */
+const STEP_WARNING: f32 = 0.25;
+
 /** The rest of a glide is in the Pulse. Fields go in fours, which are read as vectors. */
 @unmanaged
 export class Glide extends Patch {
@@ -105,6 +108,11 @@ function isUnhindered(actor: Actor): bool {
     return false;
   const slip = subtract(motion.velocity, addScaled(motion.shove, actor.forward, motion.speed));
   return dot(slip, slip) < 1e-8;
+}
+
+// inline
+export function isStepDue(glide: Glide, dt: f32): bool {
+  return glide.strideLag + STEP_WARNING * dt >= glide.untilStep;
 }
 
 /** Brings its Motion up to date. How often that is done changes nothing. */

@@ -9,21 +9,26 @@ import { xOf, zOf, zero } from '../math/vector';
 import { COMFORT, HEADWAY, HORIZON, TOP_SHOVE, beginAvoiding, endAvoiding, meet } from './avoid';
 import { CELL, Neighbours, ROW_CELLS, Sighting, bucketOf, sightingOf } from './neighbours';
 
-/** Seconds between looks when nobody is close. A slow walker goes by the metres in between. */
+/** Between looks when nobody is close: seconds, or for a slow walker metres, up to a limit. */
 const LOOK_INTERVAL: f32 = 0.12;
-const LOOK_SPACING: f32 = 0.14;
+const LOOK_SPACING: f32 = 0.16;
+const LONGEST_INTERVAL: f32 = 0.28;
 /** Bounds the work in a heap of characters. */
 const MOST_IN_A_ROW: i32 = 256;
 /** In touching distances: how near the walkers are that make a throng. */
 const THRONG: f32 = 3.5;
+/** The share of their speed that two can turn towards each other between looks. */
+const TURNED: f32 = 1.6;
 
-// For each of the four lanes: the seconds in which a gap could close if somebody were shoved, and the walkers near by.
+// For each of the four lanes: the seconds in which a gap could close, and the walkers near by.
 let soonest: v128 = f32x4(0, 0, 0, 0);
 let walkers: v128 = f32x4(0, 0, 0, 0);
 let wished: v128 = f32x4(0, 0, 0, 0);
 let range: f32 = 0;
 /** The gap within which it has to mind somebody, wherever that one is going. */
 let margin: f32 = 0;
+/** Metres a second by which a shove or a turn may close a gap faster than it is closing now. */
+let leeway: f32 = 0;
 
 /** Sets the motion's `swerve`, `shove` and `room`, and limits this tick's step. */
 // inline
@@ -41,6 +46,7 @@ function look(actor: Actor, neighbours: Neighbours, dt: f32): void {
   const near = most(7 * radiusOf(actor), <f32>CELL * 0.85);
   range = speed === 0 ? near : mix(<f32>(2 * CELL), near, least(1.5 * motion.throng, 1));
   margin = most(HEADWAY * speed, 2 * (speed + TOP_SHOVE) * dt);
+  leeway = most(TOP_SHOVE, TURNED * speed);
   soonest = f32x4.splat(Infinity);
   walkers = zero();
   wished = scale(beginAvoiding(actor, dt), actor.intent.speed);
@@ -53,8 +59,8 @@ function look(actor: Actor, neighbours: Neighbours, dt: f32): void {
   motion.sinceLook = 0;
   motion.untilLook = LOOK_INTERVAL;
   if (speed > 0) {
-    const usual = clamp((LOOK_SPACING * actor.size) / speed, LOOK_INTERVAL, 2 * LOOK_INTERVAL);
-    const safe: f32 = (lowestLane(soonest) * TOP_SHOVE) / (TOP_SHOVE + length(motion.shove));
+    const usual = clamp((LOOK_SPACING * actor.size) / speed, LOOK_INTERVAL, LONGEST_INTERVAL);
+    const safe: f32 = (lowestLane(soonest) * leeway) / (leeway + length(motion.shove));
     motion.untilLook = least(usual, safe);
   }
   // One who stands is crowded only while it makes room, or goes back to its place.
@@ -142,7 +148,7 @@ function sift(actor: Actor, neighbours: Neighbours, first: i32, last: i32, dt: f
     const now = flatDot(x, z, f32x4.splat(xOf(velocity)), f32x4.splat(zOf(velocity)));
     const own = f32x4.pmax(now, flatDot(x, z, f32x4.splat(xOf(wished)), f32x4.splat(zOf(wished))));
     const nearing = add(atLeast(own, 0), atLeast(f32x4.neg(flatDot(x, z, otherX, otherZ)), 0));
-    const seconds = over(times(gap, apart), add(nearing, scale(apart, TOP_SHOVE)));
+    const seconds = over(times(gap, apart), add(nearing, scale(apart, leeway)));
     soonest = f32x4.pmin(soonest, v128.bitselect(seconds, soonest, isSeen));
 
     const isClose = f32x4.lt(gap, f32x4.pmax(touching, f32x4.splat(margin)));

@@ -21,7 +21,7 @@ const STAIRS_DUTY: f32 = 0.56;
 /** The fastest that the clips' weights change, per second. */
 const WEIGHT_RATE: f32 = 3;
 /** The share by which a steady speed may change. */
-const STEADY: f32 = 0.02;
+export const STEADY: f32 = 0.02;
 /** Less than half a cycle, so that no stance or swing is ever skipped. */
 const MOST_ADVANCE: f32 = 0.3;
 
@@ -56,6 +56,12 @@ export function advanceStride(actor: Actor, dt: f32): void {
     stride.bob = approach(stride.bob, 1, dt);
   }
   driveClips(actor);
+}
+
+/** Has the next advance work its gait out afresh. */
+// inline
+export function reconsiderStride(actor: Actor): void {
+  actor.stride.suitedSpeed = Infinity;
 }
 
 /** At a steady speed it works its gait out only when it takes its bearing. */
@@ -233,8 +239,8 @@ function land(actor: Actor, side: i32): void {
 export function untilStep(actor: Actor): f32 {
   const stride = actor.stride;
   if (!stride.isStepping) {
-    const isStill =
-      actor.motion.speed + actor.motion.aimSpeed === 0 && stride.moving === 0 && stride.isSettled;
+    const isAtRest = stride.moving === 0 && stride.bob === 1 && stride.isSettled;
+    const isStill = isAtRest && actor.motion.speed + actor.motion.aimSpeed === 0;
     return isStill && !mustStep(actor, 0) && !mustStep(actor, 1) ? Infinity : 0;
   }
   let cycles: f32 = 0.8 * MOST_ADVANCE;
