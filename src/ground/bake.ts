@@ -1,6 +1,7 @@
 import type { Vec3 } from '../math/types.ts';
 import { LAYOUT } from '../wasm/generated.ts';
 import { CORNER_STRIDE, TRIANGLE_STRIDE, sortIntoCells, type Cells } from './cells.ts';
+import { findNextFloors } from './next-floors.ts';
 import { findOpenFloors } from './open-floors.ts';
 
 /** The triangles of one mesh or collider. */
@@ -103,6 +104,7 @@ function floorGrid(corners: Float64Array, surfaces: readonly number[]): Triangle
   const triangles = new DataView(new ArrayBuffer(surfaces.length * size));
   const cells = sortIntoCells(corners, SMALLEST_FLOOR_CELL);
   const isOpen = findOpenFloors(corners, cells);
+  const next = findNextFloors(corners, cells, isOpen);
   surfaces.forEach((surface, index) => {
     const at = index * TRIANGLE_STRIDE;
     const [x, y, z] = [corners[at], corners[at + 1], corners[at + 2]];
@@ -134,6 +136,9 @@ function floorGrid(corners: Float64Array, surfaces: readonly number[]): Triangle
     triangles.setFloat32(normal + 8, -heightByZ * normalY, true);
     triangles.setUint8(index * size + fields.isOpen.offset, isOpen[index]);
     triangles.setInt32(index * size + fields.surface.offset, surface, true);
+    triangles.setInt32(index * size + fields.pastThird.offset, next[3 * index], true);
+    triangles.setInt32(index * size + fields.pastU.offset, next[3 * index + 1], true);
+    triangles.setInt32(index * size + fields.pastV.offset, next[3 * index + 2], true);
   });
   return { ...cells, triangles };
 }

@@ -123,3 +123,14 @@ function forEachCell(
 function cellAlong(cells: number, count: number): number {
   return Math.min(Math.max(Math.floor(cells), 0), count - 1);
 }
+
+export function cellAt(
+  { minX, minZ, cellsPerMetre, columns, rows }: Cells,
+  x: number,
+  z: number,
+): number {
+  return (
+    cellAlong((z - minZ) * cellsPerMetre, rows) * columns +
+    cellAlong((x - minX) * cellsPerMetre, columns)
+  );
+}

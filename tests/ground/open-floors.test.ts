@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { sortIntoCells } from '../../src/ground/cells.ts';
+import { findNextFloors } from '../../src/ground/next-floors.ts';
 import { findOpenFloors } from '../../src/ground/open-floors.ts';
 
 /** Two level triangles, which meet along the diagonal from the lowest x and z to the highest. */
@@ -17,4 +18,12 @@ it.each([
 ])('finds the floors with nothing over them, given %s', (_, other, expected) => {
   const corners = Float64Array.from([...square(0, 0, 0, 10), ...other]);
   expect([...findOpenFloors(corners, sortIntoCells(corners, 0.1))]).toEqual(expected);
+});
+
+it('finds the open floor past each edge, up a step too', () => {
+  const corners = Float64Array.from([...square(0, 0, 0, 10), ...square(10, 0.2, 0, 10)]);
+  const cells = sortIntoCells(corners, 0.1);
+  const nextOf = (isOpen) => [...findNextFloors(corners, cells, Uint8Array.from(isOpen))];
+  expect(nextOf([1, 1, 1, 1])).toEqual([3, 1, -1, -1, 0, -1, -1, 3, -1, -1, 2, 0]);
+  expect(nextOf([1, 0, 1, 1])).toEqual([3, -1, -1, -1, -1, -1, -1, 3, -1, -1, 2, 0]);
 });

@@ -85,7 +85,9 @@ export function noteChanges(actor: Actor): void {
   const isLittle = toCome < LITTLE * detail.hold;
   const holds = isPredictable(actor) && stepsOf(actor) === posed.steps;
   detail.changed = holds ? mixed + (isLittle ? toCome : 0) : Infinity;
-  detail.drift = isLittle ? 0 : moving * weightRate(toWalk) + running * weightRate(toRun) * f32(toRun > 0);
+  detail.drift = isLittle
+    ? 0
+    : moving * weightRate(toWalk) + running * weightRate(toRun) * f32(toRun > 0);
   // A glide keeps these itself.
   if (actor.glide.elapsed > 0) return;
   actor.pulse.speed = actor.motion.speed;

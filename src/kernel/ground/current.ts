@@ -2,7 +2,7 @@
 import { copyRecord, isSet } from '../math/memory';
 import { length, turnFrom, turnTo, vector, wOf, withW, xOf, yOf, zOf } from '../math/vector';
 import { MISS } from './constants';
-import { heightOn, highestFloor, isFoundAt } from './floors';
+import { heightOn, highestFloor, walkTo } from './floors';
 import { castLiveRay, findLiveWall } from './host';
 import { Patch, layOnEndlessFloor, layOnFloor } from './patch';
 import { carriageAt, fromPlatform, isNear, platformAt, platformCount } from './platforms';
@@ -58,9 +58,16 @@ function probeGrid(ground: Ground, x: f64, y: f64, z: f64, above: f32, reach: f3
   const gridX = x - ground.x;
   const gridY = y - ground.y;
   const gridZ = z - ground.z;
-  let floor = recent;
-  if (ground !== current || !isFoundAt(floor, gridX, gridZ, gridY - reach, gridY)) {
-    floor = highestFloor(changetype<Grid>(ground.floors), gridX, gridZ, gridY - reach, gridY);
+  const grid = changetype<Grid>(ground.floors);
+  let floor = changetype<Floor>(0);
+  if (ground === current && isSet(recent)) floor = walkTo(grid, recent, gridX, gridZ);
+  if (isSet(floor)) {
+    const height = heightOn(floor, gridX, gridZ);
+    if (height > gridY || height < gridY - reach) floor = changetype<Floor>(0);
+    else recent = floor;
+  }
+  if (!isSet(floor)) {
+    floor = highestFloor(grid, gridX, gridZ, gridY - reach, gridY);
     if (!isSet(floor)) return miss();
     if (ground === current) recent = floor.isOpen ? floor : changetype<Floor>(0);
   }

@@ -1,9 +1,13 @@
 import { isSet, itemAt, recordAt } from '../math/memory';
+import { lowestLane } from '../math/vector';
 import { columnAt, firstEntry, rowAt } from './grid';
 import { Floor, Grid } from './records';
 
 /** The share of a triangle, along each edge, that its neighbours may overlap. */
 export const RIM: f64 = 2e-4;
+/** A point further off a floor than this many times its width is looked up in the grid. */
+const NEAR: f32 = 2;
+const MOST_STEPS: i32 = 3;
 
 // inline
 function covers(floor: Floor, x: v128, z: v128, rim: f64): bool {
@@ -20,12 +24,25 @@ export function heightOn(floor: Floor, x: f64, z: f64): f64 {
   return floor.height + floor.heightByX * x + floor.heightByZ * z;
 }
 
-/** Whether a floor, which may be unset, lies between two heights at a point inside its rim. */
+/**
+ * The open floor at a point, by a few steps from one that is near it; unset if that finds none.
+ * It spares the grid's lookups, each of which waits for the one before.
+ */
 // inline
-export function isFoundAt(floor: Floor, x: f64, z: f64, bottom: f64, top: f64): bool {
-  if (!isSet(floor) || !covers(floor, f64x2.splat(x), f64x2.splat(z), RIM)) return false;
-  const height = heightOn(floor, x, z);
-  return height <= top && height >= bottom;
+export function walkTo(grid: Grid, from: Floor, x: f64, z: f64): Floor {
+  let floor = from;
+  for (let steps = 0; ; steps++) {
+    const u = <f32>(floor.uByX * x + floor.uByZ * z + floor.u);
+    const v = <f32>(floor.vByX * x + floor.vByZ * z + floor.v);
+    const place = f32x4(u, v, 1 - u - v, 1);
+    const lowest = lowestLane(place);
+    if (lowest >= <f32>RIM) return floor;
+    const edge = ctz<i32>(i32x4.bitmask(f32x4.eq(place, f32x4.splat(lowest))) | 4);
+    const next = itemAt<i32>(changetype<usize>(floor) + offsetof<Floor>('pastU'), edge);
+    if (i32(next < 0) | i32(steps === MOST_STEPS) | i32(!(lowest > -NEAR))) break;
+    floor = recordAt<Floor>(grid.triangles, next);
+  }
+  return changetype<Floor>(0);
 }
 
 /** The highest triangle between two heights at a point; unset if there is none. */

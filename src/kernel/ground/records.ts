@@ -33,6 +33,10 @@ export class Floor {
   /** No other floor lies over any part of it. */
   isOpen!: bool;
   normal!: v128;
+  /** The index of the open floor past the edge at which each coordinate is 0, or -1. */
+  pastU!: i32;
+  pastV!: i32;
+  pastThird!: i32;
 }
 
 /** An upright cylinder of baked ground that is known to hold no wall. */
