@@ -1,6 +1,7 @@
 // A pose that is to be held is made for the middle of its time, which halves its error.
 import { Actor, footOf } from '../actor/actor';
 import { soleOf } from '../actor/kind';
+import { COMMITTED } from '../feet/constants';
 import { Legs } from '../feet/legs';
 import { Foot } from '../feet/records';
 import { lookAtPresent, printOf } from '../feet/stance';
@@ -17,6 +18,8 @@ import { combined, remainder, rollTravel, turningSpeed } from './pace';
 const KNEE: f32 = 1.25;
 /** In foot lengths: how far a radian of its heading takes a toe, or the knee that follows it. */
 const TOE_LEVER: f32 = 0.7;
+/** Radians a second. */
+const TURNING: f32 = 0.4;
 
 /** Its swing in `lead` seconds, and in twice that. */
 // inline
@@ -63,12 +66,23 @@ function travel(actor: Actor, side: i32, lead: f32): f32 {
   return knee * combined(most(length(before), length(after)), rolled);
 }
 
+/** Seconds until a fine foot looks again at its foothold, if stairs or a turn may then move that far. */
+// inline
+function untilReplan(actor: Actor, side: i32): f32 {
+  const foot = footOf(actor, side);
+  if (actor.feet.isCoarse || foot.swing < 0 || foot.covered >= COMMITTED) return Infinity;
+  const isTurning = abs<f32>(actor.motion.turnRate) > TURNING;
+  return isTurning || actor.motion.stairs > 0.02 ? foot.untilReview : Infinity;
+}
+
 /** Has the legs solved for the middle of the hold, which it cuts short if the plan is too fast. */
 export function lookAhead(actor: Actor, legs: Legs, tick: f32): void {
   const detail = actor.detail;
   const turning = turningSpeed(actor, actor.motion.turnRate);
   const room = remainder(detail.allowed, detail.legSpeed * detail.lead);
-  let lead = detail.lead;
+  const settled = least(untilReplan(actor, 0), untilReplan(actor, 1));
+  if (settled < detail.hold) detail.hold = wholeTicks(most(settled, 0), tick);
+  let lead: f32 = detail.hold / 2;
   while (lead > 0) {
     const left = travel(actor, 0, lead);
     legs.left = middle;

@@ -18,7 +18,11 @@ const PLANNED_AT_A_RUN: f32 = 0.6;
 /** The share of the legs' allowance that a change in a foot's roll may take. */
 const ROLL_SHARE: f32 = 0.4;
 /** In leg lengths: kept back for a knee or a heel, which over one tick can beat its mean speed. */
-const SNAP: f32 = 0.012;
+const SNAP: f32 = 0.008;
+/** More over the first share of a swing, when the knee leaves the straight, and past this rate of turn. */
+const LIKELY_SNAP: f32 = 0.028;
+const EARLY: f32 = 0.3;
+const SPIN: f32 = 2;
 /** Seconds for which a pose may be held, whatever its error; a swing must not pass unseen. */
 const LONGEST_HOLD: f32 = 0.24;
 /** In leg lengths: the allowance from which feet are coarse. */
@@ -41,6 +45,14 @@ function untilLift(actor: Actor): f32 {
   const left = fraction(stepOf(actor, 0).duty - phaseOf(actor, 0));
   const right = fraction(stepOf(actor, 1).duty - phaseOf(actor, 1));
   return least(left, right) / actor.stride.cadence;
+}
+
+// inline
+function snapOf(actor: Actor): f32 {
+  if (!actor.stride.isStepping) return 0;
+  // A foot that is down has a swing of -1.
+  const youngest = least(abs<f32>(stepOf(actor, 0).swing), abs<f32>(stepOf(actor, 1).swing));
+  return youngest < EARLY || abs<f32>(actor.motion.turnRate) > SPIN ? LIKELY_SNAP : SNAP;
 }
 
 /** Each has a limit of its own, or all who stand still would be posed on the same tick. */
@@ -68,7 +80,7 @@ export function chooseLevel(actor: Actor, longest: f32, dt: f32, mayDropJoints: 
   measurePace(actor);
   const unforeseen = most(actor.stride.running, actor.motion.stairs / 2);
   const planned: f32 = allowed * mix(PLANNED, PLANNED_AT_A_RUN, unforeseen);
-  detail.allowed = most(planned - (actor.stride.isStepping ? SNAP * legOf(actor) : 0), 0);
+  detail.allowed = most(planned - snapOf(actor) * legOf(actor), 0);
   const forLegs = over(
     all(detail.allowed),
     root(add(square(legSpeeds), square(all(detail.footSpeed)))),

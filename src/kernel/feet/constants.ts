@@ -17,3 +17,5 @@ export const PLANNED_REACH: f32 = 0.975;
 export const TRAILING_PHASE: f32 = 0.06;
 /** The moments of a swing at which its arc is held against the ground; a multiple of four. */
 export const ARC_CHECKS = 12;
+/** The share of the way after which the foothold is kept, whatever happens. */
+export const COMMITTED: f32 = 0.72;

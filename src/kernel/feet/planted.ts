@@ -7,7 +7,7 @@ import { MISS } from '../ground/constants';
 import { approach, arctangent, clamp, easing, least, mix, most } from '../math/scalar';
 import { ramp, wrapAngle } from '../math/scalar';
 import { add, addScaled, clampLength, dot, facing, leftOf, length, level } from '../math/vector';
-import { scale, subtract, turnTo, wOf, withW, withY, xOf, yOf, zOf } from '../math/vector';
+import { distance, scale, subtract, turnTo, vector, wOf, withW, withY, xOf, yOf, zOf } from '../math/vector';
 import { vectorIn } from '../math/wide-vector';
 import { extendForecast, forecastHeading, forecastOffset } from '../movement/forecast';
 import { forecastSpeed, startForecast } from '../movement/forecast';
@@ -17,14 +17,13 @@ import { riseOver } from '../movement/terrain';
 import { Landing, landingHeight, standingHeight, steerBody } from './body';
 import { FootholdSearch, findFoothold } from './foothold';
 import { Legs, footbaseOf } from './legs';
+import { COMMITTED } from './constants';
 import { cast } from './rays';
 import { Corridor, advanceSwing, beginSwing, isHasty, planSwing } from './swing';
 
 /** Seconds between looks at where a swinging foot is going to land. */
 const REVIEW: f32 = 0.07;
 const COARSE_REVIEW: f32 = 0.25;
-/** The share of the way after which the foothold is kept, whatever happens. */
-const COMMITTED: f32 = 0.72;
 /** For an adult, in metres: a change of plan worth making on open ground, and among edges. */
 const DRIFT: f32 = 0.025;
 const DRIFT_AMONG_EDGES: f32 = 0.09;
@@ -142,8 +141,7 @@ function mostHurry(actor: Actor): f32 {
 /** People land flat on stairs and uphill, and do not roll off an edge. */
 // inline
 function suitRoll(actor: Actor, foot: Foot, step: f32): void {
-  const calmBefore = foot.calm;
-  const edgeBefore = foot.edge;
+  const before = vector(foot.calm, foot.edge, foot.flatten / 2);
   const edge: f32 = foot.overhangs ? 1 : actor.motion.stairs;
   const uphill = ramp(riseOver(foot.targetNormal, actor.forward), 0.02, 0.35);
   foot.edge = approach(foot.edge, edge < 0.02 ? 0 : edge, step);
@@ -155,7 +153,7 @@ function suitRoll(actor: Actor, foot: Foot, step: f32): void {
   const calm = most(ramp(footLengths, 3.2, 1.8) * (1 - edge), ramp(hurried, 1.2, 1.7) * edge);
   foot.calm = approach(foot.calm, 0.7 * calm, step);
   foot.flatten = approach(foot.flatten, most(foot.edge, uphill), step);
-  foot.rolled = most(abs<f32>(foot.calm - calmBefore), abs<f32>(foot.edge - edgeBefore));
+  foot.rolled = distance(vector(foot.calm, foot.edge, foot.flatten / 2), before);
 }
 
 function settle(foot: Foot): void {

@@ -1,4 +1,4 @@
-import { isSet, itemAt, recordAt } from '../math/memory';
+import { itemAt, recordAt } from '../math/memory';
 import { lowestLane } from '../math/vector';
 import { columnAt, firstEntry, rowAt } from './grid';
 import { Floor, Grid } from './records';
