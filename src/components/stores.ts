@@ -80,6 +80,8 @@ export function createStores(heap: Heap, capacity: number): Stores {
   const endGlide = (slot: number): void => {
     const { size, fields } = LAYOUT.Pulse;
     heap.f32[(actors.pulses + slot * size + fields.gliding.offset) / 4] = 0;
+    const glide = actors.glides + slot * LAYOUT.Glide.size;
+    heap.f64[(glide + LAYOUT.Glide.fields.x.offset) / 8] = NaN;
   };
 
   const stores: Stores = {

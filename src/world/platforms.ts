@@ -6,6 +6,8 @@ import { stateOf, type World, type WorldState } from './state.ts';
 
 /** Every ray looks at every platform. */
 const MOST_PLATFORMS = 1024;
+/** Metres in a tick: those who glide near by allow only for a platform that speeds up by less. */
+const SUDDEN = 0.02;
 
 /** A piece of moving ground in one world. */
 export interface Platform {
@@ -96,6 +98,11 @@ export function movePlatform(
   checkVector('position', position);
   checkFinite('heading', heading ?? 0);
   const [nextX, nextY, nextZ] = position;
+  const read = (name: 'x' | 'z' | 'shift', lane = 0): number =>
+    state.heap.read(LAYOUT.Platform, address, name, lane);
+  const last = Math.hypot(read('shift'), read('shift', 2));
+  if (Math.hypot(nextX - read('x'), nextZ - read('z')) > 2 * last + SUDDEN)
+    state.stores.endGlides();
   state.heap.write(LAYOUT.Platform, address, { nextX, nextY, nextZ, nextHeading: heading });
 }
 

@@ -1,7 +1,7 @@
 import { addPlatform, addZone, boneMatrix, buildHills, createWorld, despawn } from 'surefoot';
 import { drainEvents, drive, enableSystem, groundFromMesh, hit, moveTo, play } from 'surefoot';
 import { playLayer, setDebug, setView, slotOf, spawn, steer, teleport, update } from 'surefoot';
-import { wander } from 'surefoot';
+import { addSystem, wander } from 'surefoot';
 import { Group, Mesh, PlaneGeometry } from 'three';
 import { describe, expect, test } from 'vitest';
 import { LAYOUT } from '../../src/wasm/generated.ts';
@@ -183,6 +183,23 @@ describe('on the very next tick, a glider', () => {
   });
 });
 
+test.each([
+  ['input', 0.06],
+  ['locomotion', 0],
+])('one who stands keeps a heading that is written after %s', async (after, slack) => {
+  const { world } = await glider({ walks: false });
+  const remove = addSystem(world, {
+    name: 'face',
+    after,
+    run: () => {
+      world.components.Transform.heading[0] = 2;
+      remove();
+    },
+  });
+  run(world, 60);
+  expect(Math.abs(world.components.Transform.heading[0] - 2)).toBeLessThanOrEqual(slack);
+});
+
 test('a glide waits while locomotion is switched off', async () => {
   const [paused, plain] = [await glider(), await glider()];
   enableSystem(paused.world, 'locomotion', false);
@@ -232,8 +249,8 @@ describe.each([
     expect(offFloor).toBeLessThan(1e-3);
   });
 
-  test('strollers and walkers brush past each other', async () => {
-    const scene = await crowd({ middle, spacing: 1.5, radius: 5, paces: [0.4, 1.3] });
+  test('strollers, walkers and runners brush past each other', async () => {
+    const scene = await crowd({ middle, spacing: 2, radius: 10, paces: [0.4, 1.3, 5, 5] });
     const { world, ids } = scene;
     setView(world, BLIND_VIEW);
     const radius = radiusIn(world);

@@ -34,7 +34,7 @@ export function isPredictable(actor: Actor): bool {
 
 /** Whether anything is added to its clips. It may name any joint, and change at any time. */
 // inline
-export function hasAdditions(actor: Actor): bool {
+function hasAdditions(actor: Actor): bool {
   if (isSet(actor.outside) || isSet(actor.drive) || isSet(actor.mover)) return true;
   return actor.goalSet !== 0 || actor.flinch !== 0 || isSet(actor.layers);
 }

@@ -7,7 +7,19 @@ import { MISS } from '../ground/constants';
 import { approach, arctangent, clamp, easing, least, mix, most } from '../math/scalar';
 import { ramp, wrapAngle } from '../math/scalar';
 import { add, addScaled, clampLength, dot, facing, leftOf, length, level } from '../math/vector';
-import { distance, scale, subtract, turnTo, vector, wOf, withW, withY, xOf, yOf, zOf } from '../math/vector';
+import {
+  distance,
+  scale,
+  subtract,
+  turnTo,
+  vector,
+  wOf,
+  withW,
+  withY,
+  xOf,
+  yOf,
+  zOf,
+} from '../math/vector';
 import { vectorIn } from '../math/wide-vector';
 import { extendForecast, forecastHeading, forecastOffset } from '../movement/forecast';
 import { forecastSpeed, startForecast } from '../movement/forecast';

@@ -23,6 +23,9 @@ let a = 0;
 let b = 0;
 let c = 0;
 let d = 0;
+/** Found on the way: the length of each one's legs, and a bit for each that has just left sight. */
+let legLengths: v128 = f32x4(0, 0, 0, 0);
+let justCulled = 0;
 
 /** Lists them in `scratch.due`, and leaves in each Detail the error that it is allowed. */
 export function listDue(list: usize, count: i32): i32 {
@@ -94,7 +97,7 @@ function sizesInView(lanes: i32): v128 {
     f32x4(ka.detail.radius, kb.detail.radius, kc.detail.radius, kd.detail.radius),
   );
   const height = times(scales, f32x4(ka.height, kb.height, kc.height, kd.height));
-  legs = times(scales, f32x4(ka.legLength, kb.legLength, kc.legLength, kd.legLength));
+  legLengths = times(scales, f32x4(ka.legLength, kb.legLength, kc.legLength, kd.legLength));
   const middle = wide(
     offsetsOf(stores.x, view.eyeX),
     add(offsetsOf(stores.y, view.eyeY), scale(height, 0.5)),
@@ -129,10 +132,6 @@ function sizesAskedFor(): v128 {
   return choose(isAnywhere, all(LARGEST), where(isOver(askedFor, 0), asked));
 }
 
-/** The length of each one's legs, and a bit for each that was in sight until now. */
-let legs: v128 = f32x4(0, 0, 0, 0);
-let justCulled = 0;
-
 /** Ages each pose, and gives a bit for each that will not do at its size. */
 // inline
 function dueAt(size: v128): i32 {
@@ -149,7 +148,7 @@ function dueAt(size: v128): i32 {
   const turnRate = fieldOf<Pulse>(pa, pb, pc, pd, offsetof<Pulse>('turnRate'));
   const age = add(fieldOf<Detail>(da, db, dc, dd, offsetof<Detail>('age')), all(dt));
   const hold = fieldOf<Detail>(da, db, dc, dd, offsetof<Detail>('hold'));
-  const error = heldErrors(da, db, dc, dd, age, speed, turnRate, legs);
+  const error = heldErrors(da, db, dc, dd, age, speed, turnRate, legLengths);
   const drift = scale(fieldOf<Detail>(da, db, dc, dd, offsetof<Detail>('drift')), dt);
   const changed = add(fieldOf<Detail>(da, db, dc, dd, offsetof<Detail>('changed')), drift);
   const isCut = maskOf(da.isCut, db.isCut, dc.isCut, dd.isCut);

@@ -122,20 +122,26 @@ function steerFour(a: i32, b: i32, c: i32, d: i32, dt: f32): void {
   handOut(offsetof<GlideStep>('way'), x, subtract(hover, before), z, zero());
 }
 
+/** Whether it has had no command, and no write to its Transform, since it last decided or glided. */
+// inline
+export function isUntouched(slot: i32): bool {
+  const glide = glideAt(slot);
+  // Bits are compared, as that takes no branches.
+  const x = itemAt<i64>(stores.x, slot) ^ reinterpret<i64>(glide.x);
+  const y = itemAt<i64>(stores.y, slot) ^ reinterpret<i64>(glide.y);
+  const z = itemAt<i64>(stores.z, slot) ^ reinterpret<i64>(glide.z);
+  const heading = itemAt<i32>(stores.heading, slot) ^ reinterpret<i32>(pulseAt(slot).heading);
+  const scale = itemAt<i32>(stores.scale, slot) ^ reinterpret<i32>(glide.scale);
+  return (x | y | z | i64(heading | scale)) === 0;
+}
+
 /** False if it needs more: it was moved by someone else, would leave its patch, or takes a step. */
 // inline
 function takeGlide(slot: i32, step: GlideStep, dt: f32): bool {
   const arrays = stores;
   const glide = glideAt(slot);
   const pulse = pulseAt(slot);
-  const x = itemAt<f64>(arrays.x, slot);
-  const y = itemAt<f64>(arrays.y, slot);
-  const z = itemAt<f64>(arrays.z, slot);
-  if (x !== glide.x) return false;
-  if (y !== glide.y) return false;
-  if (z !== glide.z) return false;
-  if (itemAt<f32>(arrays.heading, slot) !== pulse.heading) return false;
-  if (itemAt<f32>(arrays.scale, slot) !== glide.scale) return false;
+  if (!isUntouched(slot)) return false;
   const way = addScaled(step.way, glide.shove, dt);
   const rise = moveOnPatch(glide, way);
   if (isNaN(rise)) return false;
@@ -143,9 +149,9 @@ function takeGlide(slot: i32, step: GlideStep, dt: f32): bool {
   pulse.movedOn = arrays.tick;
   v128.store(changetype<usize>(pulse), step.pulse, offsetof<Pulse>('gliding'));
   v128.store(changetype<usize>(glide), step.hover, offsetof<Glide>('hover'));
-  setItem<f64>(arrays.x, slot, (glide.x = x + <f64>xOf(way)));
-  setItem<f64>(arrays.y, slot, (glide.y = y + <f64>(rise + yOf(way))));
-  setItem<f64>(arrays.z, slot, (glide.z = z + <f64>zOf(way)));
+  setItem<f64>(arrays.x, slot, (glide.x += <f64>xOf(way)));
+  setItem<f64>(arrays.y, slot, (glide.y += <f64>(rise + yOf(way))));
+  setItem<f64>(arrays.z, slot, (glide.z += <f64>zOf(way)));
   setItem<f32>(arrays.heading, slot, pulse.heading);
   advanceLoops(arrays.clipTimes + slot * TRACKS * sizeof<f32>(), pulse.kind, glide.cadence, dt);
   return !isStepDue(glide, dt);

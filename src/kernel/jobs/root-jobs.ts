@@ -9,7 +9,7 @@ import { DOWN_LIMP } from '../hits/constants';
 import { fetchEarly, isSet, itemAt, setItem } from '../math/memory';
 import { facing } from '../math/vector';
 import { advanceIdle, advanceLoops, driveClips } from '../movement/gait-clips';
-import { beginGlide, endGlide, isStepDue, showGlide } from '../movement/glide';
+import { beginGlide, endGlide, isStepDue, keepTransform, showGlide } from '../movement/glide';
 import { readIntent } from '../movement/intent';
 import { moveRoot } from '../movement/move';
 import { noteNeighbour, notePosition, sightingOf, sortNeighbours } from '../movement/neighbours';
@@ -19,7 +19,7 @@ import { isDue } from '../pose/cues';
 import { advanceLayers } from '../pose/layers';
 import { advancePlayback } from '../pose/playback';
 import { PIECE } from './constants';
-import { moveGliders } from './glide-jobs';
+import { isUntouched, moveGliders } from './glide-jobs';
 import { scratch } from './scratch';
 import { actorAt, pulseAt, readTransform, stores, writeTransform } from './stores';
 
@@ -48,7 +48,7 @@ function noteGliders(list: usize, count: i32): i32 {
       itemAt<f64>(all.z, slot),
     );
     setItem<i32>(listed, due, slot);
-    due += i32(pulseAt(slot).gliding <= dt);
+    due += i32(pulseAt(slot).gliding <= dt) | i32(!isUntouched(slot));
   }
   return due;
 }
@@ -65,6 +65,7 @@ function fetchRoots(due: i32): void {
 function decide(actor: Actor): void {
   const glided = endGlide(actor);
   readTransform(actor, actor.slot);
+  keepTransform(actor);
   readIntent(actor, stores.dt, glided);
   noteNeighbour(stores.neighbours, actor);
 }
@@ -93,6 +94,8 @@ export function runLocomotion(list: usize, count: i32): void {
 function moveInFull(actor: Actor, dt: f32): void {
   const glide = actor.glide;
   const slot = actor.slot;
+  // What has changed since `input` must be read by the next one, which a glide would skip.
+  const mayGlide = dt > 0 && isUntouched(slot);
   actor.pulse.movedOn = stores.tick;
   endGlide(actor);
   readTransform(actor, slot);
@@ -102,7 +105,7 @@ function moveInFull(actor: Actor, dt: f32): void {
 
   const isKept = actor.intent.isKept;
   const isSteady = keepsPace(actor);
-  const glides = dt > 0 && beginGlide(actor, dt);
+  const glides = mayGlide && beginGlide(actor, dt);
   glide.strideLag += dt;
   if (!isKept) reconsiderStride(actor);
   if (glides && isSteady && !isStepDue(glide, dt)) {

@@ -1,7 +1,7 @@
 // Between its looks, a character on open ground has nothing to decide. Its root then goes on by the
 // same laws in two small records, and the rest of it stays out of the cache until it is needed.
 import { Actor, radiusOf } from '../actor/actor';
-import { ORDER_GO, ORDER_STAND, ORDER_WANDER } from '../actor/constants';
+import { ADULT_LEG, ORDER_GO, ORDER_STAND, ORDER_WANDER } from '../actor/constants';
 import { Patch, isNearPlatform, layPatch, standAt } from '../ground/index';
 import { isSet } from '../math/memory';
 import { least, most } from '../math/scalar';
@@ -37,7 +37,7 @@ export class Glide extends Patch {
   stepGrade!: f32;
   cadence!: f32;
 
-  /** The Transform as the last tick left it. Whoever changes that ends the glide. */
+  /** The Transform as it was last read or left. A command makes `x` NaN, so it never matches. */
   x!: f64;
   y!: f64;
   z!: f64;
@@ -68,16 +68,23 @@ export function beginGlide(actor: Actor, dt: f32): bool {
   glide.aimHeading = motion.aimHeading;
   glide.aimSpeed = motion.aimSpeed;
   glide.stepGrade = motion.stepGrade;
-  glide.x = actor.x;
-  glide.y = actor.y;
-  glide.z = actor.z;
-  glide.scale = actor.scale;
+  keepTransform(actor);
   pulse.gliding = seconds;
-  pulse.heading = actor.heading;
   pulse.turnRate = motion.turnRate;
   pulse.speed = motion.speed;
   actor.intent.isKept = true;
   return true;
+}
+
+/** Lets a later stage tell whether somebody else has written the Transform. */
+// inline
+export function keepTransform(actor: Actor): void {
+  const glide = actor.glide;
+  glide.x = actor.x;
+  glide.y = actor.y;
+  glide.z = actor.z;
+  glide.scale = actor.scale;
+  actor.pulse.heading = actor.heading;
 }
 
 /** Until it must feel the ground ahead, or nears its point. */
@@ -139,6 +146,8 @@ export function endGlide(actor: Actor): f32 {
   actor.pulse.gliding = actor.glide.elapsed = 0;
   if (seconds === 0) return 0;
   showGlide(actor);
+  // A pose may have read a newer scale than it glided at.
+  actor.size = (actor.kind.legLength * actor.glide.scale) / ADULT_LEG;
   motion.untilLook -= seconds;
   motion.sinceLook += seconds;
   if (motion.aimSpeed > 0) motion.sinceSurvey += surveyRate(actor, motion.speed) * seconds;

@@ -61,7 +61,8 @@ function look(actor: Actor, neighbours: Neighbours, dt: f32): void {
   if (speed > 0) {
     const usual = clamp((LOOK_SPACING * actor.size) / speed, LOOK_INTERVAL, LONGEST_INTERVAL);
     const safe: f32 = (lowestLane(soonest) * leeway) / (leeway + length(motion.shove));
-    motion.untilLook = least(usual, safe);
+    // This tick's step is yet to be taken.
+    motion.untilLook = least(usual, safe - dt);
   }
   // One who stands is crowded only while it makes room, or goes back to its place.
   if (motion.isCrowded && actor.intent.speed === 0) motion.untilLook = 0;

@@ -44,7 +44,7 @@ export function zoneAt(index: i32): Zone {
 
 /** Whether a body at `offset` from the character's floor is level with a zone, and near its box. */
 // inline
-export function isNearZone(zone: Zone, actor: Actor, offset: v128, reach: f32): bool {
+function isNearZone(zone: Zone, actor: Actor, offset: v128, reach: f32): bool {
   const x = actor.x + <f64>xOf(offset);
   const z = actor.z + <f64>zOf(offset);
   if (x + reach < zone.minX || x - reach > zone.maxX) return false;
