@@ -49,7 +49,7 @@ function runOverEveryone(state: WorldState, stage: Stage, dt: number): void {
   if (!stage.isOn) return;
   takeRoll(state);
   const { batch } = state.pipeline;
-  if (stage.name === 'locomotion') state.kernel.advancePlatforms();
+  if (stage.name === 'locomotion') openLocomotion(state, stage);
   shareOut(state, stage.job ?? 0, (list, count) => {
     batch.list = list;
     batch.count = count;
@@ -58,6 +58,12 @@ function runOverEveryone(state: WorldState, stage: Stage, dt: number): void {
   if (stage.name === 'input') state.kernel.indexNeighbours(state.roster.count);
   if (stage.name === 'locomotion') collectEvents(state);
   state.profiler.charge(stage.name);
+}
+
+function openLocomotion({ kernel, heap, stores, pipeline: { stages } }: WorldState, stage: Stage): void {
+  const before = stages[stages.indexOf(stage) - 1];
+  heap.write(LAYOUT.Stores, stores.address, { mayBeTouched: !(before?.isBuiltIn && before.isOn) });
+  kernel.advancePlatforms();
 }
 
 function poseEveryone(state: WorldState, dt: number): void {

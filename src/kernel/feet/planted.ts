@@ -35,7 +35,7 @@ import { Corridor, advanceSwing, beginSwing, isHasty, planSwing } from './swing'
 
 /** Seconds between looks at where a swinging foot is going to land. */
 const REVIEW: f32 = 0.07;
-const COARSE_REVIEW: f32 = 0.25;
+const COARSE_REVIEW: f32 = 0.35;
 /** For an adult, in metres: a change of plan worth making on open ground, and among edges. */
 const DRIFT: f32 = 0.025;
 const DRIFT_AMONG_EDGES: f32 = 0.09;

@@ -141,7 +141,7 @@ function takeGlide(slot: i32, step: GlideStep, dt: f32): bool {
   const arrays = stores;
   const glide = glideAt(slot);
   const pulse = pulseAt(slot);
-  if (!isUntouched(slot)) return false;
+  if (arrays.mayBeTouched && !isUntouched(slot)) return false;
   const way = addScaled(step.way, glide.shove, dt);
   const rise = moveOnPatch(glide, way);
   if (isNaN(rise)) return false;

@@ -50,6 +50,8 @@ export class Stores {
   /** The main thread's platforms, for the workers. */
   platforms!: usize;
   platformCount!: i32;
+  /** Set unless `locomotion` comes straight after `input`, which has seen every Transform. */
+  mayBeTouched!: bool;
   tick!: u32;
   /** Seconds since the world began. */
   time!: f64;

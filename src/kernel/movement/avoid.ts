@@ -13,6 +13,8 @@ export const HORIZON: f32 = 1.6;
 export const HEADWAY: f32 = 0.45;
 /** The distance that it likes to keep, in touching distances. */
 export const COMFORT: f32 = 1.35;
+/** The same, within which somebody who is on the move makes a queue. */
+export const QUEUE: f32 = 2;
 /** Metres a second at which it makes room: for one that it touches, and at the very most. */
 const SHOVE: f32 = 0.9;
 export const TOP_SHOVE: f32 = 1.2;
@@ -156,7 +158,7 @@ function giveWay(
   const intent = actor.intent;
   const isWalker = dot(other.way, other.way) > 0;
   const yields = isWalker && !isPlayer(actor) && mustYield(other, towards);
-  if (apart < 2 * touching && (isWalker || dot(velocity, velocity) > 0)) motion.isQueuing = true;
+  if (apart < QUEUE * touching && (isWalker || dot(velocity, velocity) > 0)) motion.isQueuing = true;
 
   if (apart < COMFORT * touching) {
     motion.isCrowded = true;

@@ -5,10 +5,10 @@ import { isSet, itemAt, setItem } from '../math/memory';
 import { PI, cosine, fraction } from '../math/scalar';
 import { add, addScaled, subtract } from '../math/vector';
 
+/** `late` is how much of its limp shows at this phase. */
 // inline
-function timeIn(gait: GaitShape, phase: f32): f32 {
-  const warp: f32 = gait.limp === 0 ? 0 : (gait.limp * (1 - cosine(2 * PI * phase))) / 2;
-  return gait.start + gait.period * fraction(gait.strike + phase + warp);
+function timeIn(gait: GaitShape, phase: f32, late: f32): f32 {
+  return gait.start + gait.period * fraction(gait.strike + phase + gait.limp * late);
 }
 
 // inline
@@ -25,8 +25,9 @@ export function driveClips(actor: Actor): void {
   const playback = actor.playback;
   const kind = actor.kind;
   const phase = stride.isReversed ? stepOf(actor, 0).duty - stride.posePhase : stride.posePhase;
-  setItem<f32>(playback.times, 1, timeIn(kind.walk, phase));
-  setItem<f32>(playback.times, 2, timeIn(kind.run, phase));
+  const late: f32 = (1 - cosine(2 * PI * phase)) / 2;
+  setItem<f32>(playback.times, 1, timeIn(kind.walk, phase, late));
+  setItem<f32>(playback.times, 2, timeIn(kind.run, phase, late));
   const moving: f32 = playback.locomotion * stride.moving;
   setItem<f32>(playback.weights, 0, playback.locomotion - moving);
   setItem<f32>(playback.weights, 1, moving * (1 - stride.running));

@@ -1,12 +1,13 @@
 // A look round. Neighbours are sifted four at a time, and few of them need more than that.
 import { Actor, radiusOf } from '../actor/actor';
+import { ORDER_GO } from '../actor/constants';
 import { atLeast, over } from '../math/lanes';
 import { itemAt } from '../math/memory';
 import { clamp, least, mix, most } from '../math/scalar';
 import { across } from '../math/transpose';
 import { add, length, lowestLane, scale, subtract, sumOf, times } from '../math/vector';
 import { xOf, zOf, zero } from '../math/vector';
-import { COMFORT, HEADWAY, HORIZON, TOP_SHOVE, beginAvoiding, endAvoiding, meet } from './avoid';
+import { COMFORT, HEADWAY, HORIZON, QUEUE, TOP_SHOVE, beginAvoiding, endAvoiding, meet } from './avoid';
 import { CELL, Neighbours, ROW_CELLS, Sighting, bucketOf, sightingOf } from './neighbours';
 
 /** Between looks when nobody is close: seconds, or for a slow walker metres, up to a limit. */
@@ -25,7 +26,8 @@ let soonest: v128 = f32x4(0, 0, 0, 0);
 let walkers: v128 = f32x4(0, 0, 0, 0);
 let wished: v128 = f32x4(0, 0, 0, 0);
 let range: f32 = 0;
-/** The gap within which it has to mind somebody, wherever that one is going. */
+/** The gap within which it minds somebody, wherever that one is going: a share of touching, or metres. */
+let minded: f32 = 0;
 let margin: f32 = 0;
 /** Metres a second by which a shove or a turn may close a gap faster than it is closing now. */
 let leeway: f32 = 0;
@@ -45,6 +47,8 @@ function look(actor: Actor, neighbours: Neighbours, dt: f32): void {
   // In a throng only the nearest matter.
   const near = most(7 * radiusOf(actor), <f32>CELL * 0.85);
   range = speed === 0 ? near : mix(<f32>(2 * CELL), near, least(1.5 * motion.throng, 1));
+  // Only one with somewhere to be cares whether it is in a queue.
+  minded = (actor.intent.order === ORDER_GO ? QUEUE : COMFORT) - 1;
   margin = most(HEADWAY * speed, 2 * (speed + TOP_SHOVE) * dt);
   leeway = most(TOP_SHOVE, TURNED * speed);
   soonest = f32x4.splat(Infinity);
@@ -152,7 +156,7 @@ function sift(actor: Actor, neighbours: Neighbours, first: i32, last: i32, dt: f
     const seconds = over(times(gap, apart), add(nearing, scale(apart, leeway)));
     soonest = f32x4.pmin(soonest, v128.bitselect(seconds, soonest, isSeen));
 
-    const isClose = f32x4.lt(gap, f32x4.pmax(touching, f32x4.splat(margin)));
+    const isClose = f32x4.lt(gap, atLeast(scale(touching, minded), margin));
     const matters = v128.or(isClose, threatens(x, z, rateX, rateZ, scale(touching, COMFORT)));
     for (let lanes = i32x4.bitmask(v128.and(isSeen, matters)); lanes; lanes &= lanes - 1) {
       meet(actor, neighbours, itemAt<i32>(neighbours.sorted, index + ctz<i32>(lanes)), dt);
