@@ -60,7 +60,10 @@ function runOverEveryone(state: WorldState, stage: Stage, dt: number): void {
   state.profiler.charge(stage.name);
 }
 
-function openLocomotion({ kernel, heap, stores, pipeline: { stages } }: WorldState, stage: Stage): void {
+function openLocomotion(
+  { kernel, heap, stores, pipeline: { stages } }: WorldState,
+  stage: Stage,
+): void {
   const before = stages[stages.indexOf(stage) - 1];
   heap.write(LAYOUT.Stores, stores.address, { mayBeTouched: !(before?.isBuiltIn && before.isOn) });
   kernel.advancePlatforms();

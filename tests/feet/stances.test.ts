@@ -125,9 +125,11 @@ test.each([1 / 30, 1 / 144])(
     const course = courseOf(STAIRS, { heading: 1, origin: [900, 5, -700] });
     const { frames, events, entity } = await walk(mannequin, course, { dt });
     const isUp = [false, false];
-    const landings = frames.flatMap(({ feet }) =>
+    // A heel can brush the edge of a tread on its way down, which is no landing.
+    const stays = (frame, side) => frames[frame + Math.round(0.1 / dt)].feet[side].gap < 0.003;
+    const landings = frames.flatMap(({ feet }, frame) =>
       feet.flatMap((foot, side) => {
-        const lands = isUp[side] && foot.gap < 0.003;
+        const lands = isUp[side] && foot.gap < 0.003 && stays(frame, side);
         isUp[side] = !lands && (isUp[side] || foot.gap > 0.015);
         return lands ? { foot, side } : [];
       }),

@@ -158,7 +158,8 @@ function giveWay(
   const intent = actor.intent;
   const isWalker = dot(other.way, other.way) > 0;
   const yields = isWalker && !isPlayer(actor) && mustYield(other, towards);
-  if (apart < QUEUE * touching && (isWalker || dot(velocity, velocity) > 0)) motion.isQueuing = true;
+  if (apart < QUEUE * touching && (isWalker || dot(velocity, velocity) > 0))
+    motion.isQueuing = true;
 
   if (apart < COMFORT * touching) {
     motion.isCrowded = true;

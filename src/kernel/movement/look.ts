@@ -7,7 +7,16 @@ import { clamp, least, mix, most } from '../math/scalar';
 import { across } from '../math/transpose';
 import { add, length, lowestLane, scale, subtract, sumOf, times } from '../math/vector';
 import { xOf, zOf, zero } from '../math/vector';
-import { COMFORT, HEADWAY, HORIZON, QUEUE, TOP_SHOVE, beginAvoiding, endAvoiding, meet } from './avoid';
+import {
+  COMFORT,
+  HEADWAY,
+  HORIZON,
+  QUEUE,
+  TOP_SHOVE,
+  beginAvoiding,
+  endAvoiding,
+  meet,
+} from './avoid';
 import { CELL, Neighbours, ROW_CELLS, Sighting, bucketOf, sightingOf } from './neighbours';
 
 /** Between looks when nobody is close: seconds, or for a slow walker metres, up to a limit. */
