@@ -22,12 +22,18 @@ export function update(world: World, dt: number): void {
   const step = Math.min(dt, LONGEST_TICK);
   state.tick++;
   state.time += step;
-  heap.write(LAYOUT.Stores, stores.address, { tick: state.tick, time: state.time, dt: step });
+  const { stages } = pipeline;
+  const mayBeTouched = !stages[0].isOn || !stages[1].isBuiltIn;
+  heap.write(LAYOUT.Stores, stores.address, {
+    tick: state.tick,
+    time: state.time,
+    dt: step,
+    mayBeTouched,
+  });
 
   pipeline.isUpdating = true;
   profiler.beginTick();
   try {
-    const { stages } = pipeline;
     for (const stage of stages) if (stage.part === 'roots') runOverEveryone(state, stage, step);
     tendGoals(state);
     poseEveryone(state, step);
@@ -49,7 +55,7 @@ function runOverEveryone(state: WorldState, stage: Stage, dt: number): void {
   if (!stage.isOn) return;
   takeRoll(state);
   const { batch } = state.pipeline;
-  if (stage.name === 'locomotion') openLocomotion(state, stage);
+  if (stage.name === 'locomotion') state.kernel.advancePlatforms();
   shareOut(state, stage.job ?? 0, (list, count) => {
     batch.list = list;
     batch.count = count;
@@ -58,15 +64,6 @@ function runOverEveryone(state: WorldState, stage: Stage, dt: number): void {
   if (stage.name === 'input') state.kernel.indexNeighbours(state.roster.count);
   if (stage.name === 'locomotion') collectEvents(state);
   state.profiler.charge(stage.name);
-}
-
-function openLocomotion(
-  { kernel, heap, stores, pipeline: { stages } }: WorldState,
-  stage: Stage,
-): void {
-  const before = stages[stages.indexOf(stage) - 1];
-  heap.write(LAYOUT.Stores, stores.address, { mayBeTouched: !(before?.isBuiltIn && before.isOn) });
-  kernel.advancePlatforms();
 }
 
 function poseEveryone(state: WorldState, dt: number): void {
