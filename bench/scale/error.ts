@@ -4,6 +4,7 @@ import { readArguments } from '../../src/cli/command.ts';
 import { numberIn } from '../../src/cli/options.ts';
 import { clearProgress, showProgress, table } from '../../src/cli/report.ts';
 import { addSystem, update, wander } from '../../src/index.ts';
+import { LAYOUT } from '../../src/wasm/generated.ts';
 import { stateOf } from '../../src/world/state.ts';
 import { openUsualCharacter } from '../character.ts';
 import { levelOf, paletteOf, pixelsOff, watchExactly } from './pixels.ts';
@@ -34,8 +35,10 @@ addSystem(twin, {
   after: 'locomotion',
   run() {
     for (let slot = 0; slot < CHARACTERS; slot++) {
-      const [from, to] = [own.stores.blockOf(slot), other.stores.blockOf(slot)];
+      const [from, to] = [own.stores.peekAt(slot), other.stores.peekAt(slot)];
       other.heap.u8.set(own.heap.u8.subarray(from.stride, from.feet), to.stride);
+      const strideLag = own.heap.read(LAYOUT.Glide, from.glide, 'strideLag');
+      other.heap.write(LAYOUT.Glide, to.glide, { strideLag });
     }
     twin.components.Playback.time.set(world.components.Playback.time);
   },

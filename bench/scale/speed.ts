@@ -11,8 +11,6 @@ import { createThreeCrowd } from '../three-crowd.ts';
 const OPTIONS = { rounds: numberIn({ from: 1, to: 1000, otherwise: 8, whole: true }, '') };
 /** The entrants take turns, so that a busy spell on the machine slows them all. */
 const TICKS_PER_ROUND = { surefoot: 12, three: 4 };
-/** A crowd that is still in its rows meets nobody and turns little, which would flatter it. */
-const WARM_UPS = 4;
 
 const { files, values } = readArguments(OPTIONS, process.argv.slice(2));
 const character = await openUsualCharacter(files);
@@ -32,8 +30,7 @@ function entrant(name: string, characters: number, ticks: number, tick: () => vo
 
 async function crowd(name: string, characters: number, threads: number, lod: boolean) {
   const world = await createCrowd(character, { characters, ground: 'baked', threads, lod });
-  for (let i = 0; i < WARM_UPS; i++)
-    warmUp(world, (share) => showProgress(`Warming up ${name}`, (i + share) / WARM_UPS));
+  warmUp(world, (share) => showProgress(`Warming up ${name}`, share));
   const tick = (): void => update(world, TICK);
   return { ...entrant(name, characters, TICKS_PER_ROUND.surefoot, tick), world };
 }

@@ -16,8 +16,8 @@ const LARGEST_HILLS = 450;
  * The band in which walk and run are blended is too narrow to hold on hills.
  */
 const STROLL = 0.5;
-/** Enough for everyone to get up to speed, and for the engine's compiler to warm up. */
-const WARM_UP_TICKS = 90;
+/** A crowd that is still in its rows meets nobody and turns little, which would flatter it. */
+const WARM_UP_TICKS = 300;
 
 export interface CrowdOptions {
   readonly characters: number;
