@@ -16,12 +16,23 @@ export interface Briefing extends Board {
 export const WORKER_SOURCE: string = `
 const port = globalThis.process?.getBuiltinModule?.('node:worker_threads').parentPort ?? self;
 
-function work(kernel, { job, finished, states, times, index, stores, scratch }) {
+function work(kernel, { job, claimed, finished, states, times, index, stores, scratch }) {
   const become = (from, to) => Atomics.compareExchange(states, index, from, to) === from;
+  let [number, next] = [0, 0];
+  const claim = () => {
+    if (Atomics.sub(job, ${UNCLAIMED}, 1) <= 0) return -1;
+    const pieces = Math.ceil(job[${COUNT}] / ${PIECE});
+    if (number !== job[${NUMBER}]) next = Math.floor((pieces * (index + 1)) / (states.length + 1));
+    number = job[${NUMBER}];
+    for (let tries = 0; tries < pieces; tries++) {
+      const piece = next++ % pieces;
+      if (Atomics.exchange(claimed, piece, number) !== number) return piece;
+    }
+    return -1;
+  };
   while (become(${IDLE}, ${BUSY})) {
-    const piece = Atomics.sub(job, ${UNCLAIMED}, 1) - 1;
+    const piece = claim();
     if (piece >= 0) {
-      const number = job[${NUMBER}];
       const systems = job[${SYSTEMS}];
       const list = job[${LIST}] + 4 * ${PIECE} * piece;
       const count = Math.min(job[${COUNT}] - ${PIECE} * piece, ${PIECE});
