@@ -9,7 +9,7 @@ import { movingPart } from './moving-part.ts';
 import { placeOutline, samplePoses, type Outline } from './survey-motion.ts';
 
 /** How far fixing joints may move a vertex, as a share of the character's height. */
-const TOLERANCE = 0.03;
+const TOLERANCE = 0.04;
 
 export interface LeanCharacter {
   /** Its slots are the original's, so its first slots are not its joints. It has no meshes. */

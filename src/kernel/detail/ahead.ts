@@ -1,5 +1,5 @@
 // A pose that is to be held is made for the middle of its time, which halves its error.
-import { Actor, footOf } from '../actor/actor';
+import { Actor, footOf, legOf } from '../actor/actor';
 import { soleOf } from '../actor/kind';
 import { COMMITTED } from '../feet/constants';
 import { Legs } from '../feet/legs';
@@ -16,6 +16,8 @@ import { combined, remainder, rollTravel, turningSpeed } from './pace';
 
 /** A knee that is nearly straight, as it is early in a swing, moves further than its foot does. */
 const KNEE: f32 = 1.25;
+/** So does one that swings round a foot lifted near the hip. */
+const FOLDED_KNEE: f32 = 3;
 /** In foot lengths: how far a radian of its heading takes a toe, or the knee that follows it. */
 const TOE_LEVER: f32 = 0.7;
 /** Radians a second. */
@@ -62,7 +64,8 @@ function travel(actor: Actor, side: i32, lead: f32): f32 {
   const before = times(subtract(subtract(middle, printOf(foot)), carried), levers);
   const after = times(subtract(subtract(last, middle), carried), levers);
   const rolled: f32 = foot.rolled * rollTravel(actor, foot.swing);
-  const knee = mix(KNEE, 1, ramp(foot.swing, 0.1, 0.3));
+  const high = ramp(most(foot.lift, xOf(heights)) / legOf(actor), 0.3, 0.5);
+  const knee = most(mix(KNEE, 1, ramp(foot.swing, 0.1, 0.3)), FOLDED_KNEE * high);
   return knee * combined(most(length(before), length(after)), rolled);
 }
 

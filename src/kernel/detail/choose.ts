@@ -6,7 +6,7 @@ import { fraction, least, mix, most, wrapAngle } from '../math/scalar';
 import { add, lowestLane } from '../math/vector';
 import { phaseOf } from '../movement/stride';
 import { isPredictable, measurePace, onlyWalks, untilSeam } from './pace';
-import { foreseen, legSpeeds, remainder, rollTravel, upperSpeeds } from './pace';
+import { foreseen, youngestSwing, legSpeeds, remainder, rollTravel, upperSpeeds } from './pace';
 import { Detail } from './records';
 
 /** A cheaper level is taken only once its error is this far inside the limit. */
@@ -50,9 +50,11 @@ function untilLift(actor: Actor): f32 {
 // inline
 function snapOf(actor: Actor): f32 {
   if (!actor.stride.isStepping) return 0;
-  // A foot that is down has a swing of -1.
-  const youngest = least(abs<f32>(stepOf(actor, 0).swing), abs<f32>(stepOf(actor, 1).swing));
-  return youngest < EARLY || abs<f32>(actor.motion.turnRate) > SPIN ? LIKELY_SNAP : SNAP;
+  // A coarse foot's allowance is far larger than any snap.
+  if (actor.feet.isCoarse) return 0;
+  return youngestSwing(actor) < EARLY || abs<f32>(actor.motion.turnRate) > SPIN
+    ? LIKELY_SNAP
+    : SNAP;
 }
 
 /** Each has a limit of its own, or all who stand still would be posed on the same tick. */

@@ -11,7 +11,7 @@ import { wrapTime } from '../pose/cues';
 import { LONG_LOOK, MIDDLE_LOOK, SHORT_LOOK } from './constants';
 import { Pace, Speeds } from './records';
 
-/** A planted gait's faster foot against the body, as a share of the body's speed. */
+/** A planted gait's foot against the body in mid-swing, as a share of the body's speed. */
 const FOOT_PER_SPEED: f32 = 2.2;
 /** In leg lengths: how far a heel's lift and the hips' give move a leg in a cycle, and a knee's lever in a turn. */
 const GIVE: f32 = 0.8;
@@ -54,6 +54,12 @@ function gaitOn(actor: Actor, track: i32): GaitShape {
 function rateOf(actor: Actor, track: i32): f32 {
   if (track >= FIRST_PLAYED_TRACK) return itemAt<f32>(actor.playback.speeds, track);
   return track === 0 ? 1 : actor.stride.cadence * gaitOn(actor, track).period;
+}
+
+/** 1 with both feet down, as the swing of a foot that is down is -1. */
+// inline
+export function youngestSwing(actor: Actor): f32 {
+  return least(abs<f32>(stepOf(actor, 0).swing), abs<f32>(stepOf(actor, 1).swing));
 }
 
 // As in Speeds, for all that it plays; and the seconds for which each lane holds.
@@ -99,7 +105,10 @@ export function measurePace(actor: Actor): void {
   legSpeeds = add(legs, f32x4.splat(added));
   upperSpeeds = upper;
   // This is a guess, until the plan is seen.
-  const planned: f32 = combined(FOOT_PER_SPEED * speed, turningSpeed(actor, actor.motion.turnRate));
+  const planned: f32 = combined(
+    mix(FOOT_PER_SPEED, 1, ramp(youngestSwing(actor), 0.6, 0.85)) * speed,
+    turningSpeed(actor, actor.motion.turnRate),
+  );
   detail.footSpeed = actor.feet.planted > 0 ? planned : 0;
   detail.speed = actor.motion.speed;
   detail.turnRate = actor.motion.turnRate;

@@ -67,6 +67,11 @@ export function openChunk(list: usize, count: i32, isExact: bool): void {
     const actor = actorAt(itemAt<i32>(list, i));
     fetchEarly(changetype<usize>(actor), changetype<usize>(actor.corrections));
   }
+  for (let i = 0; i < count; i++) {
+    const playback = actorAt(itemAt<i32>(list, i)).playback;
+    fetchEarly(playback.weights, playback.weights + 1);
+    fetchEarly(playback.clips, playback.clips + 1);
+  }
   const hasView = stores.view.volumeCount > 0;
   scratch.quadCount = 0;
   let pose = scratch.poses;

@@ -89,7 +89,8 @@ export class Crew {
       finished[piece] = this.jobs;
       run(job[LIST] + 4 * PIECE * piece, Math.min(job[COUNT] - PIECE * piece, PIECE));
     };
-    for (let piece = claimPiece(board); piece >= 0; piece = claimPiece(board, piece + 1)) take(piece);
+    for (let piece = claimPiece(board); piece >= 0; piece = claimPiece(board, piece + 1))
+      take(piece);
 
     const start = performance.now();
     const pieces = Math.ceil(job[COUNT] / PIECE);
