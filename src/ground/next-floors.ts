@@ -26,7 +26,9 @@ export function findNextFloors(
   return next;
 }
 
-/** On one axis. `first` and `opposite` are where the first corner and the edge's opposite have it. */
+/**
+ * On one axis. `first` and `opposite` are where the first corner and the edge's opposite have it.
+ */
 function pastEdge(corners: Float64Array, first: number, opposite: number): number {
   const sum = corners[first] + corners[first + CORNER_STRIDE] + corners[first + 2 * CORNER_STRIDE];
   const middle = (sum - corners[opposite]) / 2;

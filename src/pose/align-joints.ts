@@ -19,7 +19,10 @@ interface Axes {
 
 const UNCHANGED: Axes = { slot: -1, rotation: quat.create(), scale: 1 };
 
-/** The same palettes from joints with the mesh's axes. Undefined if any is skewed, mirrored or stretched. */
+/**
+ * The same palettes from joints with the mesh's axes. Undefined if any is skewed, mirrored or
+ * stretched.
+ */
 export function alignJoints(character: Character): Character | undefined {
   const { rig, clips } = character;
   const axes = Array.from(rig.parents, (_, joint) => axesOf(rig, joint)).filter((each) => !!each);
@@ -82,7 +85,9 @@ function axesOf({ slotJoints, inverseBinds }: Rig, joint: number): Axes | undefi
   return mat3.frob(skew) <= TOLERANCE * scale ? axes : undefined;
 }
 
-/** Each change is linear, so it suits a cubic key's tangents too, and blends as the original does. */
+/**
+ * Each change is linear, so it suits a cubic key's tangents too, and blends as the original does.
+ */
 function realign(value: Float32Array, path: Track['path'], parent: Axes, own: Axes): void {
   const back = quat.conjugate(quat.create(), parent.rotation);
   if (path === 'rotation') quat.multiply(value, quat.multiply(back, back, value), own.rotation);

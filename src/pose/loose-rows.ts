@@ -5,7 +5,9 @@ import { JOINT_STRIDE, type Rig } from '../rig/rig.ts';
 import { isAlike, isConstant, sizeOf } from './key-grid.ts';
 import { rowIndex } from './layout.ts';
 
-/** The rows of translation and scale in which `clips` can differ; all of them, if any clip may play. */
+/**
+ * The rows of translation and scale in which `clips` can differ; all of them, if any clip may play.
+ */
 export function looseRowsOf(rig: Rig, clips?: readonly Pick<Clip, 'tracks'>[]): number[] {
   const poses = clips?.map((clip) => samplePose(rig, clip, 0));
   const keyed = clips?.flatMap(({ tracks }) => tracks.filter((track) => !isConstant(track)));

@@ -124,7 +124,9 @@ function fastestBetween(
   return [fastest(velocities), fastest(upper), Math.max(0, ...rolls)];
 }
 
-/** For each slice and each speed, the greatest over three stretches ahead and over the whole clip. */
+/**
+ * For each slice and each speed, the greatest over three stretches ahead and over the whole clip.
+ */
 function speedsAhead(slices: readonly Fastest[], slicesPerSecond: number): Float32Array {
   const counts = [SHORT_LOOK, MIDDLE_LOOK, LONG_LOOK].map((seconds) =>
     Math.min(Math.ceil(seconds * slicesPerSecond) + 1, slices.length),

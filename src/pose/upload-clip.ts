@@ -26,7 +26,10 @@ interface Packed {
 /** Packing is the slow part, and any number of worlds can share it. */
 const packedClips = new WeakMap<Rig, WeakMap<Clip, Packed>>();
 
-/** Gives the address of a PackedClip. Given its rig's `looseRows`, it has keys for those and every rotation. */
+/**
+ * Gives the address of a PackedClip. Given its rig's `looseRows`, it has keys for those and every
+ * rotation.
+ */
 export function uploadClip(
   memory: Allocations,
   rig: Rig,

@@ -55,7 +55,9 @@ export class Actor {
   outside!: OutsidePose;
   layers!: Layer;
 
-  /** The small records that every tick reads for everyone. Each kind of them is an array by slot. */
+  /**
+   * The small records that every tick reads for everyone. Each kind of them is an array by slot.
+   */
   pulse!: Pulse;
   glide!: Glide;
   detail!: Detail;

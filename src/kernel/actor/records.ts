@@ -6,7 +6,9 @@ import { Kind } from './kind';
 export class Pulse {
   /** Seconds for which it may still glide. A command sets it to 0. */
   gliding!: f32;
-  /** As in its Actor and its Motion, which a glide leaves behind. These four are read as a vector. */
+  /**
+   * As in its Actor and its Motion, which a glide leaves behind. These four are read as a vector.
+   */
   heading!: f32;
   turnRate!: f32;
   speed!: f32;

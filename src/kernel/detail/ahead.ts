@@ -69,7 +69,10 @@ function travel(actor: Actor, side: i32, lead: f32): f32 {
   return knee * combined(most(length(before), length(after)), rolled);
 }
 
-/** Seconds until a fine foot looks again at its foothold, if stairs or a turn may then move that far. */
+/**
+ * Seconds until a fine foot looks again at its foothold, if stairs or a turn may then move that
+ * far.
+ */
 // inline
 function untilReplan(actor: Actor, side: i32): f32 {
   const foot = footOf(actor, side);

@@ -13,13 +13,19 @@ import { Detail } from './records';
 const HYSTERESIS: f32 = 0.8;
 /** The share of the allowance that is planned for, so that a small change calls for no new pose. */
 const PLANNED: f32 = 0.95;
-/** Less for a runner, and on stairs, where the feet hurry the gait and the knees are nearer to a snap. */
+/**
+ * Less for a runner, and on stairs, where the feet hurry the gait and the knees are nearer to a
+ * snap.
+ */
 const PLANNED_AT_A_RUN: f32 = 0.6;
 /** The share of the legs' allowance that a change in a foot's roll may take. */
 const ROLL_SHARE: f32 = 0.4;
 /** In leg lengths: kept back for a knee or a heel, which over one tick can beat its mean speed. */
 const SNAP: f32 = 0.008;
-/** More over the first share of a swing, when the knee leaves the straight, and past this rate of turn. */
+/**
+ * More over the first share of a swing, when the knee leaves the straight, and past this rate of
+ * turn.
+ */
 const LIKELY_SNAP: f32 = 0.028;
 const EARLY: f32 = 0.3;
 const SPIN: f32 = 2;

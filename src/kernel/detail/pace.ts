@@ -13,7 +13,10 @@ import { Pace, Speeds } from './records';
 
 /** A planted gait's foot against the body in mid-swing, as a share of the body's speed. */
 const FOOT_PER_SPEED: f32 = 2.2;
-/** In leg lengths: how far a heel's lift and the hips' give move a leg in a cycle, and a knee's lever in a turn. */
+/**
+ * In leg lengths: how far a heel's lift and the hips' give move a leg in a cycle, and a knee's
+ * lever in a turn.
+ */
 const GIVE: f32 = 0.8;
 /** A rolling foot turns about some point between its ends. */
 const ROLL_SHARE: f32 = 0.45;
@@ -129,7 +132,9 @@ export function remainder(whole: f32, part: f32): f32 {
   return sqrt<f32>(most(whole * whole - part * part, 0));
 }
 
-/** How far an ankle goes when all of its foot's roll is taken out. Late in a swing there is little. */
+/**
+ * How far an ankle goes when all of its foot's roll is taken out. Late in a swing there is little.
+ */
 // inline
 export function rollTravel(actor: Actor, swing: f32): f32 {
   return mix(ROLL_TRAVEL, 1, ramp(swing, 0.45, 0.7)) * soleOf(actor.kind, 0).length * actor.scale;

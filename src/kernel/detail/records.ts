@@ -60,7 +60,9 @@ export class Detail {
 
   /** Metres of error that it may have; once its level is chosen, what is left for the legs. */
   allowed!: f32;
-  /** The pixels to the metre that the host last asked for, and the seconds for which that stands. */
+  /**
+   * The pixels to the metre that the host last asked for, and the seconds for which that stands.
+   */
   asked!: f32;
   askedFor!: f32;
   /** It must be posed: it has been cut to another pose or place, or its pose is unfinished. */

@@ -28,7 +28,10 @@ export class View {
   hasPerspective!: bool;
   /** Of the angle to the picture's corner. */
   cornerCosine!: f32;
-  /** `VOLUME_PLANES` Planes for the camera, and then for each light. With none, everyone has full detail. */
+  /**
+   * `VOLUME_PLANES` Planes for the camera, and then for each light. With none, everyone has full
+   * detail.
+   */
   volumes!: usize;
   volumeCount!: i32;
   /** Cleared while a system of the user's works on poses, as it names joints of the whole rig. */

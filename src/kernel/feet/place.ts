@@ -131,7 +131,9 @@ function easeReach(stance: Stance, footing: Footing, limb: Limb): void {
   assign(footing.goal.ankle, softened(keptBelow(reach, limb, aloft), from, limb.length));
 }
 
-/** A foot in the air, or on its way there, need not be exactly anywhere, so its knee can be gentler. */
+/**
+ * A foot in the air, or on its way there, need not be exactly anywhere, so its knee can be gentler.
+ */
 // inline
 function looseness(stance: Stance, footing: Footing): v128 {
   const swing = footing.swing;

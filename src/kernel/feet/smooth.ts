@@ -46,7 +46,9 @@ function localOf(frame: WideFrame, lane: i32): v128 {
   return multiply(inverse(turnIn(frame.parentRotation, lane)), turnIn(frame.rotation, lane));
 }
 
-/** A correction is kept in the character's axes at rest, as a joint's own differ between variants. */
+/**
+ * A correction is kept in the character's axes at rest, as a joint's own differ between variants.
+ */
 function limited(pose: usize, run: JointRun, clip: v128, last: v128, step: f32, share: f32): v128 {
   const solved = rotationOf(pose, run.last);
   const wanted = nearestTo(rotate(run.restAbove, multiply(solved, inverse(clip))), last);

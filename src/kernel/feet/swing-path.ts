@@ -101,7 +101,9 @@ export function firstWeight(foot: Foot, share: v128): v128 {
   return choose(f32x4.eq(all(foot.arcFrom), all(0)), secondWeight(rest), sloping);
 }
 
-/** The cubic's own weight, flattened at the very end so that the foot is set down and not stamped. */
+/**
+ * The cubic's own weight, flattened at the very end so that the foot is set down and not stamped.
+ */
 // inline
 export function secondWeight(share: v128): v128 {
   const rest = oneMinus(share);

@@ -24,7 +24,9 @@ function rowOf(u: f64, v: f64, third: f64, last: f64): v128 {
   return f32x4(<f32>u, <f32>v, <f32>third, <f32>last);
 }
 
-/** Says whether the floor is open, and holds the point. `x` and `z` are from its ground's origin. */
+/**
+ * Says whether the floor is open, and holds the point. `x` and `z` are from its ground's origin.
+ */
 // inline
 export function layOnFloor(patch: Patch, floor: Floor, x: f64, z: f64): bool {
   const u = floor.u + floor.uByX * x + floor.uByZ * z;
@@ -41,7 +43,9 @@ export function layOnEndlessFloor(patch: Patch): bool {
   return true;
 }
 
-/** Gives the floor's rise over a level step; NaN, with nothing changed, if that leaves the patch. */
+/**
+ * Gives the floor's rise over a level step; NaN, with nothing changed, if that leaves the patch.
+ */
 // inline
 export function moveOnPatch(patch: Patch, step: v128): f32 {
   const change = addScaled(scale(patch.byX, xOf(step)), patch.byZ, zOf(step));

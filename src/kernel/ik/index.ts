@@ -11,7 +11,9 @@ export function solvePose(linkage: usize, pose: usize): void {
   solveLinkage(changetype<Linkage>(linkage), pose);
 }
 
-/** Solves one leg as the feet do, outside any world, in the first lane. `pelvis` is already posed. */
+/**
+ * Solves one leg as the feet do, outside any world, in the first lane. `pelvis` is already posed.
+ */
 export function solveLeg(
   limbAddress: usize,
   shapeAddress: usize,

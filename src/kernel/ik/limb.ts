@@ -172,7 +172,9 @@ function solveLane(shape: LimbShape, goal: LimbGoal, lane: i32, pose: usize, sol
   setTurnIn(goal.aboveAnkle, lane, aboveAnkle);
 }
 
-/** Writes the leg's joints into the local poses. The foot's angle is the ground's, and has no limit. */
+/**
+ * Writes the leg's joints into the local poses. The foot's angle is the ground's, and has no limit.
+ */
 export function writeLimb(limb: Limb, shape: LimbShape, goal: LimbGoal, poses: v128): void {
   setRotations(poses, shape.toHip.last, goal.hip);
   setRotations(poses, shape.toKnee.last, goal.knee);

@@ -13,7 +13,9 @@ import { wide } from '../math/wide-vector';
 import { scratch } from './scratch';
 import { actorAt, detailAt, pulseAt, stores } from './stores';
 
-/** The share of `PIXEL_ERROR` that a tick uses; the camera may yet move before the frame is drawn. */
+/**
+ * The share of `PIXEL_ERROR` that a tick uses; the camera may yet move before the frame is drawn.
+ */
 const AIM: f32 = 0.85;
 /** Seconds for which a request stands, as there may be several ticks to a frame. */
 const REQUEST_LASTS: f32 = 0.25;

@@ -122,7 +122,9 @@ function steerFour(a: i32, b: i32, c: i32, d: i32, dt: f32): void {
   handOut(offsetof<GlideStep>('way'), x, subtract(hover, before), z, zero());
 }
 
-/** Whether it has had no command, and no write to its Transform, since it last decided or glided. */
+/**
+ * Whether it has had no command, and no write to its Transform, since it last decided or glided.
+ */
 // inline
 export function isUntouched(slot: i32): bool {
   const glide = glideAt(slot);

@@ -25,7 +25,10 @@ export function fetchEarly(from: usize, to: usize): void {
   for (let at = from; at < to; at += CACHE_LINE) load<i32>(at);
 }
 
-/** The same for memory that is about to be overwritten. Unlike a load, a store lets other work go on. */
+/**
+ * The same for memory that is about to be overwritten. Unlike a load, a store lets other work go
+ * on.
+ */
 export function claimEarly(from: usize, to: usize): void {
   for (let at = from; at < to; at += CACHE_LINE) store<u8>(at, 0);
 }

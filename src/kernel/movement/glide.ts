@@ -10,14 +10,20 @@ import { BRAKING } from './steering';
 import { EDGE_GAP, ENDLESS, hasRoom, surveyRate, untilSurvey } from './terrain';
 import { isNearAnyZone } from './zones';
 
-/** Seconds of its way to a point that it does not glide, as footholds are planned that far ahead. */
+/**
+ * Seconds of its way to a point that it does not glide, as footholds are planned that far ahead.
+ */
 const APPROACH: f32 = 2;
 /** For an adult, in metres: the same for the corner or the gathering there. */
 const APPROACH_ROOM: f32 = 1.5;
-/** The share of its gap to a drop that one in a crowd may use before it feels for the edge again. */
+/**
+ * The share of its gap to a drop that one in a crowd may use before it feels for the edge again.
+ */
 const EDGE_SHARE: f32 = 0.3;
 
-/** Ticks before a foot lifts or lands that its stride is advanced, as the cadence may have risen. */
+/**
+ * Ticks before a foot lifts or lands that its stride is advanced, as the cadence may have risen.
+ */
 const STEP_WARNING: f32 = 0.25;
 
 /** The rest of a glide is in the Pulse. Fields go in fours, which are read as vectors. */

@@ -35,7 +35,10 @@ let soonest: v128 = f32x4(0, 0, 0, 0);
 let walkers: v128 = f32x4(0, 0, 0, 0);
 let wished: v128 = f32x4(0, 0, 0, 0);
 let range: f32 = 0;
-/** The gap within which it minds somebody, wherever that one is going: a share of touching, or metres. */
+/**
+ * The gap within which it minds somebody, wherever that one is going: a share of touching, or
+ * metres.
+ */
 let minded: f32 = 0;
 let margin: f32 = 0;
 /** Metres a second by which a shove or a turn may close a gap faster than it is closing now. */

@@ -38,7 +38,10 @@ export class Skeleton {
   slotRuns!: usize;
   slotRunCount!: i32;
   inverseBinds!: usize;
-  /** Offsets into a pose, one i32 each: the rows of translation and scale in which its poses can differ. */
+  /**
+   * Offsets into a pose, one i32 each: the rows of translation and scale in which its poses can
+   * differ.
+   */
   looseRows!: usize;
   looseRowCount!: i32;
   /** A local pose. */
