@@ -2,20 +2,14 @@
 import { Kind } from '../actor/kind';
 import { Pulse } from '../actor/records';
 import { moveOnPatch } from '../ground/index';
-import { LANES, all, sine, where } from '../math/lanes';
+import { LANES, all, sine, where, wrapAngle } from '../math/lanes';
 import { itemAt, recordAt, setItem, strideOf } from '../math/memory';
 import { PI } from '../math/scalar';
-import { across } from '../math/transpose';
+import { fieldOf, storeAcross } from '../math/transpose';
 import { add, addScaled, scale, subtract, times, xOf, yOf, zOf, zero } from '../math/vector';
 import { advanceLoops, useLoopsOf } from '../movement/gait-clips';
 import { Glide, isStepDue } from '../movement/glide';
-import {
-  isHovering,
-  nextHoverRates,
-  nextSpeeds,
-  nextTurnRates,
-  wrapAngles,
-} from '../movement/steering';
+import { isHovering, nextHoverRates, nextSpeeds, nextTurnRates } from '../movement/steering';
 import { TRACKS } from '../pose/constants';
 import { scratch } from './scratch';
 import { glideAt, pulseAt, stores } from './stores';
@@ -63,63 +57,50 @@ export class GlideStep {
 }
 
 // inline
-function pulseRow(slot: i32): v128 {
-  return v128.load(changetype<usize>(pulseAt(slot)), offsetof<Pulse>('gliding'));
+function inPulses(a: i32, b: i32, c: i32, d: i32, offset: usize): v128 {
+  return fieldOf<Pulse>(pulseAt(a), pulseAt(b), pulseAt(c), pulseAt(d), offset);
 }
 
 // inline
-function hoverRow(slot: i32): v128 {
-  return v128.load(changetype<usize>(glideAt(slot)), offsetof<Glide>('hover'));
-}
-
-// inline
-function aimRow(slot: i32): v128 {
-  return v128.load(changetype<usize>(glideAt(slot)), offsetof<Glide>('aimHeading'));
+function inGlides(a: i32, b: i32, c: i32, d: i32, offset: usize): v128 {
+  return fieldOf<Glide>(glideAt(a), glideAt(b), glideAt(c), glideAt(d), offset);
 }
 
 /** Gives each of the four GlideSteps its own lane of these, in the field at `offset`. */
 // inline
 function handOut(offset: usize, a: v128, b: v128, c: v128, d: v128): void {
-  const field = scratch.glideSteps + offset;
-  v128.store(field, across(a, b, c, d, 0));
-  v128.store(field + strideOf<GlideStep>(), across(a, b, c, d, 1));
-  v128.store(field + 2 * strideOf<GlideStep>(), across(a, b, c, d, 2));
-  v128.store(field + 3 * strideOf<GlideStep>(), across(a, b, c, d, 3));
+  storeAcross(scratch.glideSteps + offset, strideOf<GlideStep>(), a, b, c, d);
 }
 
 // inline
 function steerFour(a: i32, b: i32, c: i32, d: i32, dt: f32): void {
-  const pa = pulseRow(a),
-    pb = pulseRow(b),
-    pc = pulseRow(c),
-    pd = pulseRow(d);
-  const aa = aimRow(a),
-    ab = aimRow(b),
-    ac = aimRow(c),
-    ad = aimRow(d);
-  const ha = hoverRow(a),
-    hb = hoverRow(b),
-    hc = hoverRow(c),
-    hd = hoverRow(d);
-  const error = wrapAngles(subtract(across(aa, ab, ac, ad, 0), across(pa, pb, pc, pd, 1)));
-  const turnRate = nextTurnRates(across(pa, pb, pc, pd, 2), error, across(pa, pb, pc, pd, 3), dt);
-  const heading = wrapAngles(add(across(pa, pb, pc, pd, 1), scale(turnRate, dt)));
-  const speed = nextSpeeds(across(pa, pb, pc, pd, 3), across(aa, ab, ac, ad, 1), error, dt);
-  const gliding = subtract(across(pa, pb, pc, pd, 0), all(dt));
-  handOut(offsetof<GlideStep>('pulse'), gliding, heading, turnRate, speed);
+  // All is read before anything is stored, so that the fields can share their loads.
+  const gliding = inPulses(a, b, c, d, offsetof<Pulse>('gliding'));
+  const lastHeading = inPulses(a, b, c, d, offsetof<Pulse>('heading'));
+  const lastTurnRate = inPulses(a, b, c, d, offsetof<Pulse>('turnRate'));
+  const lastSpeed = inPulses(a, b, c, d, offsetof<Pulse>('speed'));
+  const aimHeading = inGlides(a, b, c, d, offsetof<Glide>('aimHeading'));
+  const aimSpeed = inGlides(a, b, c, d, offsetof<Glide>('aimSpeed'));
+  const stepGrade = inGlides(a, b, c, d, offsetof<Glide>('stepGrade'));
+  const lastHover = inGlides(a, b, c, d, offsetof<Glide>('hover'));
+  const lastRate = inGlides(a, b, c, d, offsetof<Glide>('hoverRate'));
+  const elapsed = add(inGlides(a, b, c, d, offsetof<Glide>('elapsed')), all(dt));
+  const lag = add(inGlides(a, b, c, d, offsetof<Glide>('strideLag')), all(dt));
 
-  const before = across(ha, hb, hc, hd, 0);
-  const climb = times(across(aa, ab, ac, ad, 2), speed);
-  const rate = nextHoverRates(before, across(ha, hb, hc, hd, 1), climb, dt);
-  const isLive = isHovering(add(before, scale(rate, dt)), rate);
-  const hover = where(isLive, add(before, scale(rate, dt)));
-  const elapsed = add(across(ha, hb, hc, hd, 2), all(dt));
-  const lag = add(across(ha, hb, hc, hd, 3), all(dt));
+  const error = wrapAngle(subtract(aimHeading, lastHeading));
+  const turnRate = nextTurnRates(lastTurnRate, error, lastSpeed, dt);
+  const heading = wrapAngle(add(lastHeading, scale(turnRate, dt)));
+  const speed = nextSpeeds(lastSpeed, aimSpeed, error, dt);
+  handOut(offsetof<GlideStep>('pulse'), subtract(gliding, all(dt)), heading, turnRate, speed);
+
+  const rate = nextHoverRates(lastHover, lastRate, times(stepGrade, speed), dt);
+  const isLive = isHovering(addScaled(lastHover, rate, dt), rate);
+  const hover = where(isLive, addScaled(lastHover, rate, dt));
   handOut(offsetof<GlideStep>('hover'), hover, where(isLive, rate), elapsed, lag);
 
   const x = times(sine(heading), scale(speed, dt));
   const z = times(sine(add(heading, all(PI / 2))), scale(speed, dt));
-  handOut(offsetof<GlideStep>('way'), x, subtract(hover, before), z, zero());
+  handOut(offsetof<GlideStep>('way'), x, subtract(hover, lastHover), z, zero());
 }
 
 /**

@@ -102,9 +102,12 @@ export function smooth(share: v128): v128 {
   return times(square(share), subtract(all(3), twice(share)));
 }
 
+export function wrapAngle(angle: v128): v128 {
+  return subtract(angle, times(f32x4.nearest(times(angle, all(0.5 / PI))), all(2 * PI)));
+}
+
 export function sine(angle: v128): v128 {
-  const turns = f32x4.nearest(times(angle, all(0.5 / PI)));
-  const wrapped = subtract(angle, times(turns, all(2 * PI)));
+  const wrapped = wrapAngle(angle);
   const x = most(least(wrapped, subtract(all(PI), wrapped)), subtract(all(-PI), wrapped));
   const xx = square(x);
   const last = add(all(-0.00019807419), times(xx, all(2.601903e-6)));

@@ -9,6 +9,14 @@ export function across(a: v128, b: v128, c: v128, d: v128, lane: i32): v128 {
   return lane & 1 ? v128.shuffle<f64>(ab, cd, 1, 3) : v128.shuffle<f64>(ab, cd, 0, 2);
 }
 
+/** Stores the first lanes of the four at `at`, and each further lane `stride` bytes on. */
+export function storeAcross(at: usize, stride: usize, a: v128, b: v128, c: v128, d: v128): void {
+  v128.store(at, across(a, b, c, d, 0));
+  v128.store(at + stride, across(a, b, c, d, 1));
+  v128.store(at + 2 * stride, across(a, b, c, d, 2));
+  v128.store(at + 3 * stride, across(a, b, c, d, 3));
+}
+
 /** The field at `offset` in each of four records. Fields that lie in one vector share its loads. */
 export function fieldOf<T>(a: T, b: T, c: T, d: T, offset: usize): v128 {
   const row = offset & ~15;

@@ -15,10 +15,6 @@ const TURN_LAG: f32 = 0.05;
 const TURN_SETTLING: f32 = 0.14;
 const HOVER_STIFFNESS: f32 = 8;
 
-export function wrapAngles(angle: v128): v128 {
-  return subtract(angle, scale(f32x4.nearest(scale(angle, 0.5 / PI)), 2 * PI));
-}
-
 function turnRatesFor(error: v128, speed: v128, dt: f32): v128 {
   const top = least(all(TOP_TURN_RATE), f32x4.div(all(SIDEWAYS_ACCELERATION), atLeast(speed, 1)));
   return clamp(f32x4.div(error, all(most(TURN_SETTLING, dt))), f32x4.neg(top), top);

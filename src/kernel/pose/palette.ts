@@ -1,6 +1,7 @@
 // Forward kinematics, on affine matrices that are three rows each.
 import { all, square } from '../math/lanes';
 import { VECTOR_BYTES, claimEarly, recordAt, setVector, strideOf, vectorAt } from '../math/memory';
+import { storeAcross } from '../math/transpose';
 import { add, subtract, times, zero } from '../math/vector';
 import { WideVector, assign, copyOf, dot, sum, wide } from '../math/wide-vector';
 import { AFFINE_BYTES, GROUP_BYTES, GROUP_JOINTS, ROTATION_ROW, SCALE_ROW } from './constants';
@@ -30,15 +31,7 @@ function writeRows(
 ): void {
   const bone = subtract(vectorAt(group, TRANSLATION_ROW + row), vectorAt(shifts, 3 + row));
   const origin = add(dot(basis, wideAt(shifts, 0)), bone);
-  const first = matrices + row * VECTOR_BYTES;
-  const firstXy = v128.shuffle<f32>(basis.x, basis.y, 0, 4, 1, 5);
-  const firstZw = v128.shuffle<f32>(basis.z, origin, 0, 4, 1, 5);
-  v128.store(first, v128.shuffle<f64>(firstXy, firstZw, 0, 2));
-  v128.store(first, v128.shuffle<f64>(firstXy, firstZw, 1, 3), AFFINE_BYTES);
-  const lastXy = v128.shuffle<f32>(basis.x, basis.y, 2, 6, 3, 7);
-  const lastZw = v128.shuffle<f32>(basis.z, origin, 2, 6, 3, 7);
-  v128.store(first, v128.shuffle<f64>(lastXy, lastZw, 0, 2), 2 * AFFINE_BYTES);
-  v128.store(first, v128.shuffle<f64>(lastXy, lastZw, 1, 3), 3 * AFFINE_BYTES);
+  storeAcross(matrices + row * VECTOR_BYTES, AFFINE_BYTES, basis.x, basis.y, basis.z, origin);
 }
 
 // inline
