@@ -14,10 +14,11 @@ const EXPORTED = 2;
 const FLAGS = `-O3 --noAssert --runtime stub --enable simd --importMemory --noExportMemory
   --initialMemory 1 --maximumMemory ${MAXIMUM_PAGES} --use abort= --bindings raw --debug
   --disableWarning 112`;
+const PASSES = ['own-passes.mjs', 'keep-in-locals.mjs', 'pool-constants.mjs'];
 
 function sourceStamp() {
   const hash = createHash('sha256').update(readFileSync(import.meta.filename));
-  hash.update(readFileSync(join(import.meta.dirname, 'keep-in-locals.mjs')));
+  for (const pass of PASSES) hash.update(readFileSync(join(import.meta.dirname, pass)));
   const files = readdirSync(SOURCE, { recursive: true, encoding: 'utf8' });
   for (const file of files.filter((name) => name.endsWith('.as.ts')).toSorted()) {
     hash.update(file).update(readFileSync(join(SOURCE, file)));
@@ -68,7 +69,7 @@ function constantsOf(program) {
 
 async function compile() {
   const { default: asc } = await import('assemblyscript/asc');
-  const { keepInLocals } = await import('./keep-in-locals.mjs');
+  const { runOwnPasses } = await import('./own-passes.mjs');
   const files = {};
   const facts = {};
   const { error } = await asc.main([ENTRY, '--outFile', 'kernel.wasm', ...FLAGS.split(/\s+/)], {
@@ -92,7 +93,7 @@ async function compile() {
     console.error(`The kernel did not compile: ${error.message}`);
     process.exit(1);
   }
-  const binary = keepInLocals(files['kernel.wasm'], facts.features);
+  const binary = runOwnPasses(files['kernel.wasm'], facts.features);
   return { ...facts, binary, declarations: files['kernel.d.ts'] };
 }
 

@@ -1,15 +1,13 @@
 // AssemblyScript has no records that are passed by value, so each SoA vector that the kernel makes
 // (src/kernel/math/soa-vector.as.ts) is given an address of its own, beyond any memory. Once inlining
 // has made those addresses constants, this turns their loads and stores into locals.
-import binaryen from 'assemblyscript/binaryen';
-
 const ACCESS = /\(v128\.(load|store)(?: offset=(\d+))?\s+\(i32\.const (-\d+)\)/g;
 /** The first megabyte past 2 GB, as signed numbers. */
 const ADDRESS = /\(i32\.const -214[67]\d{6}\)/g;
 const SIGN_BIT = '(i32.const -2147483648)';
-const TIDYING = ['simplify-locals', 'vacuum', 'coalesce-locals', 'reorder-locals', 'vacuum'];
 
-function rewrite(source) {
+/** Takes and gives one function's text. */
+export function keepInLocals(source) {
   const locals = new Set();
   const text = source.replaceAll(ACCESS, (_, access, offset = '0', address) => {
     const local = `$soa${Number(address) + 2 ** 31 + Number(offset)}`;
@@ -23,14 +21,4 @@ function rewrite(source) {
     );
   }
   return [header, ...locals, text.slice(header.length)].join('\n');
-}
-
-export function keepInLocals(binary, features) {
-  const before = binaryen.readBinaryWithFeatures(binary, features);
-  const text = before.emitText().split(/^(?= \(func )/m);
-  const after = binaryen.parseText(text.map(rewrite).join(''));
-  after.setFeatures(features);
-  binaryen.setDebugInfo(true);
-  after.runPasses(TIDYING);
-  return after.emitBinary();
 }

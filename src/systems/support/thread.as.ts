@@ -14,7 +14,7 @@ import { Motor } from '../../kernel/motor/motor.as';
 import { NeighbourGrid } from '../../kernel/steering/neighbour-grid.as';
 
 /** The most characters that the pose systems take at a time; their scratch then fits in cache. */
-export const CHUNK = 16;
+export const CHUNK = 32;
 /** The characters that a thread claims at a time. */
 export const BATCH = 128;
 /** The characters that are tested against the view at a time. A larger number gives fuller chunks. */

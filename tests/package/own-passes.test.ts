@@ -1,6 +1,6 @@
 import binaryen from 'assemblyscript/binaryen';
 import { expect, test } from 'vitest';
-import { keepInLocals } from '../../scripts/keep-in-locals.mjs';
+import { runOwnPasses } from '../../scripts/own-passes.mjs';
 import { seededRandom } from '../support/random.ts';
 
 const FEATURES = binaryen.Features.SIMD128;
@@ -47,7 +47,7 @@ async function results(binary, inputs, count) {
 
 test('temporaries in locals give what they give in real memory', async () => {
   const [before, inMemory] = [withTemporaries, withMemory].map(assemble);
-  const after = keepInLocals(before, FEATURES);
+  const after = runOwnPasses(before, FEATURES);
   const random = seededRandom(1);
   for (let count = 1; count <= 5; count++) {
     const inputs = Array.from({ length: 8 }, () => Math.fround(random(-2, 2)));
@@ -59,7 +59,7 @@ test('temporaries in locals give what they give in real memory', async () => {
 });
 
 test('only the accesses to real memory are left', () => {
-  const after = keepInLocals(assemble(withTemporaries), FEATURES);
+  const after = runOwnPasses(assemble(withTemporaries), FEATURES);
   const text = binaryen.readBinaryWithFeatures(after, FEATURES).emitText();
   const accesses = [...text.matchAll(/v128\.(?:load|store)[^(]*\(i32\.const (-?\d+)\)/g)];
   expect(new Set(accesses.map(([, address]) => Number(address)))).toEqual(new Set([0, 16, 32]));
@@ -79,7 +79,22 @@ test.each([
      (func $misuse (result v128) (call $read ${FIRST}))`,
   ],
 ])('a temporary that %s is refused, with the name of the function', (_, functions) => {
-  expect(() => keepInLocals(assemble(functions), FEATURES)).toThrow(
+  expect(() => runOwnPasses(assemble(functions), FEATURES)).toThrow(
     /chosen by a branch, or given to a function that is not inlined, in \(func \$misuse/,
   );
+});
+
+test('each vector constant becomes one global, and gives the same results', async () => {
+  const [ramp, zero] = ['1 2 3 4', '0 0 0 0'].map((lanes) => `(v128.const f32x4 ${lanes})`);
+  const before = assemble(`
+    (func (export "powers") (param i32)
+      (v128.store ${OUT} (f32x4.mul (v128.load ${A}) ${ramp}))
+      (v128.store offset=16 ${OUT} (f32x4.pmax (v128.load ${B}) ${zero})))
+    (func (export "negate") (v128.store offset=32 ${OUT} (f32x4.sub ${ramp} (v128.load ${A}))))`);
+  const after = runOwnPasses(before, FEATURES);
+  const inputs = [2, -3, 5, 7, -1, 1, -2, 2];
+  expect(await results(after, inputs, 0)).toEqual(await results(before, inputs, 0));
+  const text = binaryen.readBinaryWithFeatures(after, FEATURES).emitText();
+  expect(text.match(/\(global \$/g)).toHaveLength(1);
+  expect(text.match(/global\.get/g)).toHaveLength(2);
 });
