@@ -25,6 +25,8 @@ export class LegRecords {
   contacts!: usize;
   feet!: usize;
   corrections!: usize;
+  /** As in CharacterType, which is a load further away. */
+  count!: i32;
 }
 
 /** What every part may read: where the root is, and how it moves. */
@@ -100,7 +102,7 @@ export class Walker extends Root {
   }
   // inline
   get legCount(): i32 {
-    return this.body.type.legCount;
+    return this.legRecords.count;
   }
   // inline
   get legRecords(): LegRecords {
@@ -140,6 +142,7 @@ export function legRecordBytes(legCount: i32): usize {
 /** Lays out its legs' records at `address`, or in its own block where that is 0. */
 export function placeLegRecords(walker: Walker, address: usize): void {
   const records = walker.legRecords;
+  records.count = walker.body.type.legCount;
   records.contacts = address ? address : walker.ownLegs;
   records.feet = records.contacts + <usize>walker.legCount * strideOf<Contact>();
   records.corrections = records.feet + <usize>walker.legCount * strideOf<Foot>();

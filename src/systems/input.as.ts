@@ -6,11 +6,11 @@ import { FEATURE_DEAD, has } from '../components/features.as';
 import { agentAt, coastAt, hotStateAt, readTransform, stores } from '../components/stores.as';
 import { touchBlocks } from '../components/stores.as';
 import { SlotList, appendIf } from '../kernel/lod/select.as';
-import { itemAt, prefetch } from '../kernel/math/memory.as';
+import { itemAt, prefetch, touch } from '../kernel/math/memory.as';
 import { minInt } from '../kernel/math/scalar.as';
 import { endCoast, isUntouched, rememberTransform } from '../kernel/motor/coast.as';
 import { boundsOf, publishNeighbour, publishPosition } from '../kernel/steering/neighbour-grid.as';
-import { hideNeighbour, sortNeighbours } from '../kernel/steering/neighbour-grid.as';
+import { hideNeighbour, neighbourAt, sortNeighbours } from '../kernel/steering/neighbour-grid.as';
 import { readOrder } from '../kernel/steering/orders.as';
 import { BATCH, thread } from './support/thread.as';
 
@@ -23,6 +23,8 @@ export function input(list: usize, count: i32): void {
     for (let i = 0; i < selected.count; i++) {
       const agent = agentAt(itemAt<i32>(selected.slots, i));
       prefetch(changetype<usize>(agent), changetype<usize>(agent.floorCache));
+      touch(changetype<usize>(coastAt(itemAt<i32>(selected.slots, i))));
+      touch(changetype<usize>(neighbourAt(thread.grid, itemAt<i32>(selected.slots, i))));
     }
     for (let i = 0; i < selected.count; i++) {
       const slot = itemAt<i32>(selected.slots, i);

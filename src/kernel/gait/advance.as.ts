@@ -122,7 +122,7 @@ export function untilContactChange(walker: Walker): f32 {
     const contact = walker.contact(leg);
     // With no plan to start, a lift need only be noticed before the foot lands.
     const lift: f32 = walker.feet.hasPlan ? contact.duty : (contact.duty + 1) / 2;
-    cycles = min(cycles, (isDown(contact) ? lift : 1) - contact.phase);
+    cycles = min(cycles, max(lift, f32(!isDown(contact))) - contact.phase);
   }
   const cadence: f32 =
     max(gait.naturalCadence, gait.targetCadence) * plannedCadenceScale(walker.feet);

@@ -1,4 +1,5 @@
-import { itemAt, recordAt } from '../math/memory.as';
+import { itemAt, recordAt, touch } from '../math/memory.as';
+import { maxInt } from '../math/scalar.as';
 import { lowestLane } from '../math/vector.as';
 import { columnAt, firstEntry, rowAt, subgridOf } from './grid.as';
 import { Floor, Grid } from './records.as';
@@ -43,6 +44,16 @@ export function walkTo(grid: Grid, from: Floor, x: f64, z: f64): Floor {
     floor = recordAt<Floor>(grid.triangles, next);
   }
   return changetype<Floor>(0);
+}
+
+// inline
+export function prefetchFloorsPast(grid: Grid, floor: Floor): void {
+  for (let edge = 0; edge < 3; edge++) {
+    const next = itemAt<i32>(changetype<usize>(floor) + offsetof<Floor>('pastU'), edge);
+    const at = changetype<usize>(recordAt<Floor>(grid.triangles, maxInt(next, 0)));
+    touch(at);
+    touch(at + offsetof<Floor>('pastThird'));
+  }
 }
 
 /** The highest triangle between two heights at a point; unset if there is none. */

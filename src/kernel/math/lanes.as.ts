@@ -1,8 +1,10 @@
 // The functions of scalar.as.ts for four numbers at once, one to a lane. In a mask, each lane's
 // bits are all set or all clear.
 // Every function here is inlined.
-import { PI, SINE_3, SINE_5, SINE_7, SINE_9, TINY } from './scalar.as';
+import { PI, TINY } from './scalar.as';
 import { add, subtract, times, xOf } from './vector.as';
+
+export { sines as sine, wrapAngles as wrapAngle } from './vector.as';
 
 export const LANES: i32 = 4;
 
@@ -104,10 +106,6 @@ export function smoothstep(t: v128): v128 {
   return times(square(t), subtract(splat(3), twice(t)));
 }
 
-export function wrapAngle(angle: v128): v128 {
-  return subtract(angle, times(f32x4.nearest(times(angle, splat(0.5 / PI))), splat(2 * PI)));
-}
-
 /** atan2, within 2e-5. */
 export function arctangent(y: v128, x: v128): v128 {
   const absX = f32x4.abs(x);
@@ -119,13 +117,4 @@ export function arctangent(y: v128, x: v128): v128 {
   const octant = times(ratio, add(splat(0.999866), times(rr, tail)));
   const quadrant = select(f32x4.gt(absY, absX), subtract(splat(PI / 2), octant), octant);
   return flippedBy(select(isUnder(x, 0), subtract(splat(PI), quadrant), quadrant), y);
-}
-
-export function sine(angle: v128): v128 {
-  const wrapped = wrapAngle(angle);
-  const x = max(min(wrapped, subtract(splat(PI), wrapped)), subtract(splat(-PI), wrapped));
-  const xx = square(x);
-  const last = add(splat(SINE_7), times(xx, splat(SINE_9)));
-  const tail = add(splat(SINE_3), times(xx, add(splat(SINE_5), times(xx, last))));
-  return times(x, add(splat(1), times(xx, tail)));
 }

@@ -1,6 +1,6 @@
 // Vectors are SIMD values (x, y, z, 0): they live in registers, and nothing is allocated.
 // Every function here is inlined.
-import { TINY, cosine, sine } from './scalar.as';
+import { PI, SINE_3, SINE_5, SINE_7, SINE_9, TINY } from './scalar.as';
 
 export function vector(x: f32, y: f32, z: f32): v128 {
   return f32x4(x, y, z, 0);
@@ -119,9 +119,25 @@ export function clampLength(v: v128, limit: f32): v128 {
   return square > limit * limit ? scale(v, limit / sqrt<f32>(square)) : v;
 }
 
+/** `wrapAngle` for each lane. */
+export function wrapAngles(angles: v128): v128 {
+  return subtract(angles, scale(f32x4.nearest(scale(angles, 0.5 / PI)), 2 * PI));
+}
+
+/** `sine` for each lane. */
+export function sines(angles: v128): v128 {
+  const wrapped = wrapAngles(angles);
+  const mirrored = f32x4.pmin(wrapped, subtract(f32x4.splat(PI), wrapped));
+  const x = f32x4.pmax(mirrored, subtract(f32x4.splat(-PI), wrapped));
+  const xx = times(x, x);
+  const last = addScaled(f32x4.splat(SINE_7), xx, SINE_9);
+  const tail = add(f32x4.splat(SINE_3), times(xx, add(f32x4.splat(SINE_5), times(xx, last))));
+  return times(x, add(f32x4.splat(1), times(xx, tail)));
+}
+
 /** The horizontal direction of a heading: 0 is +Z, and PI / 2 is +X. */
 export function facing(heading: f32): v128 {
-  return vector(sine(heading), 0, cosine(heading));
+  return horizontal(sines(add(f32x4.splat(heading), f32x4(0, 0, PI / 2, 0))));
 }
 
 /** A horizontal direction rotated 90 degrees to the left: +Z gives +X. */

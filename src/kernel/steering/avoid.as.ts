@@ -2,7 +2,7 @@
 // Spacings are in contact distances: 1 is the sum of two radii.
 import { overhangOf, radiusOf } from '../../components/body.as';
 import { DOWN, has } from '../../components/features.as';
-import { Intent, ORDER_STEER } from '../../components/intent.as';
+import { Intent, ORDER_GO, ORDER_STEER } from '../../components/intent.as';
 import { Agent } from '../../components/views.as';
 import { itemAt } from '../math/memory.as';
 import { clamp, dampFactor, max, min, mix, ramp, wrapAngle } from '../math/scalar.as';
@@ -10,7 +10,7 @@ import { add, addScaled, clampLength, dot, facing, horizontal, leftOf } from '..
 import { length, normalize, scale, subtract, vector, wOf, xOf, zOf, zero } from '../math/vector.as';
 import { backOf, betweenSegments, spanOf } from './long-body.as';
 import { Neighbour, NeighbourGrid, boundsOf, intendedDirection } from './neighbour-grid.as';
-import { neighbourAt } from './neighbour-grid.as';
+import { directionOf, neighbourAt } from './neighbour-grid.as';
 import { StepLimits, addLimit, forgetDroppedLimits } from './step-limits.as';
 
 /** Seconds: how far ahead it sees a collision, and how far it keeps behind the one in front. */
@@ -127,37 +127,46 @@ export function beginAvoiding(sum: AvoidanceSum, agent: Agent, dt: f32): void {
   motion.isCrowded = avoidance.isQueuing = avoidance.isPushed = false;
 }
 
+/** `theirs`, here and below, is the way that the neighbour wants to go. */
 export function avoidNeighbour(sum: AvoidanceSum, agent: Agent, slot: i32, dt: f32): void {
   const body = agent.body;
   const bounds = boundsOf(sum.grid, slot);
   const other = neighbourAt(sum.grid, slot);
+  const theirs = directionOf(bounds);
   let offset = horizontal(subtract(bounds.position, vector(<f32>body.x, 0, <f32>body.z)));
+  let radius = wOf(bounds.position);
   // Long bodies avoid each other by their nearest parts.
-  if (overhangOf(body) > 0 || wOf(bounds.position) > other.radius)
+  if (sum.grid.hasLongBodies && (overhangOf(body) > 0 || radius > other.radius)) {
     offset = betweenSegments(backOf(body), spanOf(body), add(offset, other.back), other.span);
+    radius = other.radius;
+  }
   const apart = length(offset);
   const towards = apart > 1e-4 ? scale(offset, 1 / apart) : partingOf(body.entity, other.entity);
-  const contact: f32 = radiusOf(body) + other.radius;
+  const contact: f32 = radiusOf(body) + radius;
   sum.nearestGap = min(sum.nearestGap, apart - contact);
-  if (apart < HEAPED * contact) return leaveHeap(sum, agent, other, towards, apart / contact);
+  if (apart < HEAPED * contact)
+    return leaveHeap(sum, agent, other, theirs, towards, apart / contact);
   // Each takes at most half the gap, so they never overlap, whichever moves first.
   const gap: f32 = apart - contact;
   if (gap < 2 * sum.maxSpeed * dt) addLimit(sum.limits, towards, max(gap, 0) / 2);
   if (agent.intent.speed === 0) {
     const offPlace = length(add(offset, agent.avoidance.displacement));
-    const isSettled = !isWalking(other) && other.displacement < ON_ITS_PLACE * radiusOf(body);
+    const isSettled = !isWalking(theirs) && other.displacement < ON_ITS_PLACE * radiusOf(body);
     if (isSettled && offPlace < contact) sum.isPlaceTaken = true;
-    return stepAside(sum, agent, other, towards, apart / contact);
+    return stepAside(sum, agent, other, theirs, towards, apart / contact);
   }
 
-  const velocity = horizontal(bounds.velocity);
+  const velocity = horizontal(bounds.course);
   const yields =
-    isWalking(other) && !isPlayer(agent.intent) && mustYield(sum.direction, other, towards);
-  const isMoving = isWalking(other) || dot(velocity, velocity) > 0;
+    isWalking(theirs) && !isPlayer(agent.intent) && mustYield(sum.direction, theirs, towards);
+  const isMoving = isWalking(theirs) || dot(velocity, velocity) > 0;
   if (apart < QUEUE * contact && isMoving) agent.avoidance.isQueuing = true;
-  if (apart < COMFORT * contact) separate(sum, agent, other, towards, apart / contact, yields);
+  if (apart < COMFORT * contact) {
+    separate(sum, agent, towards, apart / contact, yields);
+    joinGathering(sum, agent, other, towards);
+  }
   keepHeadway(sum.course, agent, velocity, towards, apart, contact, yields);
-  swerveFrom(sum, agent, other, velocity, scale(towards, apart), contact);
+  swerveFrom(sum, agent, theirs, velocity, scale(towards, apart), contact);
 }
 
 /** Writes the sums to the Avoidance component. `walkers` is how many are near. */
@@ -182,8 +191,8 @@ function isPlayer(intent: Intent): bool {
 }
 
 // inline
-function isWalking(other: Neighbour): bool {
-  return dot(other.direction, other.direction) > 0;
+function isWalking(direction: v128): bool {
+  return dot(direction, direction) > 0;
 }
 
 // inline
@@ -202,14 +211,16 @@ function leaveHeap(
   sum: AvoidanceSum,
   agent: Agent,
   other: Neighbour,
+  theirs: v128,
   towards: v128,
   spacing: f32,
 ): void {
   sum.isInHeap = true;
-  if (agent.intent.speed === 0) return stepAside(sum, agent, other, towards, spacing);
+  if (agent.intent.speed === 0) return stepAside(sum, agent, other, theirs, towards, spacing);
   // They are pushed apart the ways that they are going, or they would have to cross again outside.
-  const parting = addScaled(subtract(other.direction, sum.direction), towards, HEAP_SPREAD);
-  separate(sum, agent, other, normalize(parting), spacing, false);
+  const parting = addScaled(subtract(theirs, sum.direction), towards, HEAP_SPREAD);
+  separate(sum, agent, normalize(parting), spacing, false);
+  joinGathering(sum, agent, other, normalize(parting));
 }
 
 /** One that stands keeps its place, until somebody cannot get by. */
@@ -218,14 +229,15 @@ function stepAside(
   sum: AvoidanceSum,
   agent: Agent,
   other: Neighbour,
+  theirs: v128,
   towards: v128,
   spacing: f32,
 ): void {
   const intent = agent.intent;
   if (!other.isPushing || isPlayer(intent) || has(agent.features, DOWN) || spacing > COMFORT)
     return;
-  const isWalker = isWalking(other);
-  const course = isWalker ? other.direction : normalize(other.shove);
+  const isWalker = isWalking(theirs);
+  const course = isWalker ? theirs : normalize(other.shove);
   const coming: f32 = -dot(course, towards);
   if (coming < MIN_PUSH_COSINE) return;
   // Of two that are going back to their places, the one with further to go has the right of way.
@@ -278,10 +290,9 @@ function returnToPlace(sum: AvoidanceSum, agent: Agent): void {
 
 /** The one nearer to where their ways meet goes first; head on, one compass direction does. */
 // inline
-function mustYield(direction: v128, other: Neighbour, towards: v128): bool {
-  if (dot(direction, other.direction) > HEAD_ON)
-    return dot(towards, add(direction, other.direction)) > 0;
-  const difference = subtract(direction, other.direction);
+function mustYield(direction: v128, theirs: v128, towards: v128): bool {
+  if (dot(direction, theirs) > HEAD_ON) return dot(towards, add(direction, theirs)) > 0;
+  const difference = subtract(direction, theirs);
   return TIE_X * xOf(difference) + TIE_Z * zOf(difference) < 0;
 }
 
@@ -289,7 +300,6 @@ function mustYield(direction: v128, other: Neighbour, towards: v128): bool {
 function separate(
   sum: AvoidanceSum,
   agent: Agent,
-  other: Neighbour,
   towards: v128,
   spacing: f32,
   yields: bool,
@@ -300,7 +310,13 @@ function separate(
   const wedged: f32 = yields ? ramp(spacing, WEDGED, 1) : 0;
   const away = scale(addScaled(towards, sum.direction, DROP_BACK * wedged), -SHOVE * push);
   sum.shove = add(sum.shove, quantized(away));
+}
+
+/** Notes the size of the group at its goal, on touching one who has arrived there. */
+// inline
+function joinGathering(sum: AvoidanceSum, agent: Agent, other: Neighbour, towards: v128): void {
   const goalKey = agent.intent.goalKey;
+  if (agent.intent.order !== ORDER_GO) return;
   if (!other.hasArrived || other.goalKey !== goalKey || dot(towards, sum.direction) < 0) return;
   const count = <f32>itemAt<i32>(sum.grid.gathered, goalKey & sum.grid.mask);
   agent.avoidance.gatheringRadius =
@@ -334,7 +350,7 @@ function keepHeadway(
 function swerveFrom(
   sum: AvoidanceSum,
   agent: Agent,
-  other: Neighbour,
+  theirs: v128,
   velocity: v128,
   offset: v128,
   contact: f32,
@@ -351,7 +367,7 @@ function swerveFrom(
   const away = addScaled(miss, leftOf(sum.direction), KEEP_RIGHT * contact);
   const urgency: f32 = (1 - gap / comfortable) * (1 - seconds / HORIZON);
   // There is no way round a queue that is going the same way.
-  const alignment = max(dot(sum.direction, other.direction), 0);
+  const alignment = max(dot(sum.direction, theirs), 0);
   const freedom: f32 = 1 - QUEUE_CALM * agent.avoidance.density * alignment;
   const push: f32 = (-SWERVE * urgency * freedom) / max(length(away), 1e-3);
   sum.swerve = add(sum.swerve, quantized(scale(away, push)));

@@ -7,7 +7,7 @@ import { stores } from '../../components/stores.as';
 import { Agent } from '../../components/views.as';
 import { itemAt, recordAt, setItem } from '../math/memory.as';
 import { maxInt } from '../math/scalar.as';
-import { facing, length, withW, withY, zero } from '../math/vector.as';
+import { facing, length, withY, zero } from '../math/vector.as';
 import { backOf, spanOf } from './long-body.as';
 
 /** Metres. */
@@ -20,21 +20,22 @@ export const MIN_GRID_CROWD = 128;
 const HELD_UP_SPEED: f32 = 0.6;
 const HELD_UP_SECONDS: f32 = 0.5;
 
-/** What the filter reads of every candidate. The position is refreshed on every tick. */
+/** All that a walker reads of those that it passes. The position is refreshed on every tick. */
 @unmanaged
 export class NeighbourBounds {
   /** In the world, with the radius of a circle round its whole body in the fourth lane. */
   position!: v128;
-  /** The fourth lane is 1 if it wants to walk. */
-  velocity!: v128;
+  /**
+   * Its velocity in the x and z lanes. After each comes that of the unit vector that it wants to go
+   * along, which is zero for one that stands.
+   */
+  course!: v128;
 }
 
-/** What avoidance reads of the few that pass the filter. It changes only when an order is read. */
+/** What avoidance reads of a long body, or at close quarters. It changes only when an order is read. */
 @unmanaged
 export class Neighbour {
-  /** The unit vector that it wants to go along; zero for one that stands. */
-  direction!: v128;
-  /** As in its Body and Intent. Most queries need only these, which lie in one cache line. */
+  /** As in its Body and Intent. */
   radius!: f32;
   entity!: i32;
   goalKey!: i32;
@@ -42,13 +43,13 @@ export class Neighbour {
   /** Those who stand in its way should make room. */
   isPushing!: bool;
   isInsisting!: bool;
+  /** Metres off its place, if it stands. */
+  displacement!: f32;
   /** From its root to the back of a long body, and from there to the front. */
   back!: v128;
   span!: v128;
   /** As in its Avoidance. */
   shove!: v128;
-  /** Metres off its place, if it stands. */
-  displacement!: f32;
 }
 
 @unmanaged
@@ -64,6 +65,8 @@ export class NeighbourGrid {
   starts!: usize;
   /** One i32 a bucket: how many stand at the goals whose keys fall in it. */
   gathered!: usize;
+  /** Set for good by the first long body. Until then, a circle's radius is that of the body in it. */
+  hasLongBodies!: bool;
 }
 
 // inline
@@ -79,6 +82,11 @@ export function intendedDirection(intent: Intent): v128 {
 // inline
 export function boundsOf(grid: NeighbourGrid, slot: i32): NeighbourBounds {
   return recordAt<NeighbourBounds>(grid.bounds, slot);
+}
+
+// inline
+export function directionOf(bounds: NeighbourBounds): v128 {
+  return i64x2.shr_u(bounds.course, 32);
 }
 
 // inline
@@ -102,10 +110,10 @@ export function publishNeighbour(grid: NeighbourGrid, agent: Agent, hot: HotStat
   const avoidance = agent.avoidance;
   const bounds = boundsOf(grid, body.slot);
   bounds.position = f32x4(<f32>body.x, <f32>body.y, <f32>body.z, radiusOf(body) + overhangOf(body));
-  bounds.velocity = withW(agent.motion.velocity, f32(intent.speed > 0));
+  bounds.course = v128.shuffle<f32>(agent.motion.velocity, intendedDirection(intent), 0, 4, 2, 6);
+  if (overhangOf(body) > 0) grid.hasLongBodies = true;
   const entry = neighbourAt(grid, body.slot);
   entry.shove = avoidance.shove;
-  entry.direction = intendedDirection(intent);
   entry.back = backOf(body);
   entry.span = spanOf(body);
   entry.radius = radiusOf(body);

@@ -2,7 +2,7 @@
 import { overhangOf, radiusOf } from '../../components/body.as';
 import { ORDER_GO } from '../../components/intent.as';
 import { Agent } from '../../components/views.as';
-import { LANES, atLeast, safeDivide, select, splat } from '../math/lanes.as';
+import { LANES, atLeast, isOver, safeDivide, select, splat, where } from '../math/lanes.as';
 import { itemAt, setVector, vectorAt } from '../math/memory.as';
 import { clamp, max, maxInt, min, minInt, mix } from '../math/scalar.as';
 import { fieldOf } from '../math/transpose.as';
@@ -188,11 +188,14 @@ function filter(query: NeighbourQuery, agent: Agent, count: i32, dt: f32): void 
     const apart = f32x4.sqrt(square);
     const gap = subtract(apart, contact);
 
-    const moving = offsetof<NeighbourBounds>('velocity');
+    const moving = offsetof<NeighbourBounds>('course');
     const otherX = fieldOf(a, b, c, d, moving);
     const otherZ = fieldOf(a, b, c, d, moving + 8);
     const isNear = v128.and(isSeen, f32x4.lt(apart, scale(contact, DENSITY_RANGE)));
-    query.walkers = add(query.walkers, v128.and(fieldOf(a, b, c, d, moving + 12), isNear));
+    const towardsX = fieldOf(a, b, c, d, moving + 4);
+    const towardsZ = fieldOf(a, b, c, d, moving + 12);
+    const isWalking = isOver(dotXz(towardsX, towardsZ, towardsX, towardsZ), 0);
+    query.walkers = add(query.walkers, where(v128.and(isWalking, isNear), splat(1)));
 
     // Its own velocity will be somewhere between the present one and the intended one.
     const intendedX = splat(xOf(query.intendedVelocity));

@@ -5,7 +5,7 @@
 //   while (nextChunk()) { run each pose system }
 import { FEATURE_GOALS, FEATURE_LAYERS, has } from '../../components/features.as';
 import { Lod } from '../../components/lod.as';
-import { lodAt, paletteSourceAt, touchBlocks, walkerAt } from '../../components/stores.as';
+import { coastAt, lodAt, paletteSourceAt, touchBlocks, walkerAt } from '../../components/stores.as';
 import { Walker } from '../../components/views.as';
 import { playsOnlyGaits } from '../../kernel/lod/pose-speed.as';
 import { selectByView } from '../../kernel/lod/select.as';
@@ -97,6 +97,8 @@ function prefetchWalkers(list: usize, count: i32): void {
   for (let i = 0; i < count; i++) {
     const slot = itemAt<i32>(list, i);
     const walker = walkerAt(slot);
+    touch(changetype<usize>(coastAt(slot)));
+    touch(changetype<usize>(coastAt(slot)) + 64);
     prefetch(
       changetype<usize>(walker),
       paletteSourceAt(slot).isSharing ? walker.ownContactsEnd : walker.ownFeetEnd,
