@@ -61,6 +61,7 @@ export class Feet {
 export class Foot {
   /** Where the foot is now: on its foothold, or on the way between two. */
   base!: v128;
+  /** In a swing it is a little short of unit length. */
   normal!: v128;
   /** The foothold that it stands on, or last left: the middle of the flat sole. */
   footprint!: v128;
@@ -98,8 +99,11 @@ export class Foot {
   arcStart!: f32;
   arcFirst!: f32;
   arcSecond!: f32;
-  /** Metres added by the last check against the ground. */
+  /** Metres: how deep in the ground the last check found it, and the lift that follows that. */
+  depth!: f32;
   extraLift!: f32;
+  /** Seconds until the next. */
+  untilCheck!: f32;
   /** The fraction of the clip's lift that steep ground takes away. */
   liftLoss!: f32;
   /** In leg lengths: how far its shin gives way to its partner's. Written by `ik-solve`. */

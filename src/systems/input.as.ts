@@ -4,7 +4,6 @@
 //         Avoidance and Terrain up to date from HotState and Coast.
 import { FEATURE_DEAD, has } from '../components/features.as';
 import { agentAt, coastAt, hotStateAt, readTransform, stores } from '../components/stores.as';
-import { touchBlocks } from '../components/stores.as';
 import { SlotList, appendIf } from '../kernel/lod/select.as';
 import { itemAt, prefetch, touch } from '../kernel/math/memory.as';
 import { minInt } from '../kernel/math/scalar.as';
@@ -12,14 +11,13 @@ import { endCoast, isUntouched, rememberTransform } from '../kernel/motor/coast.
 import { boundsOf, publishNeighbour, publishPosition } from '../kernel/steering/neighbour-grid.as';
 import { hideNeighbour, neighbourAt, sortNeighbours } from '../kernel/steering/neighbour-grid.as';
 import { readOrder } from '../kernel/steering/orders.as';
-import { BATCH, thread } from './support/thread.as';
+import { SELECTION, thread } from './support/thread.as';
 
 /** `list` holds `count` slots, one i32 each. */
 export function input(list: usize, count: i32): void {
   const selected = thread.selected;
-  for (let first = 0; first < count; first += BATCH) {
-    skipCoasting(selected, list + first * sizeof<i32>(), minInt(BATCH, count - first));
-    touchBlocks(selected.slots, selected.count);
+  for (let first = 0; first < count; first += SELECTION) {
+    skipCoasting(selected, list + first * sizeof<i32>(), minInt(SELECTION, count - first));
     for (let i = 0; i < selected.count; i++) {
       const agent = agentAt(itemAt<i32>(selected.slots, i));
       prefetch(changetype<usize>(agent), changetype<usize>(agent.floorCache));

@@ -12,7 +12,7 @@ import { Motion } from '../components/motion.as';
 import { TRACKS } from '../components/playback.as';
 import { SIGNAL_CUE } from '../components/signals.as';
 import { agentAt, coastAt, hotStateAt, readTransform, stores } from '../components/stores.as';
-import { paletteSourceAt, touchBlocks, walkerAt, writeTransform } from '../components/stores.as';
+import { paletteSourceAt, walkerAt, writeTransform } from '../components/stores.as';
 import { Root, Walker } from '../components/views.as';
 import { isDue } from '../kernel/animation/cues.as';
 import { carryFeet } from '../kernel/footing/carry-feet.as';
@@ -36,12 +36,12 @@ import { minInt } from '../kernel/math/scalar.as';
 import { zero } from '../kernel/math/vector.as';
 import { carryRoot, platformStep } from '../kernel/motor/carry.as';
 import { CoastStep, commitCoastStep, stepCoasting } from '../kernel/motor/coast-step.as';
-import { beginCoast, endCoast, isUntouched } from '../kernel/motor/coast.as';
+import { beginCoast, endCoast, isUntouched, syncRoot } from '../kernel/motor/coast.as';
 import { resumeDriven } from '../kernel/motor/driven.as';
 import { SOURCE_HOST, SOURCE_RAGDOLL, rootSourceOf } from '../kernel/motor/root-motion.as';
 import { stepRoot } from '../kernel/motor/root-motion.as';
 import { advancePlayback } from '../kernel/playback/crossfade.as';
-import { BATCH, thread } from './support/thread.as';
+import { SELECTION, thread } from './support/thread.as';
 
 /** On the main thread, before anyone moves. */
 export function advancePlatforms(): void {
@@ -53,9 +53,8 @@ export function advancePlatforms(): void {
 /** `list` holds `count` slots, one i32 each. */
 export function locomotion(list: usize, count: i32): void {
   const selected = thread.selected;
-  for (let first = 0; first < count; first += BATCH) {
-    moveCoasting(selected, list + first * sizeof<i32>(), minInt(BATCH, count - first));
-    touchBlocks(selected.slots, selected.count);
+  for (let first = 0; first < count; first += SELECTION) {
+    moveCoasting(selected, list + first * sizeof<i32>(), minInt(SELECTION, count - first));
     for (let i = 0; i < selected.count; i++) prefetchBlock(itemAt<i32>(selected.slots, i));
     for (let i = 0; i < selected.count; i++) prefetchGround(itemAt<i32>(selected.slots, i));
     for (let i = 0; i < selected.count; i++) {
@@ -270,6 +269,7 @@ function animateCoasting(slot: i32, dt: f32): void {
   // The gait is already up to date if a worker got this far and then died.
   if (coast.gaitLag < dt || !isContactDue(coast, dt)) return;
   advanceClips(walker, dt);
+  syncRoot(slot);
   catchUp(walker, coast, hotStateAt(slot), thread.motor.ground);
   if (has(walker.features, FEATURE_ACTION)) act(walker, dt);
   scheduleGait(walker, coast);

@@ -20,6 +20,7 @@ import { setHeading } from '../kernel/math/placement.as';
 import { placeOnFloor } from '../kernel/motor/ground-step.as';
 import { advancePlayback } from '../kernel/playback/crossfade.as';
 import { advanceHitSprings } from '../kernel/playback/hit-springs.as';
+import { syncRoot } from '../kernel/motor/coast.as';
 import { thread } from '../systems/support/thread.as';
 
 /**
@@ -88,5 +89,6 @@ function clearRecord<T>(record: T): void {
 
 /** Call before changing a layer, which would otherwise make up its lag by its new settings. */
 export function catchUpCharacter(slot: i32): void {
+  syncRoot(slot);
   catchUp(walkerAt(slot), coastAt(slot), hotStateAt(slot), thread.motor.ground);
 }

@@ -8,7 +8,16 @@ import { laneOf } from '../math/lanes.as';
 import { rotate, rotationBetween } from '../math/quaternion.as';
 import { dampFactor, max, min, mix } from '../math/scalar.as';
 import { vectorIn } from '../math/soa-vector.as';
-import { add, facing, horizontal, length, rotateYaw, scale, subtract } from '../math/vector.as';
+import {
+  normalize,
+  add,
+  facing,
+  horizontal,
+  length,
+  rotateYaw,
+  scale,
+  subtract,
+} from '../math/vector.as';
 import { upward, wOf, withW, withY, yOf } from '../math/vector.as';
 import { followCubic, headroomOver } from './body-height.as';
 import { posedHeading } from './clip-swing.as';
@@ -103,7 +112,10 @@ function highestOver(walker: Walker, legs: LegPose, leg: i32): f32 {
     inWorld(walker, vectorIn(footbaseOf(legs.batch, leg).ankle, lane)),
     turn,
   );
-  const ankle = add(withW(sole, 0), rotate(rotationBetween(upward(1), foot.normal), toAnkle));
+  const ankle = add(
+    withW(sole, 0),
+    rotate(rotationBetween(upward(1), normalize(foot.normal)), toAnkle),
+  );
   const hip = add(withY(walker.feet.root, 0), inWorld(walker, vectorIn(limb.hip.position, lane)));
   const reach = max(PLANNED_REACH * laneOf(limb.length, lane), laneOf(limb.extension, lane));
   const highest = headroomOver(hip, ankle, reach * walker.body.scale);

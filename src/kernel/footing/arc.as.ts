@@ -6,7 +6,7 @@ import { LANES, laneOf, splat } from '../math/lanes.as';
 import { setVector, vectorAt } from '../math/memory.as';
 import { clamp, max, min, mix, ramp } from '../math/scalar.as';
 import { add, addScaled, scale, vector, xOf, yOf, zOf } from '../math/vector.as';
-import { trustsScan } from './choose-foothold.as';
+import { ON_STAIRS, trustsScan } from './choose-foothold.as';
 import { CORRIDOR_BROKEN, CORRIDOR_STRAIGHT, Corridor, clearanceAt } from './corridor.as';
 import { layCorridor, measureProfile, surveyCorridor } from './corridor.as';
 import { arcAt, arcTime, firstWeight, heightAt, ofRemaining, progressAt } from './swing-path.as';
@@ -55,7 +55,9 @@ export function planArc(walker: Walker, leg: i32, corridor: Corridor): void {
   if (trustsScan(walker) && !foot.isAmongEdges) return;
   layCorridor(corridor, walker.body, foot, leg);
   if (corridor.length < 1e-3) return;
-  const ground = surveyCorridor(corridor, walker.body, foot);
+  const isOnStairs =
+    walker.terrain.stairs > ON_STAIRS && abs<f32>(corridor.rise) > FULL_RISER * size;
+  const ground = isOnStairs ? CORRIDOR_BROKEN : surveyCorridor(corridor, walker.body, foot);
   if (ground === CORRIDOR_STRAIGHT) return;
   if (ground === CORRIDOR_BROKEN) measureProfile(corridor, walker, foot);
 

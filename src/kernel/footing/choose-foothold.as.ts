@@ -13,7 +13,7 @@ const WINDOW: f32 = 0.85;
 /** The factor on the cost of an edge off stairs, where it can usually be avoided. */
 const EDGE_AVERSION: f32 = 5;
 /** `Terrain.stairs` from which every foothold counts as among edges. */
-const ON_STAIRS: f32 = 0.5;
+export const ON_STAIRS: f32 = 0.5;
 /** Metres: a creature's foot that is longer than this may fit on no tread. */
 const LONG_FOOT: f32 = 0.3;
 /** In leg lengths: the room that a hoof needs ahead, to roll over its toe. */

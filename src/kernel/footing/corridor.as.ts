@@ -2,7 +2,7 @@
 import { Body, stepHeightOf } from '../../components/body.as';
 import { legAt } from '../../components/character-type.as';
 import { Foot } from '../../components/feet.as';
-import { Root } from '../../components/views.as';
+import { Walker } from '../../components/views.as';
 import { MISS } from '../ground/constants.as';
 import { isMiss, riseOver } from '../ground/probe.as';
 import { itemAt, setItem } from '../math/memory.as';
@@ -19,6 +19,8 @@ export const CORRIDOR_BROKEN = 2;
 /** For an adult, in metres: the spacing of a first pass over the ground, and of a profile on stairs. */
 const COARSE_SPACING: f32 = 0.2;
 const FINE_SPACING: f32 = 0.035;
+/** That of any profile for coarse feet. */
+const FAR_SPACING: f32 = 0.12;
 /** `Terrain.stairs` under which a profile is half as fine. */
 const FEW_STAIRS: f32 = 0.05;
 /** For an adult, in metres: ground that strays less than this from the line needs no arc. */
@@ -118,11 +120,9 @@ function spaceProfile(corridor: Corridor, maxSpacing: f32): void {
   corridor.spacing = span / <f32>(corridor.count - 1);
 }
 
-export function measureProfile(corridor: Corridor, root: Root, foot: Foot): void {
-  spaceProfile(
-    corridor,
-    FINE_SPACING * root.body.size * (root.terrain.stairs > FEW_STAIRS ? 1 : 2),
-  );
+export function measureProfile(corridor: Corridor, walker: Walker, foot: Foot): void {
+  const fine: f32 = FINE_SPACING * (walker.terrain.stairs > FEW_STAIRS ? 1 : 2);
+  spaceProfile(corridor, (walker.feet.isCoarse ? FAR_SPACING : fine) * walker.body.size);
   for (let i = 0; i < corridor.count; i++) setItem<f32>(corridor.heights, i, MISS);
   // Back along one side and forwards along the other, so that each ray is near the one before.
   for (let side: f32 = 1; side >= -1; side -= 2) {

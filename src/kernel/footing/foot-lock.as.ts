@@ -84,12 +84,13 @@ export function cadenceScaleToLift(walker: Walker, leg: i32, planner: Planner): 
   if (!walker.gait.isStepping || speed < CREEPING) return 1;
   const station = add(planner.root, stationOf(walker, leg, planner.forward));
   const trail: f32 = dot(subtract(station, walker.foot(leg).base), velocity) / speed;
+  const toGo: f32 = ((contact.duty - contact.phase) * speed) / cadence;
+  const legLength: f32 = legLengthOf(walker.body);
+  if (trail + toGo <= MAX_TRAIL * legLength) return 1;
   // A clip may keep its whole stance behind the root.
   const home = placeHome(walker.body, homeOf(walker, leg, walker.gait.moving), planner.forward);
   const behind = max(dot(subtract(station, add(planner.root, home)), velocity) / speed, 0);
   const usual: f32 = behind + (USUAL_TRAIL * contact.duty * speed) / cadence;
-  const legLength: f32 = legLengthOf(walker.body);
   const room: f32 = clamp(usual, MAX_TRAIL * legLength, FULL_TRAIL * legLength) - trail;
-  const toGo: f32 = ((contact.duty - contact.phase) * speed) / cadence;
   return max(1, toGo / max(room, MIN_TRAIL_ROOM * walker.body.size));
 }

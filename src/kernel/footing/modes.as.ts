@@ -18,10 +18,13 @@ export function wantsPlanting(walker: Walker): bool {
 export function weighFootModes(walker: Walker, dt: f32): void {
   const feet = walker.feet;
   const isOn = feet.mode !== FEET_OFF && walker.motion.isGrounded;
-  const fade = walker.motion.quickFadeTime > 0 ? QUICK_FADE : MODE_FADE;
-  feet.ikFade = moveTowards(feet.ikFade, f32(isOn), dt / fade);
-  if (isOn)
-    feet.plantFade = moveTowards(feet.plantFade, f32(wantsPlanting(walker)), dt / MODE_FADE);
+  const plants = f32(wantsPlanting(walker));
+  if (feet.ikFade !== f32(isOn)) {
+    const fade = walker.motion.quickFadeTime > 0 ? QUICK_FADE : MODE_FADE;
+    feet.ikFade = moveTowards(feet.ikFade, f32(isOn), dt / fade);
+  }
+  if (isOn && feet.plantFade !== plants)
+    feet.plantFade = moveTowards(feet.plantFade, plants, dt / MODE_FADE);
   feet.planted = feet.ikFade * feet.plantFade * (1 - unplantableWeight(walker.features));
   feet.reactive = feet.ikFade * (1 - limpWeight(walker.features)) - feet.planted;
 }

@@ -76,11 +76,15 @@ function advancePlan(walker: Walker, planner: Planner, dt: f32): void {
   // Many legs would all ask for the same thing, so the pairs' factors are averaged.
   if (walker.legCount > 2) cadenceScale = mix(1, cadenceScale, 2 / <f32>walker.legCount);
   if (!walker.gait.isStepping) keepBodyHeight(walker);
-  const wanted = clamp(cadenceScale, MIN_CADENCE_SCALE, maxCadenceScale(walker.body, walker.gait));
+  if (cadenceScale > MIN_SPEED_UP)
+    cadenceScale = min(cadenceScale, maxCadenceScale(walker.body, walker.gait));
+  const wanted = max(cadenceScale, MIN_CADENCE_SCALE);
   feet.cadenceScale = mix(feet.cadenceScale, wanted, dampFactor(dt, CADENCE_LAG));
   const lean = climbLeanOf(walker);
-  const change: f32 = abs<f32>(lean - feet.lean) * dampFactor(dt, LEAN_LAG) + MIN_LEAN_RATE * dt;
-  feet.lean = moveTowards(feet.lean, lean, change);
+  if (lean !== feet.lean) {
+    const change: f32 = abs<f32>(lean - feet.lean) * dampFactor(dt, LEAN_LAG) + MIN_LEAN_RATE * dt;
+    feet.lean = moveTowards(feet.lean, lean, change);
+  }
   steerBodyHeight(walker, planner.root, planner.forward, dt);
 }
 
@@ -101,15 +105,15 @@ function swingFoot(walker: Walker, leg: i32, planner: Planner, dt: f32): void {
   // Ticks without a pose followed the old plan, or the foot would jump to the new one.
   if (isDue && !hasLifted && walker.feet.hasSkippedTicks)
     advanceSwing(walker, leg, planner.rays, 0);
-  if (hasLifted || (isDue && !isCommitted(walker, foot))) replan(walker, leg, planner, hasLifted);
+  const replans = hasLifted || (isDue && !isCommitted(walker, foot));
+  if (replans) replan(walker, leg, planner, hasLifted);
   advanceSwing(walker, leg, planner.rays, dt);
   untwistFoot(walker, leg, planner.heading);
-  adaptRoll(
-    walker,
-    foot,
-    planner.forward,
-    min(walker.feet.maxRollChange, dt * walker.gait.cadence * ROLL_RATE),
-  );
+  // A roll that has settled is looked at again only along with the foothold.
+  if (replans || foot.rollChange > 0) {
+    const change = min(walker.feet.maxRollChange, dt * walker.gait.cadence * ROLL_RATE);
+    adaptRoll(walker, foot, planner.forward, change);
+  }
   foot.strain = 0;
 }
 

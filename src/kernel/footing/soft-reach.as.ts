@@ -2,6 +2,7 @@
 import { Limb, foldedReachSquared } from '../ik/limb.as';
 import {
   atLeast,
+  isOver,
   isUnder,
   max,
   min,
@@ -60,7 +61,8 @@ export function softenReach(solver: LegSolver, foot: FootSolve, limb: Limb): voi
   const reach = difference(foot.goal.ankle, raised(limb.hip.position, solver.raise));
   // On many legs no swing gives way backwards, which would drag it into the edge that it has cleared.
   const grounded = times(solver.planted, solver.isBiped ? ramp(swing, LIFTED, 0) : splat(1));
-  const below = underCeiling(solver, keptBelow(reach, limb, aloft, spare), limb);
+  if (v128.any_true(isOver(aloft, 0))) reach.y = keptBelow(reach, limb, aloft, spare);
+  const below = underCeiling(solver, reach, limb);
   assign(foot.goal.ankle, softened(below, from, limb.length, grounded));
 }
 
@@ -99,10 +101,10 @@ function looseness(solver: LegSolver, foot: FootSolve): v128 {
 
 /**
  * A swinging foot that came up to the hip would whip the knee round it. It may be as high as the
- * clip has it only where it is as far out, which it is not in a shorter stride.
+ * clip has it only where it is as far out, which it is not in a shorter stride. Gives its height.
  */
 // inline
-function keptBelow(reach: SoaVector, limb: Limb, weight: v128, spare: v128): SoaVector {
+function keptBelow(reach: SoaVector, limb: Limb, weight: v128, spare: v128): v128 {
   const inClip = difference(limb.ankle.position, limb.hip.position);
   const asFarOut = saturate(
     safeDivide(horizontalDot(reach, inClip), horizontalDot(inClip, inClip)),
@@ -111,7 +113,7 @@ function keptBelow(reach: SoaVector, limb: Limb, weight: v128, spare: v128): Soa
   const excess = atLeast(subtract(reach.y, mix(high, max(inClip.y, high), asFarOut)), 0);
   const room = times(splat(HIGH_FOOT - HIGHEST_FOOT), limb.length);
   const held = safeDivide(times(weight, square(excess)), add(excess, room));
-  return soa(reach.x, subtract(reach.y, min(held, spare)), reach.z);
+  return subtract(reach.y, min(held, spare));
 }
 
 /**

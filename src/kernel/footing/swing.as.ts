@@ -7,13 +7,15 @@ import { Walker } from '../../components/views.as';
 import { riseOver } from '../ground/probe.as';
 import { splat } from '../math/lanes.as';
 import { max, min, moveTowards, wrapAngle } from '../math/scalar.as';
-import { add, addScaled, facing, leftOf, lerp, normalize, scale } from '../math/vector.as';
+import { add, addScaled, facing, leftOf, lerp, scale } from '../math/vector.as';
 import { withY, xOf, yOf, zero } from '../math/vector.as';
 import { FootRays, depthAt } from './rays.as';
 import { baseAt, heightAt, ofRemaining, progressAt } from './swing-path.as';
 
 /** Metres a second at which the last check may lift a foot. */
 const EXTRA_LIFT_SPEED: f32 = 1.5;
+/** Seconds between two checks, at least. */
+const CHECK_INTERVAL: f32 = 0.025;
 /** The corners that it checks, in foot lengths and widths from the middle. */
 const CORNER_ALONG: f32 = 0.48;
 const CORNER_ASIDE: f32 = 0.4;
@@ -34,7 +36,7 @@ export function standingPace(body: Body, foot: Foot): f32 {
 export function beginSwing(foot: Foot, terrain: Terrain, swing: f32): void {
   foot.liftLoss = min(terrain.steepness, MAX_LIFT_LOSS);
   foot.swing = foot.arcFrom = swing;
-  foot.progress = foot.riseTime = foot.fallTime = foot.extraLift = 0;
+  foot.progress = foot.riseTime = foot.fallTime = foot.extraLift = foot.untilCheck = 0;
   foot.arcStart = foot.arcFirst = foot.arcSecond = 0;
   foot.bulge = zero();
   foot.isChecked = foot.isObstructed = false;
@@ -51,16 +53,18 @@ export function advanceSwing(walker: Walker, leg: i32, rays: FootRays, dt: f32):
   const t = xOf(ofRemaining(foot, progress));
   foot.base = baseAt(foot, t);
   foot.bulge = scale(foot.bulge, (1 - t) * (1 - t));
-  foot.normal = normalize(lerp(foot.normal, foot.targetNormal, t));
+  foot.normal = lerp(foot.normal, foot.targetNormal, t);
   foot.heading += wrapAngle(foot.targetHeading - foot.heading) * t;
   foot.progress = xOf(progress);
   foot.swing = swing;
   if (!foot.isChecked) return;
-  // What the check would add is too small to see on coarse feet.
-  const needed: f32 = walker.feet.isCoarse
-    ? 0
-    : max(depthInGround(walker.body, foot, leg, rays), 0);
-  foot.extraLift = moveTowards(foot.extraLift, needed, EXTRA_LIFT_SPEED * dt);
+  foot.untilCheck -= dt;
+  if (foot.untilCheck <= 0) {
+    foot.untilCheck = CHECK_INTERVAL;
+    // What the check would add is too small to see on coarse feet.
+    foot.depth = walker.feet.isCoarse ? 0 : max(depthInGround(walker.body, foot, leg, rays), 0);
+  }
+  foot.extraLift = moveTowards(foot.extraLift, foot.depth, EXTRA_LIFT_SPEED * dt);
   foot.lift += min(foot.extraLift, (1 - swing) * walker.body.size);
 }
 

@@ -4,7 +4,7 @@ import { isDown } from '../../components/contact.as';
 import { Gait } from '../../components/gait.as';
 import { Walker } from '../../components/views.as';
 import { GroundQuery } from '../ground/query.as';
-import { clamp, dampFactor, fract, max, mix } from '../math/scalar.as';
+import { TINY, clamp, dampFactor, fract, max, mix } from '../math/scalar.as';
 import { dot, leftOf, subtract } from '../math/vector.as';
 import { landFoot } from './footfall.as';
 import { hipsForward } from './orientation.as';
@@ -78,7 +78,7 @@ function liftPhaseOf(walker: Walker, leg: i32, duty: f32): f32 {
 export function nextToLand(walker: Walker): i32 {
   let next = 0;
   for (let leg = 1; leg < walker.legCount; leg++) {
-    if (walker.contact(leg).phase > walker.contact(next).phase) next = leg;
+    next = select<i32>(leg, next, walker.contact(leg).phase > walker.contact(next).phase);
   }
   return next;
 }
@@ -166,11 +166,14 @@ export function advanceContacts(
     const before = contact.phase;
     const gained: f32 = cycles + shiftLeg(walker, leg, cycles);
     const after: f32 = before + gained;
-    if (!isDown(contact)) {
-      // The duty changes with the gait, so `swing` is advanced by itself, to reach 1 as the foot lands.
-      contact.swing += ((1 - contact.swing) * gained) / (1 - before);
-      if (after >= 1 || before < WRAP_MARGIN) landFoot(walker, ground, leg);
-    } else if (after >= contact.duty && after < 1) {
+    // Which foot is down cannot be predicted, so only a lift or a landing takes a branch.
+    const isUp = i32(!isDown(contact));
+    const lands = isUp & (i32(after >= 1) | i32(before < WRAP_MARGIN));
+    const lifts = (1 - isUp) & i32(after >= contact.duty) & i32(after < 1);
+    // The duty changes with the gait, so `swing` is advanced by itself, to reach 1 as the foot lands.
+    contact.swing += ((1 - contact.swing) * gained * f32(isUp)) / max(1 - before, TINY);
+    if (lands) landFoot(walker, ground, leg);
+    else if (lifts) {
       const mayRest = !isMoving && !mustStep(walker, leg);
       if (mayRest && areAllDown(walker)) {
         gait.isStepping = false;

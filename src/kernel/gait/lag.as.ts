@@ -7,12 +7,11 @@ import { FEATURE_LAYERS, has } from '../../components/features.as';
 import { HotState } from '../../components/hot-state.as';
 import { isPlayingClip } from '../../components/playback.as';
 import { SIGNAL_LAYERS } from '../../components/signals.as';
-import { hotStateAt, readTransform } from '../../components/stores.as';
+import { hotStateAt } from '../../components/stores.as';
 import { Walker } from '../../components/views.as';
 import { advanceLayers, untilLayerEvent } from '../animation/layers.as';
 import { GroundQuery } from '../ground/query.as';
 import { min } from '../math/scalar.as';
-import { syncCoast } from '../motor/coast.as';
 import { advanceGait, untilContactChange } from './advance.as';
 
 /** Ticks before a foot lifts or lands that the gait catches up, as the cadence may have risen. */
@@ -46,15 +45,12 @@ export function catchUpLayers(walker: Walker, lag: f32): void {
     walker.signals.bits |= SIGNAL_LAYERS;
 }
 
-/** Brings the Body, the Motion, the Gait and the layers up to date. Says whether they were behind. */
-export function catchUp(walker: Walker, coast: Coast, hot: HotState, ground: GroundQuery): bool {
-  if (coast.gaitLag === 0) return false;
-  if (coast.elapsed > 0) syncCoast(walker, coast, hot);
-  readTransform(walker.body);
+/** Brings the Gait and the layers up to date, once `syncRoot` has done so for the root. */
+export function catchUp(walker: Walker, coast: Coast, hot: HotState, ground: GroundQuery): void {
+  if (coast.gaitLag === 0) return;
   advanceGait(walker, ground, coast.gaitLag);
   catchUpLayers(walker, coast.gaitLag);
   coast.untilContact -= coast.gaitLag;
   coast.gaitLag = 0;
   hot.hasSignals = walker.signals.bits !== 0;
-  return true;
 }

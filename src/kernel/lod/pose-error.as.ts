@@ -21,6 +21,7 @@ function errorOf(firstSpeed: v128, firstTime: v128, second: v128): v128 {
 /** Of a pose that has just been made, for a moment that is yet to come. */
 // inline
 export function freshPoseError(lod: Lod): f32 {
+  if (lod.clipExtrapolation === 0) return lod.reducedError;
   const legs = hypot(lod.legSpeed * lod.clipExtrapolation, lod.footSpeed * lod.footExtrapolation);
   return maxScalar(legs, hypot(lod.upperSpeed * lod.clipExtrapolation, lod.reducedError));
 }

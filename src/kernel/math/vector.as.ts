@@ -130,9 +130,11 @@ export function sines(angles: v128): v128 {
   const mirrored = f32x4.pmin(wrapped, subtract(f32x4.splat(PI), wrapped));
   const x = f32x4.pmax(mirrored, subtract(f32x4.splat(-PI), wrapped));
   const xx = times(x, x);
-  const last = addScaled(f32x4.splat(SINE_7), xx, SINE_9);
-  const tail = add(f32x4.splat(SINE_3), times(xx, add(f32x4.splat(SINE_5), times(xx, last))));
-  return times(x, add(f32x4.splat(1), times(xx, tail)));
+  // Estrin's scheme, whose two halves do not wait for each other.
+  const cube = times(x, xx);
+  const low = times(cube, addScaled(f32x4.splat(SINE_3), xx, SINE_5));
+  const high = times(times(cube, times(xx, xx)), addScaled(f32x4.splat(SINE_7), xx, SINE_9));
+  return add(x, add(low, high));
 }
 
 /** The horizontal direction of a heading: 0 is +Z, and PI / 2 is +X. */

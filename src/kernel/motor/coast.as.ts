@@ -6,7 +6,7 @@ import { Coast, shoveOf } from '../../components/coast.as';
 import { MOVES_ROOT, has } from '../../components/features.as';
 import { HotState } from '../../components/hot-state.as';
 import { FAR, ORDER_GO, ORDER_STAND, ORDER_WANDER } from '../../components/intent.as';
-import { coastAt, hotStateAt, stores } from '../../components/stores.as';
+import { agentAt, coastAt, hotStateAt, readTransform, stores } from '../../components/stores.as';
 import { Agent, Root } from '../../components/views.as';
 import { isNearPlatform } from '../ground/clearance.as';
 import { GroundQuery, fitPatch } from '../ground/query.as';
@@ -71,9 +71,16 @@ export function beginCoast(
   return true;
 }
 
-/** Brings the Body's heading and the Motion up to date. How often that is done changes nothing. */
+/** Brings the Body and the Motion up to date. How often that is done changes nothing. */
 // inline
-export function syncCoast(root: Root, coast: Coast, hot: HotState): void {
+export function syncRoot(slot: i32): void {
+  const agent = agentAt(slot);
+  if (coastAt(slot).elapsed > 0) syncCoast(agent, coastAt(slot), hotStateAt(slot));
+  readTransform(agent.body);
+}
+
+// inline
+function syncCoast(root: Root, coast: Coast, hot: HotState): void {
   const motion = root.motion;
   motion.turnRate = hot.turnRate;
   motion.speed = hot.speed;

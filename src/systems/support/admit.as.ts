@@ -1,7 +1,7 @@
 // What is done for each character as it joins a chunk, and as it leaves: its level of detail is
 // chosen, and then what its pose was made from is noted.
 import { coastAt, hotStateAt, lodAt, paletteSourceAt } from '../../components/stores.as';
-import { readTransform, sharedPoseAt, stores, walkerAt } from '../../components/stores.as';
+import { sharedPoseAt, stores, walkerAt } from '../../components/stores.as';
 import { Walker } from '../../components/views.as';
 import { restartFeet } from '../../kernel/footing/restart.as';
 import { offPlane, offStride } from '../../kernel/footing/stride-warp.as';
@@ -21,14 +21,15 @@ import { PoseScratch, characterAt, thread } from './thread.as';
 const STALE: f32 = 0.35;
 /** In ticks: a longer gap since the last pose means that one was skipped. */
 const SKIPPED: f32 = 1.5;
+/** Seconds. */
+const SOON: f32 = 0.07;
 
-/** Adds it to the chunk, or a stand-in for it, unless there is a shared palette that will do. */
+/** Adds it to the chunk, or a stand-in for it, unless there is a shared palette that will do. Call `syncRoot` first. */
 export function admit(slot: i32, hasLod: bool, mayDropJoints: bool): void {
   const walker = walkerAt(slot);
   const lod = lodAt(slot);
   const source = paletteSourceAt(slot);
-  if (!catchUp(walker, coastAt(slot), hotStateAt(slot), thread.motor.ground))
-    readTransform(walker.body);
+  catchUp(walker, coastAt(slot), hotStateAt(slot), thread.motor.ground);
   const isFar = hasLod && thread.view.sharesPalettes && mayShare(walker);
   const outcome = isFar ? share(walker, thread.poseKey) : SHARE_REFUSED;
   const isSharing = outcome === SHARE_FOUND || outcome === SHARE_MISSED;
@@ -70,6 +71,8 @@ export function dismiss(character: PoseScratch): void {
   }
   setItem<f32>(stores.poseErrors, slot, freshPoseError(lod));
   if (hotStateAt(slot).coastTime === 0) return;
+  // One that is posed again on the next tick can leave that until a foot is about to land.
+  if (lod.reuseTime === 0 && coastAt(slot).untilContact > SOON) return;
   // The planner may have changed the cadence.
   scheduleGait(walker, coastAt(slot));
   measureChanges(walker);

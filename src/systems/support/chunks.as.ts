@@ -13,6 +13,7 @@ import { ownPaletteOf } from '../../kernel/lod/sharing.as';
 import { LANES, isOver } from '../../kernel/math/lanes.as';
 import { isSet, itemAt, prefetch, touch, vectorAt } from '../../kernel/math/memory.as';
 import { maxInt, minInt } from '../../kernel/math/scalar.as';
+import { syncRoot } from '../../kernel/motor/coast.as';
 import { gaitSkeletonFor } from '../../kernel/playback/gait-skeleton.as';
 import { admit, dismiss } from './admit.as';
 import { CHUNK, PoseScratch, SELECTION, characterAt, thread } from './thread.as';
@@ -40,6 +41,8 @@ export function nextChunk(mayDropJoints: bool): bool {
     const list = selected.slots + thread.nextSelected * sizeof<i32>();
     thread.nextSelected += count;
     prefetchWalkers(list, count);
+    // A loop of its own lets one character's arithmetic overlap the next one's.
+    for (let i = 0; i < count; i++) syncRoot(itemAt<i32>(list, i));
     for (let i = 0; i < count; i++)
       admit(itemAt<i32>(list, i), thread.view.volumeCount > 0, mayDropJoints);
   }
@@ -50,6 +53,7 @@ export function nextChunk(mayDropJoints: bool): bool {
 /** Opens a chunk of one, at full detail whatever the view, for a pose that is needed at once. */
 export function openExactChunk(slot: i32, mayDropJoints: bool): void {
   thread.characterCount = 0;
+  syncRoot(slot);
   admit(slot, false, mayDropJoints);
   layOutChunk(mayDropJoints);
 }

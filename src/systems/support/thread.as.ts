@@ -17,7 +17,7 @@ import { NeighbourGrid } from '../../kernel/steering/neighbour-grid.as';
 export const CHUNK = 32;
 /** The characters that a thread claims at a time. */
 export const BATCH = 128;
-/** The characters that are tested against the view at a time. A larger number gives fuller chunks. */
+/** The characters that a system looks through at a time, for those who need work. Long runs read memory faster. */
 export const SELECTION = 512;
 
 /** Scratch: one character of a chunk. */
