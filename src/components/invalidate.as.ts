@@ -19,6 +19,7 @@ export function invalidate(slot: i32, what: i32): void {
   }
   if (what & (INVALID_POSE | INVALID_ERROR)) coastAt(slot).untilContact = 0;
   if (what & INVALID_POSE) {
+    hotStateAt(slot).isActing = false;
     lodAt(slot).reuseTime = 0;
     lodAt(slot).addedError = Infinity;
   }

@@ -5,7 +5,7 @@
 //         HotState, Coast, Features, Mover, Drive, Action, the layers, Lod, SharedPose, Intent's
 //         heading and speed, the clips' weights in Feet; Foot only as a platform carries it
 import { Coast } from '../components/coast.as';
-import { CHOOSES_GAITS, FEATURE_ACTION, FEATURE_GAIT_FADE } from '../components/features.as';
+import { CHOOSES_GAITS, FEATURE_GAIT_FADE } from '../components/features.as';
 import { MOVES_ROOT, has } from '../components/features.as';
 import { HotState } from '../components/hot-state.as';
 import { Motion } from '../components/motion.as';
@@ -16,11 +16,9 @@ import { paletteSourceAt, walkerAt, writeTransform } from '../components/stores.
 import { Root, Walker } from '../components/views.as';
 import { isDue } from '../kernel/animation/cues.as';
 import { carryFeet } from '../kernel/footing/carry-feet.as';
-import { fitSupport } from '../kernel/footing/lying.as';
-import { advanceAction } from '../kernel/gait/action.as';
 import { STEADY, advanceGait, dropTargets, isChangingPace } from '../kernel/gait/advance.as';
 import { liftTrailingFoot } from '../kernel/gait/contacts.as';
-import { catchUp, catchUpLayers, isContactDue, scheduleGait } from '../kernel/gait/lag.as';
+import { isContactDue, scheduleGait } from '../kernel/gait/lag.as';
 import { orientHips } from '../kernel/gait/orientation.as';
 import { advanceGaitFade } from '../kernel/gait/style.as';
 import { advanceIdle, coastGaitTracks } from '../kernel/gait/tracks.as';
@@ -41,6 +39,7 @@ import { resumeDriven } from '../kernel/motor/driven.as';
 import { SOURCE_HOST, SOURCE_RAGDOLL, rootSourceOf } from '../kernel/motor/root-motion.as';
 import { stepRoot } from '../kernel/motor/root-motion.as';
 import { advancePlayback } from '../kernel/playback/crossfade.as';
+import { catchUp, catchUpAction, catchUpLayers } from './support/catch-up.as';
 import { SELECTION, thread } from './support/thread.as';
 
 /** On the main thread, before anyone moves. */
@@ -169,7 +168,7 @@ function animate(walker: Walker, coast: Coast, dt: f32): void {
   advanceIdle(walker.gait.idle, walker.playback, dt);
   // Only a stepping gait makes up its lag. A first step starts now, and not in the past.
   advanceGait(walker, thread.motor.ground, walker.gait.isStepping ? coast.gaitLag : dt);
-  if (has(walker.features, FEATURE_ACTION)) act(walker, dt);
+  catchUpAction(walker, hotStateAt(walker.body.slot).isActing ? coast.gaitLag : dt);
   coast.gaitLag = coast.untilContact = 0;
 }
 
@@ -184,12 +183,6 @@ function chooseGaits(walker: Walker, dt: f32): void {
 function advanceClips(walker: Walker, dt: f32): void {
   advancePlayback(walker.playback, walker.body.type.fullRig, dt);
   if (isDue(walker.playback.cues)) walker.signals.bits |= SIGNAL_CUE;
-}
-
-function act(walker: Walker, dt: f32): void {
-  advanceAction(walker, thread.motor.ground, dt);
-  fitSupport(walker, thread.motor.ground, dt);
-  hotStateAt(walker.body.slot).hasSignals = walker.signals.bits !== 0;
 }
 
 /** Moves those who coast, four at a time, and lists those who need more. */
@@ -246,13 +239,7 @@ function coastTracks(slot: i32, dt: f32): void {
 function advanceActing(slot: i32, dt: f32): void {
   const walker = walkerAt(slot);
   advanceClips(walker, dt);
-  if (has(walker.features, FEATURE_ACTION)) {
-    readTransform(walker.body);
-    act(walker, dt);
-    // The clip may have lifted a foot.
-    if (!paletteSourceAt(slot).isSharing) measureChanges(walker);
-  }
-  hotStateAt(slot).hasSignals = walker.signals.bits !== 0;
+  if (isDue(walker.playback.cues)) hotStateAt(slot).hasSignals = true;
 }
 
 /** Tells LOD of a gait that has just been advanced. */
@@ -266,12 +253,15 @@ function updateLod(walker: Walker): void {
 function animateCoasting(slot: i32, dt: f32): void {
   const walker = walkerAt(slot);
   const coast = coastAt(slot);
+  const hot = hotStateAt(slot);
   // The gait is already up to date if a worker got this far and then died.
   if (coast.gaitLag < dt || !isContactDue(coast, dt)) return;
   advanceClips(walker, dt);
   syncRoot(slot);
-  catchUp(walker, coast, hotStateAt(slot), thread.motor.ground);
-  if (has(walker.features, FEATURE_ACTION)) act(walker, dt);
+  catchUp(slot);
+  // A clip that has only just started has no lag to make up.
+  if (!hot.isActing) catchUpAction(walker, dt);
+  hot.hasSignals = walker.signals.bits !== 0;
   scheduleGait(walker, coast);
   updateLod(walker);
 }

@@ -11,7 +11,7 @@ import { placeLegRecords } from '../components/views.as';
 import { wantsPlanting } from '../kernel/footing/modes.as';
 import { fitSupport } from '../kernel/footing/lying.as';
 import { advanceAction, resetAction } from '../kernel/gait/action.as';
-import { catchUp, catchUpLayers } from '../kernel/gait/lag.as';
+import { catchUp, catchUpLayers } from '../systems/support/catch-up.as';
 import { resetGait } from '../kernel/gait/advance.as';
 import { enterStyle } from '../kernel/gait/style.as';
 import { advanceIdle, writeGaitTracks } from '../kernel/gait/tracks.as';
@@ -90,5 +90,5 @@ function clearRecord<T>(record: T): void {
 /** Call before changing a layer, which would otherwise make up its lag by its new settings. */
 export function catchUpCharacter(slot: i32): void {
   syncRoot(slot);
-  catchUp(walkerAt(slot), coastAt(slot), hotStateAt(slot), thread.motor.ground);
+  catchUp(slot);
 }

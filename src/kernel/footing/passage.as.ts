@@ -3,8 +3,9 @@
 import { radiusOf, stepHeightOf } from '../../components/body.as';
 import { FEATURE_MOVER, has } from '../../components/features.as';
 import { FAR, ORDER_DRIVEN } from '../../components/intent.as';
-import { Root } from '../../components/views.as';
-import { offsetToWall } from '../ground/clearance.as';
+import { agentAt } from '../../components/stores.as';
+import { Root, Walker } from '../../components/views.as';
+import { isRoomy, offsetToWall } from '../ground/clearance.as';
 import { isMiss, probe, probeFooting } from '../ground/probe.as';
 import { GroundQuery } from '../ground/query.as';
 import { slideAlongWalls } from '../ground/slide.as';
@@ -21,9 +22,11 @@ const MAX_HOPS: i32 = 24;
 const SURPRISE: f32 = 0.7;
 
 /** Whether anything may lie between two points on the floor. `to` has the height expected there. */
-export function mayBeObstructed(root: Root, ground: GroundQuery, from: v128, to: v128): bool {
-  const body = root.body;
-  if (root.terrain.clearDistance < FAR) return true;
+export function mayBeObstructed(walker: Walker, ground: GroundQuery, from: v128, to: v128): bool {
+  const body = walker.body;
+  if (walker.terrain.clearDistance < FAR) return true;
+  // Coarse feet look for a wall only once the root has come near one.
+  if (walker.feet.isCoarse && isRoomy(agentAt(body.slot).wallCache, radiusOf(body))) return false;
   if (isMiss(probeFooting(ground, to, SURPRISE * stepHeightOf(body)))) return true;
   const reach: f32 = length(horizontal(subtract(to, from))) / 2 + radiusOf(body);
   const bottom: f32 = yOf(from) + wallBottomOf(body);

@@ -23,6 +23,8 @@ const URGENT: f32 = 6;
 const DUTY: f32 = 0.6;
 /** A swing stops this short of its end until the foot lands. */
 const ALMOST_DOWN: f32 = 0.999;
+/** Seconds. A clip may lie down with no change of contact, and its speed may be changed. */
+const MAX_LAG: f32 = 0.2;
 
 /** The gait lets go. Its swings go on as steps of their own, with time left to change course. */
 export function takeContacts(walker: Walker): void {
@@ -63,6 +65,18 @@ export function advanceClipContacts(
       actionFootOf(action, leg).untilLanding = ownStepOf(walker);
     }
   }
+}
+
+/** Seconds for which the contacts may be left to lag: until a foot lifts or lands. */
+export function untilClipContact(walker: Walker): f32 {
+  const action = walker.features.action;
+  let seconds = MAX_LAG;
+  for (let leg = 0; leg < walker.legCount; leg++) {
+    const contact = walker.contact(leg);
+    const isOwnStep = !isDown(contact) && !isSet(contact.step);
+    seconds = min(seconds, isOwnStep ? 0 : untilChange(action, leg));
+  }
+  return seconds;
 }
 
 // inline

@@ -47,6 +47,12 @@ export function isClear(
   return cache.radius > radius;
 }
 
+/** Whether no wall came near the body of this radius for which it was found. */
+// inline
+export function isRoomy(clearing: Clearing, radius: f32): bool {
+  return clearing.radius >= radius + ROOM_AROUND;
+}
+
 function findClearing(query: GroundQuery, out: Clearing, radius: f32, bottom: f32, top: f32): void {
   out.x = query.x;
   out.y = query.y + <f64>bottom;

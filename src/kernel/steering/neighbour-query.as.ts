@@ -69,8 +69,7 @@ function queryNeighbours(query: NeighbourQuery, agent: Agent, dt: f32): void {
   const speed = max(intent.speed, agent.motion.speed);
   const near =
     max(NEAR_RADII * radiusOf(agent.body), <f32>CELL * NEAR_CELLS) + overhangOf(agent.body);
-  query.range =
-    speed === 0 ? near : mix(<f32>(2 * CELL), near, min(RANGE_FALLOFF * avoidance.density, 1));
+  query.range = mix(<f32>(2 * CELL), near, min(RANGE_FALLOFF * avoidance.density, 1));
   // Only one with somewhere to be cares whether it is in a queue.
   query.relativeGap = (intent.order === ORDER_GO ? QUEUE : COMFORT) - 1;
   query.minGap = max(HEADWAY * speed, 2 * (speed + MAX_SHOVE) * dt);
@@ -88,7 +87,7 @@ function queryNeighbours(query: NeighbourQuery, agent: Agent, dt: f32): void {
   endAvoiding(query, agent, intent.speed > 0 ? sumOf(query.walkers) : 0);
 
   avoidance.sinceQuery = 0;
-  avoidance.untilQuery = INTERVAL;
+  avoidance.untilQuery = clamp(lowestLane(query.soonest), INTERVAL, MAX_INTERVAL);
   if (speed > 0) {
     const spacing: f32 =
       agent.terrain.surplus > 0 && agent.body.type.isHumanoid ? OPEN_SPACING : SPACING;

@@ -5,7 +5,7 @@ import { sharedPoseAt, stores, walkerAt } from '../../components/stores.as';
 import { Walker } from '../../components/views.as';
 import { restartFeet } from '../../kernel/footing/restart.as';
 import { offPlane, offStride } from '../../kernel/footing/stride-warp.as';
-import { catchUp, scheduleGait } from '../../kernel/gait/lag.as';
+import { scheduleGait } from '../../kernel/gait/lag.as';
 import { resetGaze } from '../../kernel/ik/gaze.as';
 import { measureChanges } from '../../kernel/lod/changes.as';
 import { chooseFullLod, chooseLod } from '../../kernel/lod/choose-lod.as';
@@ -15,6 +15,7 @@ import { SHARE_AFTER_RESTART, SHARE_FOUND, SHARE_MISSED } from '../../kernel/lod
 import { SHARE_REFUSED, frameAt, mayShare, share } from '../../kernel/lod/sharing.as';
 import { StandIn, prepareStandIn } from '../../kernel/lod/stand-in.as';
 import { recordAt, setItem } from '../../kernel/math/memory.as';
+import { catchUp } from './catch-up.as';
 import { PoseScratch, characterAt, thread } from './thread.as';
 
 /** Seconds without a pose after which the feet start afresh. A look comes all the way round in that time. */
@@ -29,7 +30,7 @@ export function admit(slot: i32, hasLod: bool, mayDropJoints: bool): void {
   const walker = walkerAt(slot);
   const lod = lodAt(slot);
   const source = paletteSourceAt(slot);
-  catchUp(walker, coastAt(slot), hotStateAt(slot), thread.motor.ground);
+  catchUp(slot);
   const isFar = hasLod && thread.view.sharesPalettes && mayShare(walker);
   const outcome = isFar ? share(walker, thread.poseKey) : SHARE_REFUSED;
   const isSharing = outcome === SHARE_FOUND || outcome === SHARE_MISSED;
