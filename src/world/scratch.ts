@@ -44,7 +44,11 @@ export function createScratch(
     view: shared.view,
     motor: createMotor(memory, shared),
     coastSteps: memory.allocate(LANES * LAYOUT.CoastStep.size),
-    selected: memory.create(LAYOUT.SlotList, { slots: memory.allocate(4 * (SELECTION + 1)) }),
+    selected: memory.create(LAYOUT.SlotList, {
+      slots: memory.allocate(4 * (SELECTION + 1)),
+      followers: memory.allocate(4 * (SELECTION + 1)),
+      tags: memory.allocate(8 * SELECTION),
+    }),
     characters: memory.createEach(LAYOUT.PoseScratch, characters),
     batches: memory.createEach(LAYOUT.LegBatch, batches),
     standIns: createStandIns(memory, kernel, firstStandIn),

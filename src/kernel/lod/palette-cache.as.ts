@@ -78,3 +78,8 @@ export function tunePaletteCache(address: usize): void {
 function setIndexOf(cache: PaletteCache, tag: u64): i32 {
   return <i32>(((tag >> 32) * <u64>cache.setCount) >> 32);
 }
+
+// inline
+export function setFor(cache: PaletteCache, tag: u64): CacheSet {
+  return recordAt<CacheSet>(cache.sets, setIndexOf(cache, tag));
+}

@@ -11,7 +11,7 @@ import { scatter, setFieldOf } from '../math/transpose.as';
 import { add, scale, subtract, times } from '../math/vector.as';
 import { PIXEL_ERROR } from './constants.as';
 import { lodField, reusedPoseErrors } from './pose-error.as';
-import { followLoop, keepPalette } from './sharing.as';
+import { followLoop, keepPalette, showTag } from './sharing.as';
 import { LARGEST, View, floatsOf, fromEye, pixelsPerMetre, touchesVolume } from './view.as';
 
 /** The fraction of `PIXEL_ERROR` that a tick uses; the camera may yet move before the frame is drawn. */
@@ -25,12 +25,16 @@ export class SlotList {
   /** One i32 each. */
   slots!: usize;
   count!: i32;
+  /** As much room again, for those who follow a loop of shared palettes, and a u64 tag for each. */
+  followers!: usize;
+  tags!: usize;
 }
 
 /** Lists those of `count` slots that need a pose, and sets each one's allowed error. Gives the number in view. */
 export function selectByView(out: SlotList, view: View, list: usize, count: i32): i32 {
   const slots = out.slots;
   let selected = 0;
+  let followerCount = 0;
   let inView = 0;
   for (let first = 0; first < count; first += LANES) {
     // Spare lanes repeat the last slot.
@@ -74,15 +78,17 @@ export function selectByView(out: SlotList, view: View, list: usize, count: i32)
     }
     const wanted = lanes & i32x4.bitmask(isWanted);
     const sharing = wanted & sharersAmong(a, b, c, d);
-    let needsPose = sharing | (wanted & ~i32x4.bitmask(isReusable));
     const following = view.sharesPalettes ? sharing & ~i32x4.bitmask(isForced) : 0;
-    for (let left = following; left; left &= left - 1) {
-      if (followLoop(itemAt<i32>(list, first + ctz<i32>(left)))) needsPose &= ~(left & -left);
-    }
-    selected = appendIf(slots, selected, a, needsPose & 1);
-    selected = appendIf(slots, selected, b, needsPose & 2);
-    selected = appendIf(slots, selected, c, needsPose & 4);
-    selected = appendIf(slots, selected, d, needsPose & 8);
+    const needsPose = (sharing | (wanted & ~i32x4.bitmask(isReusable))) & ~following;
+    selected = appendEach(slots, selected, a, b, c, d, needsPose);
+    followerCount = appendEach(out.followers, followerCount, a, b, c, d, following);
+  }
+  for (let i = 0; i < followerCount; i++)
+    setItem<u64>(out.tags, i, followLoop(itemAt<i32>(out.followers, i)));
+  for (let i = 0; i < followerCount; i++) {
+    const slot = itemAt<i32>(out.followers, i);
+    const tag = itemAt<u64>(out.tags, i);
+    selected = appendIf(slots, selected, slot, i32(tag === 0 || !showTag(slot, tag)));
   }
   out.count = selected;
   return inView;
@@ -108,6 +114,13 @@ function sharersAmong(a: i32, b: i32, c: i32, d: i32): i32 {
 export function appendIf(slots: usize, count: i32, slot: i32, bit: i32): i32 {
   setItem<i32>(slots, count, slot);
   return count + i32(bit !== 0);
+}
+
+/** The same for four slots, with a bit for each. */
+// inline
+function appendEach(slots: usize, count: i32, a: i32, b: i32, c: i32, d: i32, bits: i32): i32 {
+  const half = appendIf(slots, appendIf(slots, count, a, bits & 1), b, bits & 2);
+  return appendIf(slots, appendIf(slots, half, c, bits & 4), d, bits & 8);
 }
 
 /** Ages four poses by a tick, and gives a mask of those that will still do at their sizes. */

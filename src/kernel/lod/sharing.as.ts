@@ -11,10 +11,10 @@ import {
   stores,
 } from '../../components/stores.as';
 import { Walker } from '../../components/views.as';
-import { isSet, itemAt, setItem } from '../math/memory.as';
+import { isSet, itemAt, setItem, touch } from '../math/memory.as';
 import { fract } from '../math/scalar.as';
 import { CLAIM_TICKS, claimEntry, findEntry, hashIn, paletteIn } from './palette-cache.as';
-import { storeEntry } from './palette-cache.as';
+import { setFor, storeEntry } from './palette-cache.as';
 import { PoseKey, chooseKey } from './pose-key.as';
 import { hypot } from './pose-speed.as';
 
@@ -67,8 +67,9 @@ export function share(walker: Walker, key: PoseKey): i32 {
     shared.tag = 0;
   }
   setItem<f32>(stores.poseErrors, slot, hypot(shared.frameError, shared.keyError));
-  if (showFrame(slot, shared, frameAt(shared, 0))) return SHARE_FOUND;
-  shared.tag = tagOf(shared, frameAt(shared, 0));
+  const tag = tagOf(shared, frameAt(shared, 0));
+  if (showTag(slot, tag)) return SHARE_FOUND;
+  shared.tag = tag;
   return SHARE_MISSED;
 }
 
@@ -88,9 +89,12 @@ export function refreshKey(walker: Walker, key: PoseKey): void {
   );
 }
 
-/** Moves on to this tick's frame, by the small components alone. False if the key is stale, or the cache misses. */
+/**
+ * The tag of this tick's frame, by the small components alone, or 0 if its key is stale. It starts
+ * to load the cache's set for that, so call it for many before `showTag`.
+ */
 // inline
-export function followLoop(slot: i32): bool {
+export function followLoop(slot: i32): u64 {
   const shared = sharedPoseAt(slot);
   const lod = lodAt(slot);
   const hot = hotStateAt(slot);
@@ -100,11 +104,9 @@ export function followLoop(slot: i32): bool {
   const bySpeed: f32 = (SPEED_LEVER + age) * abs<f32>(hot.speed - shared.speed);
   const error = hypot(shared.frameError, shared.keyError + hypot(rate * age, bySpeed));
   setItem<f32>(stores.poseErrors, slot, error);
-  return (
-    age < lod.reuseTime &&
-    error <= TRUSTED * lod.allowedError &&
-    showFrame(slot, shared, frameAt(shared, age))
-  );
+  const tag = tagOf(shared, frameAt(shared, age));
+  touch(changetype<usize>(setFor(cacheOf(slot), tag)));
+  return select<u64>(tag, 0, i32(age < lod.reuseTime) & i32(error <= TRUSTED * lod.allowedError));
 }
 
 /** From 0 to 1. The two ends are frames of their own, as a clip need not end where it starts. */
@@ -119,9 +121,10 @@ function tagOf(shared: SharedPose, frame: f32): u64 {
   return hashIn(hashIn(shared.key, reinterpret<i32>(frame)), 0) | 1;
 }
 
+/** False if the cache misses. */
 // inline
-function showFrame(slot: i32, shared: SharedPose, frame: f32): bool {
-  const tag = tagOf(shared, frame);
+export function showTag(slot: i32, tag: u64): bool {
+  const shared = sharedPoseAt(slot);
   if (tag === shared.tag && stores.tick - shared.claimedOn < CLAIM_TICKS) return true;
   const cache = cacheOf(slot);
   const entry = findEntry(cache, tag);

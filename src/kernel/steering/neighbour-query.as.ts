@@ -7,7 +7,7 @@ import { itemAt, setVector, vectorAt } from '../math/memory.as';
 import { clamp, max, maxInt, min, minInt, mix } from '../math/scalar.as';
 import { fieldOf } from '../math/transpose.as';
 import { add, length, lowestLane, scale, subtract, sumOf, times, xOf } from '../math/vector.as';
-import { zOf, zero } from '../math/vector.as';
+import { addScaled, distance, zOf, zero } from '../math/vector.as';
 import { AvoidanceSum, COMFORT, HEADWAY, HORIZON, MAX_SHOVE, QUEUE } from './avoid.as';
 import { avoidNeighbour, beginAvoiding, endAvoiding } from './avoid.as';
 import { CELL, NeighbourBounds, ROW_CELLS, boundsOf } from './neighbour-grid.as';
@@ -33,7 +33,9 @@ const SAME_FLOOR: f32 = 0.8;
 /** In contact distances: how near the walkers are that count towards density. */
 const DENSITY_RANGE: f32 = 3.5;
 /** Metres a second: `NeighbourQuery.leeway` in the open, where no shoves add up. */
-const MIN_LEEWAY: f32 = 0.8;
+const MIN_LEEWAY: f32 = 0.4;
+/** What each one's speed adds to that, as it may turn or brake, and what a change that is under way does. */
+const LEEWAY_WITH_SPEED: f32 = 0.3;
 
 /** Scratch: one character's query. */
 @unmanaged
@@ -50,7 +52,7 @@ export class NeighbourQuery extends AvoidanceSum {
   /** Anyone within a gap matters, wherever it is going: in contact distances, and at least in metres. */
   relativeGap!: f32;
   minGap!: f32;
-  /** Metres a second by which a shove or a turn may close a gap faster than it is closing now. */
+  /** Metres a second by which a shove or a turn may take it, or a neighbour that stands, off its course. */
   leeway!: f32;
 }
 
@@ -73,11 +75,13 @@ function queryNeighbours(query: NeighbourQuery, agent: Agent, dt: f32): void {
   // Only one with somewhere to be cares whether it is in a queue.
   query.relativeGap = (intent.order === ORDER_GO ? QUEUE : COMFORT) - 1;
   query.minGap = max(HEADWAY * speed, 2 * (speed + MAX_SHOVE) * dt);
-  query.leeway = mix(MIN_LEEWAY, MAX_SHOVE, intent.order === ORDER_GO ? 1 : avoidance.density);
   query.soonest = splat(Infinity);
   query.walkers = zero();
   beginAvoiding(query, agent, dt);
   query.intendedVelocity = scale(query.direction, intent.speed);
+  query.leeway =
+    mix(MIN_LEEWAY, MAX_SHOVE, intent.order === ORDER_GO ? 1 : avoidance.density) +
+    LEEWAY_WITH_SPEED * (speed + distance(agent.motion.velocity, query.intendedVelocity));
 
   const cell = cellOf(agent.body);
   let count = gatherRow(query, 0, cell);
@@ -157,6 +161,27 @@ function willCollide(x: v128, z: v128, rateX: v128, rateZ: v128, room: v128): v1
   return v128.and(isSoon, f32x4.lt(dotXz(missX, missZ, missX, missZ), times(room, room)));
 }
 
+/**
+ * Seconds until those, at x and z and closing at this rate, reach a circle that grows from `contact`
+ * at `leeway`. It is the first root of a quadratic, and vast where there is none.
+ */
+// inline
+function untilContact(
+  x: v128,
+  z: v128,
+  rateX: v128,
+  rateZ: v128,
+  contact: v128,
+  leeway: v128,
+): v128 {
+  const a = subtract(dotXz(rateX, rateZ, rateX, rateZ), times(leeway, leeway));
+  const b = add(dotXz(x, z, rateX, rateZ), times(contact, leeway));
+  const c = atLeast(subtract(dotXz(x, z, x, z), times(contact, contact)), 0);
+  const discriminant = subtract(times(b, b), times(a, c));
+  const divisor = add(b, f32x4.sqrt(discriminant));
+  return safeDivide(c, where(f32x4.ge(discriminant, zero()), divisor));
+}
+
 /** Avoids each candidate that is close or on a collision course. */
 function filter(query: NeighbourQuery, agent: Agent, count: i32, dt: f32): void {
   const body = agent.body;
@@ -196,18 +221,20 @@ function filter(query: NeighbourQuery, agent: Agent, count: i32, dt: f32): void 
     const isWalking = isOver(dotXz(towardsX, towardsZ, towardsX, towardsZ), 0);
     query.walkers = add(query.walkers, where(v128.and(isWalking, isNear), splat(1)));
 
-    // Its own velocity will be somewhere between the present one and the intended one.
-    const intendedX = splat(xOf(query.intendedVelocity));
-    const intendedZ = splat(zOf(query.intendedVelocity));
-    const present = dotXz(x, z, splat(xOf(velocity)), splat(zOf(velocity)));
-    const own = f32x4.pmax(present, dotXz(x, z, intendedX, intendedZ));
-    const closing = add(atLeast(own, 0), atLeast(f32x4.neg(dotXz(x, z, otherX, otherZ)), 0));
-    const seconds = safeDivide(times(gap, apart), add(closing, scale(apart, query.leeway)));
+    const otherSpeed = f32x4.sqrt(dotXz(otherX, otherZ, otherX, otherZ));
+    const seconds = untilContact(
+      x,
+      z,
+      subtract(splat(xOf(velocity)), otherX),
+      subtract(splat(zOf(velocity)), otherZ),
+      contact,
+      addScaled(splat(query.leeway), otherSpeed, LEEWAY_WITH_SPEED),
+    );
     query.soonest = f32x4.pmin(query.soonest, select(isSeen, seconds, query.soonest));
 
     const isClose = f32x4.lt(gap, atLeast(scale(contact, query.relativeGap), query.minGap));
-    const rateX = subtract(intendedX, otherX);
-    const rateZ = subtract(intendedZ, otherZ);
+    const rateX = subtract(splat(xOf(query.intendedVelocity)), otherX);
+    const rateZ = subtract(splat(zOf(query.intendedVelocity)), otherZ);
     const matters = v128.or(isClose, willCollide(x, z, rateX, rateZ, scale(contact, COMFORT)));
     for (let lanes = i32x4.bitmask(v128.and(isSeen, matters)); lanes; lanes &= lanes - 1) {
       avoidNeighbour(query, agent, itemAt<i32>(query.candidates, index + ctz<i32>(lanes)), dt);
