@@ -40,7 +40,8 @@ export function blending(): void {
   for (let i = 0; i < thread.characterCount; i++) {
     const character = characterAt(i);
     const walker = walkerAt(character.slot);
-    blendTracks(character, walker);
+    if (popcnt<i32>(character.tracks) > 1 || walker.gaitFade.weight > 0)
+      blendTracks(character, walker);
     if (has(walker.features, CHANGES_POSE)) blendFeatures(character, walker);
     character.legs.isActive = needsLegIk(walker);
     if (!character.legs.isActive) continue;

@@ -1,10 +1,30 @@
 // The last guard against one shin passing through the other. The plan keeps them apart nearly
 // always, but it does not know where the knees will be.
 import { Limb, foldLimb, swingLimb } from '../ik/limb.as';
-import { atLeast, clamp, isOver, laneOf, max, min, mix, ramp, safeDivide } from '../math/lanes.as';
+import {
+  atLeast,
+  clamp,
+  isOver,
+  laneOf,
+  max,
+  min,
+  mix,
+  ramp,
+  safeDivide,
+  where,
+} from '../math/lanes.as';
 import { oneMinus, saturate, select, smoothstep, splat, sqrt, square } from '../math/lanes.as';
 import { rotate } from '../math/soa-quaternion.as';
-import { SoaVector, assign, difference, dot, length, lerp, normalize } from '../math/soa-vector.as';
+import {
+  SoaVector,
+  assign,
+  difference,
+  dot,
+  length,
+  lerp,
+  normalize,
+  leftOf,
+} from '../math/soa-vector.as';
 import { scaled, sum } from '../math/soa-vector.as';
 import { add, addScaled, subtract, times } from '../math/vector.as';
 import { LegBatch, elapsedIn, limbOf, walkerIn } from './leg-batch.as';
@@ -70,8 +90,16 @@ function makeRoom(solver: LegSolver, batch: LegBatch, weight: v128): void {
   placeShin(right, rightLimb, leftLimb);
   const window = mix(splat(APPROACHING), splat(HASTILY_APPROACHING), solver.haste);
   const furthest = mix(splat(MAX_PUSH), splat(MAX_HASTY_PUSH), solver.haste);
-  const leftNeeds = min(roomNeeded(left, right, leftLimb, rightLimb, window), furthest);
-  const rightNeeds = min(roomNeeded(right, left, rightLimb, leftLimb, window), furthest);
+  let leftNeeds = splat(0);
+  let rightNeeds = splat(0);
+  const mayMeet = f32x4.lt(staggerOf(left, right), times(window, leftLimb.length));
+  if (v128.any_true(v128.and(mayMeet, isOver(weight, 0)))) {
+    leftNeeds = where(mayMeet, min(roomNeeded(left, right, leftLimb, rightLimb, window), furthest));
+    rightNeeds = where(
+      mayMeet,
+      min(roomNeeded(right, left, rightLimb, leftLimb, window), furthest),
+    );
+  }
   const toLeft = times(solver.planted, easeParting(solver, batch, 0, times(weight, leftNeeds)));
   const toRight = times(solver.planted, easeParting(solver, batch, 1, times(weight, rightNeeds)));
   const needed = max(toLeft, toRight);
@@ -81,6 +109,20 @@ function makeRoom(solver: LegSolver, batch: LegBatch, weight: v128): void {
   right.goal.swivel = subtract(right.goal.swivel, swivel);
   pushOut(solver, left, leftLimb, toLeft);
   pushOut(solver, right, rightLimb, toRight);
+}
+
+/** How far one shin is wholly ahead of the other; under 0 where they overlap in profile. */
+// inline
+function staggerOf(left: FootSolve, right: FootSolve): v128 {
+  const along = leftOf(left.outward);
+  const leftKnee = dot(left.knee, along);
+  const leftAnkle = dot(left.ankle, along);
+  const rightKnee = dot(right.knee, along);
+  const rightAnkle = dot(right.ankle, along);
+  return max(
+    subtract(min(leftKnee, leftAnkle), max(rightKnee, rightAnkle)),
+    subtract(min(rightKnee, rightAnkle), max(leftKnee, leftAnkle)),
+  );
 }
 
 // inline

@@ -21,8 +21,9 @@ import { predictLanding } from './predict-landing.as';
 import { castAtFooting } from './rays.as';
 import { standingPace } from './swing.as';
 
-/** Seconds between replans. */
+/** Seconds between replans: for anyone, on a course that changes only now and then, and for coarse feet. */
 const INTERVAL: f32 = 0.07;
+const STEADY_INTERVAL: f32 = 0.11;
 const COARSE_INTERVAL: f32 = 0.35;
 /** For an adult, in metres: a change of plan worth making on open ground, and among edges. */
 const TOLERANCE: f32 = 0.025;
@@ -72,7 +73,9 @@ export function isCommitted(walker: Walker, foot: Foot): bool {
 export function replan(walker: Walker, leg: i32, planner: Planner, hasLifted: bool): void {
   const foot = walker.foot(leg);
   const landing = planner.landing;
-  foot.untilReplan = walker.feet.isCoarse ? COARSE_INTERVAL : INTERVAL;
+  const isSteady =
+    walker.intent.isUnchanged && walker.gait.flight === 0 && walker.body.type.isBiped;
+  foot.untilReplan = walker.feet.isCoarse ? COARSE_INTERVAL : isSteady ? STEADY_INTERVAL : INTERVAL;
   predictLanding(walker, leg, planner);
 
   const isFree = hasLifted || yOf(foot.desired) === MISS;

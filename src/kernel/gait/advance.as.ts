@@ -4,7 +4,7 @@ import { isDown } from '../../components/contact.as';
 import { FEATURE_CLIP_FEET, has } from '../../components/features.as';
 import { Gait } from '../../components/gait.as';
 import { Motion } from '../../components/motion.as';
-import { stores } from '../../components/stores.as';
+import { lodAt, stores } from '../../components/stores.as';
 import { Walker } from '../../components/views.as';
 import { GroundQuery } from '../ground/query.as';
 import { fract, max, min, mix, moveTowards, ramp } from '../math/scalar.as';
@@ -117,11 +117,12 @@ export function untilContactChange(walker: Walker): f32 {
     const isStill = isAtRest && walker.motion.speed + walker.motion.desiredSpeed === 0;
     return isStill && !mustAnyStep(walker) ? Infinity : 0;
   }
+  // A lift ends the reuse of a planned pose. Otherwise it need only be noticed before the foot lands.
+  const showsLift = walker.feet.hasPlan && lodAt(walker.body.slot).reuseTime > 0;
   let cycles: f32 = LAG_MARGIN * MAX_ADVANCE;
   for (let leg = 0; leg < walker.legCount; leg++) {
     const contact = walker.contact(leg);
-    // With no plan to start, a lift need only be noticed before the foot lands.
-    const lift: f32 = walker.feet.hasPlan ? contact.duty : (contact.duty + 1) / 2;
+    const lift: f32 = showsLift ? contact.duty : (contact.duty + 1) / 2;
     cycles = min(cycles, max(lift, f32(!isDown(contact))) - contact.phase);
   }
   const cadence: f32 =
