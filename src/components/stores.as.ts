@@ -1,5 +1,5 @@
 // Every function here is inlined.
-import { itemAt, recordAt, setItem, touch } from '../kernel/math/memory.as';
+import { itemAt, recordAt, setItem } from '../kernel/math/memory.as';
 import { max } from '../kernel/math/scalar.as';
 import { facing } from '../kernel/math/vector.as';
 import { Body, setSize } from './body.as';
@@ -71,11 +71,6 @@ export function agentAt(slot: i32): Agent {
 
 export function walkerAt(slot: i32): Walker {
   return changetype<Walker>(agentAt(slot));
-}
-
-/** Starts on the blocks of the `count` slots at `list`, before they are prefetched one by one. */
-export function touchBlocks(list: usize, count: i32): void {
-  for (let i = 0; i < count; i++) touch(changetype<usize>(agentAt(itemAt<i32>(list, i))));
 }
 
 export function hotStateAt(slot: i32): HotState {

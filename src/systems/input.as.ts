@@ -5,12 +5,13 @@
 import { FEATURE_DEAD, has } from '../components/features.as';
 import { agentAt, coastAt, hotStateAt, readTransform, stores } from '../components/stores.as';
 import { SlotList, appendIf } from '../kernel/lod/select.as';
-import { itemAt, prefetch, touch } from '../kernel/math/memory.as';
+import { itemAt } from '../kernel/math/memory.as';
 import { minInt } from '../kernel/math/scalar.as';
 import { endCoast, isUntouched, rememberTransform } from '../kernel/motor/coast.as';
 import { boundsOf, publishNeighbour, publishPosition } from '../kernel/steering/neighbour-grid.as';
-import { hideNeighbour, neighbourAt, sortNeighbours } from '../kernel/steering/neighbour-grid.as';
+import { hideNeighbour, sortNeighbours } from '../kernel/steering/neighbour-grid.as';
 import { readOrder } from '../kernel/steering/orders.as';
+import { prefetchForOrders } from './support/prefetch.as';
 import { SELECTION, thread } from './support/thread.as';
 
 /** `list` holds `count` slots, one i32 each. */
@@ -18,12 +19,7 @@ export function input(list: usize, count: i32): void {
   const selected = thread.selected;
   for (let first = 0; first < count; first += SELECTION) {
     skipCoasting(selected, list + first * sizeof<i32>(), minInt(SELECTION, count - first));
-    for (let i = 0; i < selected.count; i++) {
-      const agent = agentAt(itemAt<i32>(selected.slots, i));
-      prefetch(changetype<usize>(agent), changetype<usize>(agent.floorCache));
-      touch(changetype<usize>(coastAt(itemAt<i32>(selected.slots, i))));
-      touch(changetype<usize>(neighbourAt(thread.grid, itemAt<i32>(selected.slots, i))));
-    }
+    prefetchForOrders(selected);
     for (let i = 0; i < selected.count; i++) {
       const slot = itemAt<i32>(selected.slots, i);
       const agent = agentAt(slot);

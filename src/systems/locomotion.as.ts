@@ -23,13 +23,11 @@ import { orientHips } from '../kernel/gait/orientation.as';
 import { advanceGaitFade } from '../kernel/gait/style.as';
 import { advanceIdle, coastGaitTracks } from '../kernel/gait/tracks.as';
 import { advancePlatform, platformAt } from '../kernel/ground/platforms.as';
-import { prefetchFloorsPast } from '../kernel/ground/floors.as';
-import { Grid, Ground } from '../kernel/ground/records.as';
 import { measureChanges } from '../kernel/lod/changes.as';
 import { SlotList, appendIf, isUnposed } from '../kernel/lod/select.as';
 import { refreshKey } from '../kernel/lod/sharing.as';
 import { LANES } from '../kernel/math/lanes.as';
-import { itemAt, prefetch, recordAt, setItem, touch } from '../kernel/math/memory.as';
+import { itemAt, recordAt, setItem } from '../kernel/math/memory.as';
 import { minInt } from '../kernel/math/scalar.as';
 import { zero } from '../kernel/math/vector.as';
 import { carryRoot, platformStep } from '../kernel/motor/carry.as';
@@ -40,6 +38,7 @@ import { SOURCE_HOST, SOURCE_RAGDOLL, rootSourceOf } from '../kernel/motor/root-
 import { stepRoot } from '../kernel/motor/root-motion.as';
 import { advancePlayback } from '../kernel/playback/crossfade.as';
 import { catchUp, catchUpAction, catchUpLayers } from './support/catch-up.as';
+import { prefetchForSteps } from './support/prefetch.as';
 import { SELECTION, thread } from './support/thread.as';
 
 /** On the main thread, before anyone moves. */
@@ -54,8 +53,7 @@ export function locomotion(list: usize, count: i32): void {
   const selected = thread.selected;
   for (let first = 0; first < count; first += SELECTION) {
     moveCoasting(selected, list + first * sizeof<i32>(), minInt(SELECTION, count - first));
-    for (let i = 0; i < selected.count; i++) prefetchBlock(itemAt<i32>(selected.slots, i));
-    for (let i = 0; i < selected.count; i++) prefetchGround(itemAt<i32>(selected.slots, i));
+    prefetchForSteps(selected);
     for (let i = 0; i < selected.count; i++) {
       const slot = itemAt<i32>(selected.slots, i);
       // One that has moved on this tick either coasted, or was moved by a worker that then died.
@@ -63,29 +61,6 @@ export function locomotion(list: usize, count: i32): void {
       else if (hotStateAt(slot).coastTime > 0) animateCoasting(slot, stores.dt);
     }
   }
-}
-
-// inline
-function prefetchBlock(slot: i32): void {
-  const walker = walkerAt(slot);
-  const coast = coastAt(slot);
-  const needsGait = !isUnposed(slot) || coast.gaitLag + stores.dt >= coast.untilContact;
-  const end = needsGait ? walker.ownContactsEnd : changetype<usize>(walker.playback);
-  prefetch(changetype<usize>(walker), end);
-}
-
-/** A full step probes the floors round the root's own. */
-// inline
-function prefetchGround(slot: i32): void {
-  const agent = agentAt(slot);
-  touch(changetype<usize>(walkerAt(slot).playback));
-  touch(changetype<usize>(paletteSourceAt(slot)));
-  touch(stores.clipTimes + slot * TRACKS * sizeof<f32>());
-  if (hotStateAt(slot).movedOn === stores.tick || !agent.floorCache.isOpen) return;
-  prefetchFloorsPast(
-    changetype<Grid>(changetype<Ground>(agent.body.ground).floors),
-    agent.floorCache,
-  );
 }
 
 /** Steers and moves one root, and decides whether it can coast from here. Then advances its gait. */

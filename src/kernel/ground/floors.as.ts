@@ -1,4 +1,4 @@
-import { itemAt, recordAt, touch } from '../math/memory.as';
+import { itemAt, prefetchRecord, recordAt } from '../math/memory.as';
 import { maxInt } from '../math/scalar.as';
 import { lowestLane } from '../math/vector.as';
 import { columnAt, firstEntry, rowAt, subgridOf } from './grid.as';
@@ -50,9 +50,7 @@ export function walkTo(grid: Grid, from: Floor, x: f64, z: f64): Floor {
 export function prefetchFloorsPast(grid: Grid, floor: Floor): void {
   for (let edge = 0; edge < 3; edge++) {
     const next = itemAt<i32>(changetype<usize>(floor) + offsetof<Floor>('pastU'), edge);
-    const at = changetype<usize>(recordAt<Floor>(grid.triangles, maxInt(next, 0)));
-    touch(at);
-    touch(at + offsetof<Floor>('pastThird'));
+    prefetchRecord<Floor>(recordAt<Floor>(grid.triangles, maxInt(next, 0)));
   }
 }
 

@@ -2,7 +2,7 @@
 // a frame, and it points to the palette that its type's cache holds for those.
 import { legLengthOf } from '../../components/body.as';
 import { releaseFeet } from '../../components/feet.as';
-import { PaletteCache, PaletteSource, SharedPose } from '../../components/palette.as';
+import { CacheSet, PaletteCache, PaletteSource, SharedPose } from '../../components/palette.as';
 import {
   hotStateAt,
   lodAt,
@@ -11,7 +11,7 @@ import {
   stores,
 } from '../../components/stores.as';
 import { Walker } from '../../components/views.as';
-import { isSet, itemAt, setItem, touch } from '../math/memory.as';
+import { isSet, itemAt, prefetchRecord, setItem } from '../math/memory.as';
 import { fract } from '../math/scalar.as';
 import { CLAIM_TICKS, claimEntry, findEntry, hashIn, paletteIn } from './palette-cache.as';
 import { setFor, storeEntry } from './palette-cache.as';
@@ -105,7 +105,7 @@ export function followLoop(slot: i32): u64 {
   const error = hypot(shared.frameError, shared.keyError + hypot(rate * age, bySpeed));
   setItem<f32>(stores.poseErrors, slot, error);
   const tag = tagOf(shared, frameAt(shared, age));
-  touch(changetype<usize>(setFor(cacheOf(slot), tag)));
+  prefetchRecord<CacheSet>(setFor(cacheOf(slot), tag));
   return select<u64>(tag, 0, i32(age < lod.reuseTime) & i32(error <= TRUSTED * lod.allowedError));
 }
 

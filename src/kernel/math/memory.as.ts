@@ -30,8 +30,14 @@ export function prefetch(from: usize, to: usize): void {
   for (let at = from; at < to; at += CACHE_LINE_BYTES) touch(at);
 }
 
+/** Of one or two cache lines. */
+export function prefetchRecord<T>(record: T): void {
+  touch(changetype<usize>(record));
+  if (offsetof<T>() > <usize>CACHE_LINE_BYTES) touch(changetype<usize>(record) + offsetof<T>() - 4);
+}
+
 /**
- * The same for memory that is about to be overwritten. It stores zeros, since a store that misses
+ * Like `prefetch`, for memory that is about to be overwritten. It stores zeros, since a store that misses
  * the cache does not stall the processor.
  */
 export function prefetchForWrite(from: usize, to: usize): void {

@@ -3,19 +3,18 @@
 //
 //   beginPoses(list, count);
 //   while (nextChunk()) { run each pose system }
-import { FEATURE_GOALS, FEATURE_LAYERS, has } from '../../components/features.as';
 import { Lod } from '../../components/lod.as';
-import { coastAt, lodAt, paletteSourceAt, touchBlocks, walkerAt } from '../../components/stores.as';
+import { lodAt, walkerAt } from '../../components/stores.as';
 import { Walker } from '../../components/views.as';
 import { playsOnlyGaits } from '../../kernel/lod/pose-speed.as';
 import { selectByView } from '../../kernel/lod/select.as';
-import { ownPaletteOf } from '../../kernel/lod/sharing.as';
 import { LANES, isOver } from '../../kernel/math/lanes.as';
-import { isSet, itemAt, prefetch, touch, vectorAt } from '../../kernel/math/memory.as';
+import { isSet, itemAt, vectorAt } from '../../kernel/math/memory.as';
 import { maxInt, minInt } from '../../kernel/math/scalar.as';
 import { syncRoot } from '../../kernel/motor/coast.as';
 import { gaitSkeletonFor } from '../../kernel/playback/gait-skeleton.as';
 import { admit, dismiss } from './admit.as';
+import { prefetchForPoses } from './prefetch.as';
 import { CHUNK, PoseScratch, SELECTION, characterAt, thread } from './thread.as';
 
 export function beginPoses(list: usize, count: i32): void {
@@ -40,7 +39,7 @@ export function nextChunk(mayDropJoints: bool): bool {
     }
     const list = selected.slots + thread.nextSelected * sizeof<i32>();
     thread.nextSelected += count;
-    prefetchWalkers(list, count);
+    prefetchForPoses(list, count);
     // A loop of its own lets one character's arithmetic overlap the next one's.
     for (let i = 0; i < count; i++) syncRoot(itemAt<i32>(list, i));
     for (let i = 0; i < count; i++)
@@ -92,34 +91,6 @@ function layOutChunk(mayDropJoints: bool): void {
     character.tracks = playingTracks(walker.playback.weights);
     chooseRig(character, walker, lod, mayDropJoints);
     pose += maxInt(popcnt<i32>(character.tracks), 1) * character.rig.poseBytes;
-  }
-}
-
-// inline
-function prefetchWalkers(list: usize, count: i32): void {
-  touchBlocks(list, count);
-  for (let i = 0; i < count; i++) {
-    const slot = itemAt<i32>(list, i);
-    const walker = walkerAt(slot);
-    touch(changetype<usize>(coastAt(slot)));
-    touch(changetype<usize>(coastAt(slot)) + 64);
-    prefetch(
-      changetype<usize>(walker),
-      paletteSourceAt(slot).isSharing ? walker.ownContactsEnd : walker.ownFeetEnd,
-    );
-  }
-  // Then what the blocks point to.
-  for (let i = 0; i < count; i++) {
-    const walker = walkerAt(itemAt<i32>(list, i));
-    const legs = walker.legRecords;
-    const features = walker.features;
-    touch(walker.playback.weights);
-    touch(walker.playback.clips);
-    touch(walker.playback.times);
-    touch(ownPaletteOf(paletteSourceAt(walker.body.slot)));
-    if (has(features, FEATURE_LAYERS)) touch(changetype<usize>(features.layers));
-    if (has(features, FEATURE_GOALS)) touch(changetype<usize>(features.goals));
-    if (legs.contacts !== walker.ownLegs) prefetch(legs.contacts, legs.corrections);
   }
 }
 
