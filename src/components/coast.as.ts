@@ -18,7 +18,7 @@ export class Coast extends Patch {
   stepOffsetRate!: f32;
   /** Seconds for which it has coasted. */
   elapsed!: f32;
-  /** Seconds by which its Gait and its layers are behind. */
+  /** Seconds by which its Gait, its Action and its layers are behind. */
   gaitLag!: f32;
 
   /** As in Motion, Terrain and Gait. */

@@ -109,7 +109,7 @@ export class Foot {
   /** In leg lengths: how far its shin gives way to its partner's. Written by `ik-solve`. */
   parting!: f32;
 
-  /** The arc is high, so the foot's corners are checked against the ground on every tick. */
+  /** The arc is high, so the foot's corners are checked against the ground as it goes. */
   isChecked!: bool;
   /** The foothold was hard to find. */
   isAmongEdges!: bool;

@@ -40,7 +40,7 @@ const BARELY_LIFTED: f32 = 0.02;
 /** In step heights. */
 const MAX_ARC: f32 = 1.9;
 const MAX_ARC_ON_MANY_LEGS: f32 = 2.8;
-/** For an adult, in metres: a higher arc than this over edges is checked against the ground on every tick. */
+/** For an adult, in metres: a higher arc than this over edges is checked against the ground as it goes. */
 const CHECKED_ARC: f32 = 0.08;
 const FITTING_PASSES: i32 = 5;
 /** Of the arc's own time, for its slope by finite differences. */

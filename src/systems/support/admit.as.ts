@@ -22,10 +22,10 @@ import { PoseScratch, characterAt, thread } from './thread.as';
 const STALE: f32 = 0.35;
 /** In ticks: a longer gap since the last pose means that one was skipped. */
 const SKIPPED: f32 = 1.5;
-/** Seconds. */
+/** Seconds before a foot lifts or lands, from which each pose times that afresh. */
 const SOON: f32 = 0.07;
 
-/** Adds it to the chunk, or a stand-in for it, unless there is a shared palette that will do. Call `syncRoot` first. */
+/** After `syncRoot`. Adds it to the chunk, or a stand-in for it, unless a shared palette will do. */
 export function admit(slot: i32, hasLod: bool, mayDropJoints: bool): void {
   const walker = walkerAt(slot);
   const lod = lodAt(slot);
@@ -72,7 +72,7 @@ export function dismiss(character: PoseScratch): void {
   }
   setItem<f32>(stores.poseErrors, slot, freshPoseError(lod));
   if (hotStateAt(slot).coastTime === 0) return;
-  // One that is posed again on the next tick can leave that until a foot is about to land.
+  // A pose that is not reused is followed by another, which can do the rest.
   if (lod.reuseTime === 0 && coastAt(slot).untilContact > SOON) return;
   // The planner may have changed the cadence.
   scheduleGait(walker, coastAt(slot));
