@@ -9,7 +9,7 @@ import { isRoomy, offsetToWall } from '../ground/clearance.as';
 import { isMiss, probe, probeFooting } from '../ground/probe.as';
 import { GroundQuery } from '../ground/query.as';
 import { slideAlongWalls } from '../ground/slide.as';
-import { minInt } from '../math/scalar.as';
+import { max, minInt } from '../math/scalar.as';
 import { add, addScaled, horizontal, length, lerp, normalize, scale } from '../math/vector.as';
 import { subtract, wOf, withY, xOf, yOf } from '../math/vector.as';
 import { DEFLECTIONS, EDGE_GAP, deflected } from '../motor/ground-step.as';
@@ -29,8 +29,10 @@ export function mayBeObstructed(walker: Walker, ground: GroundQuery, from: v128,
   if (walker.feet.isCoarse && isRoomy(agentAt(body.slot).wallCache, radiusOf(body))) return false;
   if (isMiss(probeFooting(ground, to, SURPRISE * stepHeightOf(body)))) return true;
   const reach: f32 = length(horizontal(subtract(to, from))) / 2 + radiusOf(body);
-  const bottom: f32 = yOf(from) + wallBottomOf(body);
-  const top: f32 = yOf(from) + wallTopOf(body);
+  // The stairs on the way are no wall. The scan has found any wall that is as low as they are.
+  const floor = max(yOf(from), yOf(to));
+  const bottom: f32 = floor + wallBottomOf(body);
+  const top: f32 = floor + wallTopOf(body);
   return xOf(offsetToWall(ground, lerp(from, to, 0.5), reach, bottom, top)) < reach;
 }
 

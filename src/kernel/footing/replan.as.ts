@@ -25,8 +25,9 @@ import { standingPace } from './swing.as';
 const INTERVAL: f32 = 0.07;
 const STEADY_INTERVAL: f32 = 0.11;
 const COARSE_INTERVAL: f32 = 0.35;
-/** For an adult, in metres: a change of plan worth making on open ground, and among edges. */
-const TOLERANCE: f32 = 0.025;
+/** For an adult, in metres: a change of plan worth making in a walk, in a run, and among edges. */
+const WALK_TOLERANCE: f32 = 0.025;
+const RUN_TOLERANCE: f32 = 0.06;
 const TOLERANCE_AMONG_EDGES: f32 = 0.09;
 /** And one that may meet an obstacle that the last plan did not. */
 const NEW_GROUND: f32 = 0.12;
@@ -79,7 +80,7 @@ export function replan(walker: Walker, leg: i32, planner: Planner, hasLifted: bo
   predictLanding(walker, leg, planner);
 
   const isFree = hasLifted || yOf(foot.desired) === MISS;
-  if (isFree || isWorthChanging(foot, landing, walker.body.size)) {
+  if (isFree || isWorthChanging(walker, foot, landing)) {
     const start = withY(planner.root, anchoredFloor(walker));
     const isNew =
       isFree ||
@@ -107,8 +108,9 @@ export function replan(walker: Walker, leg: i32, planner: Planner, hasLifted: bo
 }
 
 // inline
-function isWorthChanging(foot: Foot, landing: Landing, size: f32): bool {
-  const tolerance: f32 = (foot.isAmongEdges ? TOLERANCE_AMONG_EDGES : TOLERANCE) * size;
+function isWorthChanging(walker: Walker, foot: Foot, landing: Landing): bool {
+  const inTheOpen = mix(WALK_TOLERANCE, RUN_TOLERANCE, walker.gait.flight);
+  const tolerance: f32 = (foot.isAmongEdges ? TOLERANCE_AMONG_EDGES : inTheOpen) * walker.body.size;
   return (
     length(horizontal(subtract(landing.ideal, foot.desired))) > tolerance ||
     abs<f32>(wrapAngle(landing.heading - foot.targetHeading)) > YAW_TOLERANCE

@@ -12,10 +12,11 @@ import { addScaled, facing, scale, sumOf, upward, wOf, withW, zero } from '../ma
 import { add, length, withY, yOf } from '../math/vector.as';
 import { BRAKING } from './dynamics.as';
 
-/** For an adult, in metres: between probes, between scans, and between scans at the latest. */
+/** For an adult, in metres: between probes, and between scans at the latest. One may come at half that. */
 const PROBE_SPACING: f32 = 0.21;
-const SCAN_SPACING: f32 = 0.14;
-const MAX_SCAN_SPACING: f32 = 2 * SCAN_SPACING;
+const SCAN_SPACING: f32 = 0.28;
+/** Seconds between a runner's scans at the latest, which then go that much further. */
+const SCAN_INTERVAL: f32 = 0.14;
 /** The fraction of a long body's stance radius that is added between its probes. */
 const STANCE_SPACING: f32 = 0.15;
 /** Seconds ahead that a foothold is chosen, which a scan must cover. */
@@ -61,12 +62,15 @@ export function scanRate(body: Body, speed: f32): f32 {
   return speed + body.size * max(0, SLOW - speed);
 }
 
+// inline
+function scanSpacing(body: Body, speed: f32): f32 {
+  return max(SCAN_SPACING * body.size, SCAN_INTERVAL * speed);
+}
+
 /** Seconds for which a scan can wait, so that it may be made along with a neighbour query. */
 // inline
 export function untilScan(body: Body, terrain: Terrain, speed: f32): f32 {
-  return (
-    (MAX_SCAN_SPACING * body.size + terrain.surplus - terrain.sinceScan) / scanRate(body, speed)
-  );
+  return (scanSpacing(body, speed) + terrain.surplus - terrain.sinceScan) / scanRate(body, speed);
 }
 
 /** When a scan is due, this probes as far ahead as it would take to stop, and rewrites the Terrain. */
@@ -77,7 +81,8 @@ export function scanTerrain(agent: Agent, ground: GroundQuery): void {
   const gone = terrain.sinceScan;
   if (abs<f32>(wrapAngle(motion.desiredHeading - terrain.scanHeading)) > SAME_WAY)
     terrain.surplus = 0;
-  if (gone < SCAN_SPACING * size + terrain.surplus / 2) return;
+  const untilNext = scanSpacing(agent.body, motion.speed);
+  if (gone < (untilNext + terrain.surplus) / 2) return;
   terrain.sinceScan = 0;
   terrain.scanHeading = motion.desiredHeading;
   terrain.clearDistance = FAR;
@@ -87,7 +92,8 @@ export function scanTerrain(agent: Agent, ground: GroundQuery): void {
   const hop = scale(facing(motion.desiredHeading), spacing);
   const stopping: f32 =
     motion.speed * max(motion.speed / (2 * BRAKING * agent.intent.acceleration), STEP_SECONDS);
-  const probes = minInt(maxInt(GRADE_PROBES, <i32>((stopping + stance) / spacing) + 1), MAX_PROBES);
+  const reach: f32 = stopping + stance + (untilNext - SCAN_SPACING * size);
+  const probes = minInt(maxInt(GRADE_PROBES, <i32>(reach / spacing) + 1), MAX_PROBES);
   const stepHeight = stepHeightOf(agent.body);
 
   let last = withW(motion.floorNormal, 0);
