@@ -49,6 +49,12 @@ export class FlowField {
     this.heap.i32[at + GOAL] = goal;
   }
 
+  /** Whether a polygon has a fresh step towards the polygon `goal`. */
+  leads(polygon: number, goal: number): boolean {
+    const at = this.steps / Int32Array.BYTES_PER_ELEMENT + polygon * STEP_NUMBERS;
+    return goal >= 0 && polygon < this.count && this.heap.i32[at + GOAL] === goal;
+  }
+
   /** For when the map has changed. Readers keep to the steps, but ask for new ones. */
   makeStale(): void {
     const first = this.steps / Int32Array.BYTES_PER_ELEMENT + GOAL;

@@ -152,7 +152,10 @@ export class SharedRoutes {
     yield* ensureTiles(map, snapBox(map, goal));
     const root = uploaded.polygonAt(goal);
     const asked = [...field.wanted];
-    const wanted = new Set(asked.filter((polygon) => map.mesh.nodes[polygon].allocated));
+    // One who was pushed off the map for a moment asks too, though its polygon has a step.
+    const wanted = new Set(
+      asked.filter((polygon) => map.mesh.nodes[polygon].allocated && !field.leads(polygon, root)),
+    );
     if (root >= 0 && wanted.size > 0) {
       const record = (polygon: number, next: number): void => field.setStep(polygon, next, root);
       for (const cost of flood(map, { goal, root, wanted, record })) {

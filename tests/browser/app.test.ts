@@ -51,7 +51,8 @@ describe.skipIf(noBrowser)('the app', () => {
         mode,
       );
       const [x, y, z] = await walkUntil(page, 'KeyW', 'z > 6.6');
-      expect(Math.abs(x - z * Math.tan(heading))).toBeLessThan(0.1);
+      // After the reset, the dog comes down the stairs to meet it, and may brush it aside.
+      expect(Math.abs(x - z * Math.tan(heading))).toBeLessThan(mode === 'off' ? 0.1 : 0.5);
       expect(y).toBeCloseTo(8 * 0.17, 1);
       slides.push(await figure(page, 'Foot slide'));
       await page.keyboard.press('KeyR');

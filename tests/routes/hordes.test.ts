@@ -31,13 +31,13 @@ const from = (world, id, [x, , z]: Vec3) =>
 const calls = (search) => vi.mocked(search).mock.calls.length;
 
 describe('a horde', () => {
-  it('shares its searches for a goal, and gathers there', async () => {
+  it('shares one search for a goal, and gathers there', async () => {
     const { world, ids } = await horde(300);
     for (const id of ids) moveTo(world, id, [10, 0, 18], { speed: 3 });
     const { arrived } = runToEnd(world, ids, 90, { dt: DT });
     expect(arrived).toHaveLength(300);
     expect(Math.max(...ids.map((id) => from(world, id, [10, 0, 18])))).toBeLessThan(8);
-    expect(calls(findLegs) + calls(flood)).toBeLessThan(30);
+    expect(calls(findLegs) + calls(flood)).toBe(1);
   });
 
   it.each([1, 6])('chases a goal that is given again every %i ticks', async (every) => {
