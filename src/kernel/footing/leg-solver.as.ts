@@ -74,8 +74,6 @@ export class LegSolver {
   running!: v128;
   /** A mask of those whose hips or gaits are turned off their heading. */
   isStrafing!: v128;
-  /** A mask of those whose feet are coarse. */
-  isCoarse!: v128;
   /** From metres to character space. */
   inverseScale!: v128;
   /** How far the pelvis is raised, in character space. */
@@ -140,7 +138,6 @@ export function gatherWalkers(out: LegSolver, batch: LegBatch): void {
     times(ramp(pace, BRISK, RUNNING), oneMinus(max(stairs, out.acting))),
   );
   out.isStrafing = i32x4.ne(v128.and(features, i32x4.splat(FEATURE_STRAFE)), i32x4.splat(0));
-  out.isCoarse = maskOf(a.feet.isCoarse, b.feet.isCoarse, c.feet.isCoarse, d.feet.isCoarse);
   out.running = max(out.haste, f32x4(a.gait.flight, b.gait.flight, c.gait.flight, d.gait.flight));
 }
 

@@ -75,11 +75,7 @@ export function partShins(solver: LegSolver, batch: LegBatch): void {
   const inClip = difference(limbOf(batch, 0).ankle.position, limbOf(batch, 1).ankle.position);
   const narrowing = subtract(times(dot(inClip, hips), perLeg), stance);
   const weight = times(
-    // Nobody sees whether far shins touch.
-    v128.andnot(
-      saturate(f32x4.div(subtract(wide, stance), subtract(wide, narrow))),
-      solver.isCoarse,
-    ),
+    saturate(f32x4.div(subtract(wide, stance), subtract(wide, narrow))),
     ramp(narrowing, SLIGHTLY_NARROWED, NARROWED),
   );
   if (v128.any_true(isOver(max(weight, parted), 0))) makeRoom(solver, batch, weight);
