@@ -16,6 +16,7 @@ import { paletteSourceAt, walkerAt, writeTransform } from '../components/stores.
 import { Root, Walker } from '../components/views.as';
 import { isDue } from '../kernel/animation/cues.as';
 import { carryFeet } from '../kernel/footing/carry-feet.as';
+import { NO_STAIRS } from '../kernel/footing/constants.as';
 import { STEADY, advanceGait, dropTargets, isChangingPace } from '../kernel/gait/advance.as';
 import { liftTrailingFoot } from '../kernel/gait/contacts.as';
 import { isContactDue, scheduleGait } from '../kernel/gait/lag.as';
@@ -86,7 +87,7 @@ function moveInFull(slot: i32, dt: f32): void {
   // A small change that no pose will show can wait for the next step.
   const isHidden = mayCoast && isUnposed(slot) && !has(agent.features, MOVES_ROOT);
   const mayLag = (coasts && isSteady) || (isHidden && keepsGait(walker, coast));
-  if (mayLag && !isContactDue(coast, dt)) {
+  if (mayLag && !isContactDue(coast, dt) && !outgrowsKey(agent)) {
     coastTracks(slot, dt);
     if (hot.isActing) advanceActing(slot, dt);
   } else {
@@ -127,6 +128,13 @@ function keepsSpeed(motion: Motion, hot: HotState): bool {
     motion.speed === motion.desiredSpeed &&
     abs<f32>(motion.speed - hot.speed) <= STEADY * motion.speed
   );
+}
+
+/** Whether it shares a palette, and has come to stairs or a pivot, which its key's error does not foresee. */
+// inline
+function outgrowsKey(root: Root): bool {
+  const isEventful = root.terrain.stairs > NO_STAIRS || root.motion.isPivoting;
+  return isEventful && paletteSourceAt(root.body.slot).isSharing;
 }
 
 /** A creature's gaits lie so close together that any change of speed may start another. */

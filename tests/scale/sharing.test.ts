@@ -2,7 +2,15 @@ import { describe, expect, it } from 'vitest';
 import { levelOf, paletteOf, pixelsOff, watchExactly } from '../../bench/scale/pixels.ts';
 import { addSystem, boneMatrix, despawn, disposeWorld, drive, face } from '../../src/index.ts';
 import { loadCharacter, loadDog, loadMannequin, lookAt, play } from '../../src/index.ts';
-import { playLayer, readCounts, setView, slotOf, update } from '../../src/index.ts';
+import {
+  playLayer,
+  readCounts,
+  setView,
+  slotOf,
+  stop,
+  update,
+  velocityOf,
+} from '../../src/index.ts';
 import { stateOf } from '../../src/world/state.ts';
 import { QUATERNIUS, noCorpus } from '../support/corpus.ts';
 import { TICK, cameraAt, createCrowd, digest, run } from './support.ts';
@@ -117,6 +125,16 @@ describe('shared palettes', () => {
       expect(unannounced).toEqual([]);
     }
     expect(solved).toBeLessThan(0.08 * CROWD);
+  });
+
+  it('are not for one whose gait steps under a standing clip', async () => {
+    const { world, ids, sharers } = await farCrowd();
+    for (const id of ids) play(world, id, 'talk');
+    run(world, 60);
+    expect(sharers().filter((id) => Math.hypot(...velocityOf(world, id)) > 0.3)).toEqual([]);
+    for (const id of ids) stop(world, id);
+    run(world, 240);
+    expect(sharers().length).toBeGreaterThan(0.3 * CROWD);
   });
 
   it("give way to a character's own when a bone is asked for, and leave the others' alone", async () => {

@@ -2,7 +2,7 @@
 // characters come to the same key. Lengths are in character space.
 import { GaitShape } from '../../components/character-type.as';
 import { FEATURE_ACTION, FEATURE_DRIVE, FEATURE_LAYERS } from '../../components/features.as';
-import { FEATURE_STRAFE, has } from '../../components/features.as';
+import { FEATURE_CLIP_FEET, FEATURE_STRAFE, has } from '../../components/features.as';
 import { SharedPose } from '../../components/palette.as';
 import { IDLE_TRACK, SLOW_TRACK, clipOn } from '../../components/playback.as';
 import { stores } from '../../components/stores.as';
@@ -117,6 +117,8 @@ function isShareable(walker: Walker): bool {
   if (!isPredictable(walker) || !walker.motion.isGrounded) return false;
   if (has(features, FEATURE_LAYERS) && isSet(features.layers.next)) return false;
   if (!has(features, FEATURE_ACTION)) return playback.locomotion * (1 - playback.locomotion) === 0;
+  // Under a standing clip, the gait takes the feet for as long as the root moves.
+  if (walker.gait.isStepping && !has(features, FEATURE_CLIP_FEET)) return false;
   return playback.locomotion === 0 && features.action.lying + features.action.offFeet === 0;
 }
 
