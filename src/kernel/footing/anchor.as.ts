@@ -3,7 +3,7 @@ import { Body, anchoredRoot, legLengthOf, shiftAnchor } from '../../components/b
 import { releaseFeet } from '../../components/feet.as';
 import { Root, Walker } from '../../components/views.as';
 import { GroundQuery, moveQuery } from '../ground/query.as';
-import { distance, dot, length, subtract, yOf } from '../math/vector.as';
+import { dot, length, subtract, yOf } from '../math/vector.as';
 
 /** Metres that the root may get from the anchor. */
 const TETHER: f32 = 16;
@@ -14,8 +14,11 @@ export function followRoot(walker: Walker, dt: f32): void {
   const feet = walker.feet;
   const root = anchoredRoot(walker.body);
   // A root that was put somewhere else leaves its footholds behind.
-  const reach: f32 = legLengthOf(walker.body) + 2 * length(walker.motion.velocity) * dt;
-  if (distance(root, feet.root) > reach) releaseFeet(feet);
+  const step = subtract(root, feet.root);
+  const legLength = legLengthOf(walker.body);
+  const isFar = dot(step, step) > legLength * legLength;
+  if (isFar && length(step) > legLength + 2 * length(walker.motion.velocity) * dt)
+    releaseFeet(feet);
   feet.root = root;
   if (dot(root, root) > TETHER * TETHER) moveAnchor(walker, root);
 }

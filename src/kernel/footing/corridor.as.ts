@@ -4,7 +4,7 @@ import { legAt } from '../../components/character-type.as';
 import { Foot } from '../../components/feet.as';
 import { Walker } from '../../components/views.as';
 import { MISS } from '../ground/constants.as';
-import { isMiss, riseOver } from '../ground/probe.as';
+import { isMiss, isOneFloor, riseOver } from '../ground/probe.as';
 import { itemAt, setItem } from '../math/memory.as';
 import { max, maxInt, minInt, ramp, wrapAngle } from '../math/scalar.as';
 import { add, addScaled, dot, facing, horizontal, leftOf, length, lerp } from '../math/vector.as';
@@ -83,6 +83,10 @@ export function surveyCorridor(corridor: Corridor, body: Body, foot: Foot): i32 
   let isStraight =
     abs<f32>(riseOver(foot.normal, path) - corridor.rise) <= allowed &&
     abs<f32>(riseOver(foot.targetNormal, path) - corridor.rise) <= allowed;
+  const middle = addScaled(corridor.from, path, 0.5);
+  const half = scale(corridor.direction, corridor.length / 2 + corridor.halfLength);
+  const side = scale(leftOf(corridor.direction), corridor.halfWidth);
+  if (isStraight && isOneFloor(corridor.rays, middle, half, side)) return CORRIDOR_STRAIGHT;
   let isBroken = false;
   spaceProfile(corridor, COARSE_SPACING * body.size);
   let lastPoint = corridor.from;

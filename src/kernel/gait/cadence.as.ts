@@ -149,8 +149,11 @@ export function scaleStride(gait: Gait, body: Body, speed: f32, dt: f32): void {
   const stride: f32 = speed / (gait.cadence * clipStrideOf(gait) * body.scale);
   gait.strideScale = stride;
   // A walk's bob comes of its stride, and a run's of its time in the air.
-  const airTime: f32 = 1 / (gait.cadence * gait.fast.period);
-  const bob = mix(stride * stride, min(stride, airTime * airTime), gait.flight);
+  let bob: f32 = stride * stride;
+  if (gait.flight > 0) {
+    const airTime: f32 = 1 / (gait.cadence * gait.fast.period);
+    bob = mix(bob, min(stride, airTime * airTime), gait.flight);
+  }
   const target = mix(1, clamp(BOB_GAIN * bob, MIN_BOB, 1), gait.moving);
   gait.bobScale = mix(gait.bobScale, target, dampFactor(dt, BOB_LAG));
 }

@@ -44,6 +44,17 @@ export function probe(query: GroundQuery, offset: v128, reach: f32): v128 {
   return v128.shuffle<f32>(query.patchNormal, place, 0, 1, 2, 7);
 }
 
+/**
+ * Whether the last probe's open floor holds a whole rectangle, which reaches from `middle` by
+ * `along` and by `aside` either way. Rays there would find nothing but its plane.
+ */
+// inline
+export function isOneFloor(query: GroundQuery, middle: v128, along: v128, aside: v128): bool {
+  const place = add(query.place, changeOver(query, subtract(middle, query.patchOffset)));
+  const reach = add(f32x4.abs(changeOver(query, along)), f32x4.abs(changeOver(query, aside)));
+  return isInside(withW(subtract(place, reach), 0));
+}
+
 function probeAfresh(query: GroundQuery, offset: v128, reach: f32): v128 {
   const above = yOf(offset);
   const x = query.x + <f64>xOf(offset);
