@@ -4,7 +4,7 @@ import { FEATURE_ACTION, has } from '../components/features.as';
 import { Correction, FEET_OFF, releaseFeet } from '../components/feet.as';
 import { HitReaction } from '../components/hit-reaction.as';
 import { Motion } from '../components/motion.as';
-import { agentAt, coastAt, hotStateAt, readTransform, stores } from '../components/stores.as';
+import { agentAt, coastAt, readTransform, stores } from '../components/stores.as';
 import { walkerAt, writeTransform } from '../components/stores.as';
 import { Terrain } from '../components/terrain.as';
 import { placeLegRecords } from '../components/views.as';
