@@ -22,7 +22,7 @@ export class HotState {
   hasArrived!: bool;
   /** Whether any bit of its Signals is set. */
   hasSignals!: bool;
-  /** It plays a clip, whose time must advance on every tick. Cleared when that clip is changed. */
+  /** It plays a clip, whose time must advance on every tick. `INVALID_POSE` clears it. */
   isActing!: bool;
   /** Set by `invalidate`, until its order has been read again. */
   isInvalid!: bool;

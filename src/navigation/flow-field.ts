@@ -50,7 +50,7 @@ export class FlowField {
   }
 
   /** Whether a polygon has a fresh step towards the polygon `goal`. */
-  leads(polygon: number, goal: number): boolean {
+  hasStep(polygon: number, goal: number): boolean {
     const at = this.steps / Int32Array.BYTES_PER_ELEMENT + polygon * STEP_NUMBERS;
     return goal >= 0 && polygon < this.count && this.heap.i32[at + GOAL] === goal;
   }

@@ -154,7 +154,7 @@ export class SharedRoutes {
     const asked = [...field.wanted];
     // One who was pushed off the map for a moment asks too, though its polygon has a step.
     const wanted = new Set(
-      asked.filter((polygon) => map.mesh.nodes[polygon].allocated && !field.leads(polygon, root)),
+      asked.filter((polygon) => map.mesh.nodes[polygon].allocated && !field.hasStep(polygon, root)),
     );
     if (root >= 0 && wanted.size > 0) {
       const record = (polygon: number, next: number): void => field.setStep(polygon, next, root);

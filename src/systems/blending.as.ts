@@ -40,6 +40,7 @@ export function blending(): void {
   for (let i = 0; i < thread.characterCount; i++) {
     const character = characterAt(i);
     const walker = walkerAt(character.slot);
+    // A lone track's pose is the result already.
     if (popcnt<i32>(character.tracks) > 1 || walker.gaitFade.weight > 0)
       blendTracks(character, walker);
     if (has(walker.features, CHANGES_POSE)) blendFeatures(character, walker);

@@ -87,7 +87,7 @@ function moveInFull(slot: i32, dt: f32): void {
   // A small change that no pose will show can wait for the next step.
   const isHidden = mayCoast && isUnposed(slot) && !has(agent.features, MOVES_ROOT);
   const mayLag = (coasts && isSteady) || (isHidden && keepsGait(walker, coast));
-  if (mayLag && !isContactDue(coast, dt) && !outgrowsKey(agent)) {
+  if (mayLag && !isContactDue(coast, dt) && !needsNewKey(agent)) {
     coastTracks(slot, dt);
     if (hot.isActing) advanceActing(slot, dt);
   } else {
@@ -132,7 +132,7 @@ function keepsSpeed(motion: Motion, hot: HotState): bool {
 
 /** Whether it shares a palette, and has come to stairs or a pivot, which its key's error does not foresee. */
 // inline
-function outgrowsKey(root: Root): bool {
+function needsNewKey(root: Root): bool {
   const isEventful = root.terrain.stairs > NO_STAIRS || root.motion.isPivoting;
   return isEventful && paletteSourceAt(root.body.slot).isSharing;
 }

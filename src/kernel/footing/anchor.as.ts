@@ -16,6 +16,7 @@ export function followRoot(walker: Walker, dt: f32): void {
   // A root that was put somewhere else leaves its footholds behind.
   const step = subtract(root, feet.root);
   const legLength = legLengthOf(walker.body);
+  // The first test spares nearly everyone two square roots.
   const isFar = dot(step, step) > legLength * legLength;
   if (isFar && length(step) > legLength + 2 * length(walker.motion.velocity) * dt)
     releaseFeet(feet);

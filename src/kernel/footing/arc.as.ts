@@ -55,6 +55,7 @@ export function planArc(walker: Walker, leg: i32, corridor: Corridor): void {
   if (trustsScan(walker) && !foot.isAmongEdges) return;
   layCorridor(corridor, walker.body, foot, leg);
   if (corridor.length < 1e-3) return;
+  // A swing from one tread to another is known to cross an edge, and needs no survey.
   const isOnStairs =
     walker.terrain.stairs > ON_STAIRS && abs<f32>(corridor.rise) > FULL_RISER * size;
   const ground = isOnStairs ? CORRIDOR_BROKEN : surveyCorridor(corridor, walker.body, foot);

@@ -4,7 +4,7 @@ import { legAt } from '../../components/character-type.as';
 import { Foot } from '../../components/feet.as';
 import { Walker } from '../../components/views.as';
 import { MISS } from '../ground/constants.as';
-import { isMiss, isOneFloor, riseOver } from '../ground/probe.as';
+import { isMiss, isOnOneTriangle, riseOver } from '../ground/probe.as';
 import { itemAt, setItem } from '../math/memory.as';
 import { max, maxInt, minInt, ramp, wrapAngle } from '../math/scalar.as';
 import { add, addScaled, dot, facing, horizontal, leftOf, length, lerp } from '../math/vector.as';
@@ -19,8 +19,8 @@ export const CORRIDOR_BROKEN = 2;
 /** For an adult, in metres: the spacing of a first pass over the ground, and of a profile on stairs. */
 const COARSE_SPACING: f32 = 0.2;
 const FINE_SPACING: f32 = 0.035;
-/** That of any profile for coarse feet. */
-const FAR_SPACING: f32 = 0.12;
+/** For an adult, in metres: the spacing of any profile for coarse feet. */
+const COARSE_FEET_SPACING: f32 = 0.12;
 /** `Terrain.stairs` under which a profile is half as fine. */
 const FEW_STAIRS: f32 = 0.05;
 /** For an adult, in metres: ground that strays less than this from the line needs no arc. */
@@ -86,7 +86,7 @@ export function surveyCorridor(corridor: Corridor, body: Body, foot: Foot): i32 
   const middle = addScaled(corridor.from, path, 0.5);
   const half = scale(corridor.direction, corridor.length / 2 + corridor.halfLength);
   const side = scale(leftOf(corridor.direction), corridor.halfWidth);
-  if (isStraight && isOneFloor(corridor.rays, middle, half, side)) return CORRIDOR_STRAIGHT;
+  if (isStraight && isOnOneTriangle(corridor.rays, middle, half, side)) return CORRIDOR_STRAIGHT;
   let isBroken = false;
   spaceProfile(corridor, COARSE_SPACING * body.size);
   let lastPoint = corridor.from;
@@ -126,7 +126,7 @@ function spaceProfile(corridor: Corridor, maxSpacing: f32): void {
 
 export function measureProfile(corridor: Corridor, walker: Walker, foot: Foot): void {
   const fine: f32 = FINE_SPACING * (walker.terrain.stairs > FEW_STAIRS ? 1 : 2);
-  spaceProfile(corridor, (walker.feet.isCoarse ? FAR_SPACING : fine) * walker.body.size);
+  spaceProfile(corridor, (walker.feet.isCoarse ? COARSE_FEET_SPACING : fine) * walker.body.size);
   for (let i = 0; i < corridor.count; i++) setItem<f32>(corridor.heights, i, MISS);
   // Back along one side and forwards along the other, so that each ray is near the one before.
   for (let side: f32 = 1; side >= -1; side -= 2) {

@@ -86,6 +86,7 @@ export function cadenceScaleToLift(walker: Walker, leg: i32, planner: Planner): 
   const trail: f32 = dot(subtract(station, walker.foot(leg).base), velocity) / speed;
   const toGo: f32 = ((contact.duty - contact.phase) * speed) / cadence;
   const legLength: f32 = legLengthOf(walker.body);
+  // Most stances end in time even with the least room.
   if (trail + toGo <= MAX_TRAIL * legLength) return 1;
   // A clip may keep its whole stance behind the root.
   const home = placeHome(walker.body, homeOf(walker, leg, walker.gait.moving), planner.forward);

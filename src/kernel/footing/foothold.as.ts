@@ -1,6 +1,6 @@
 // Finds the nearest place where a whole foot fits on one surface. Every fault has a cost, which is
 // the metres that the foot would move to be rid of it.
-import { isMiss, isOneFloor, riseOver } from '../ground/probe.as';
+import { isMiss, isOnOneTriangle, riseOver } from '../ground/probe.as';
 import { max, min, mix } from '../math/scalar.as';
 import { add, addScaled, dot, horizontal, leftOf, normalize, scale } from '../math/vector.as';
 import { subtract, vector, wOf, withW, withY, xOf, yOf, zOf } from '../math/vector.as';
@@ -166,7 +166,9 @@ function tryPlace(search: FootholdSearch, point: v128, distanceCost: f32): void 
   const front: f32 = search.length / 2 + TOE_ROOM * search.size;
   const back: f32 = search.length / 2 + HEEL_ROOM * search.size;
   const along = scale(search.direction, max(front, search.shinRoom));
-  if (isOneFloor(search.rays, point, along, scale(leftOf(search.direction), search.width / 2))) {
+  if (
+    isOnOneTriangle(search.rays, point, along, scale(leftOf(search.direction), search.width / 2))
+  ) {
     search.toesOverhang = false;
     return accept(search, withY(point, wOf(centre)), withW(centre, 0), surface, cost);
   }

@@ -5,7 +5,7 @@ import { FEATURE_MOVER, has } from '../../components/features.as';
 import { FAR, ORDER_DRIVEN } from '../../components/intent.as';
 import { agentAt } from '../../components/stores.as';
 import { Root, Walker } from '../../components/views.as';
-import { isRoomy, offsetToWall } from '../ground/clearance.as';
+import { hasNoWallNear, offsetToWall } from '../ground/clearance.as';
 import { isMiss, probe, probeFooting } from '../ground/probe.as';
 import { GroundQuery } from '../ground/query.as';
 import { slideAlongWalls } from '../ground/slide.as';
@@ -26,7 +26,8 @@ export function mayBeObstructed(walker: Walker, ground: GroundQuery, from: v128,
   const body = walker.body;
   if (walker.terrain.clearDistance < FAR) return true;
   // Coarse feet look for a wall only once the root has come near one.
-  if (walker.feet.isCoarse && isRoomy(agentAt(body.slot).wallCache, radiusOf(body))) return false;
+  if (walker.feet.isCoarse && hasNoWallNear(agentAt(body.slot).wallCache, radiusOf(body)))
+    return false;
   if (isMiss(probeFooting(ground, to, SURPRISE * stepHeightOf(body)))) return true;
   const reach: f32 = length(horizontal(subtract(to, from))) / 2 + radiusOf(body);
   // The stairs on the way are no wall. The scan has found any wall that is as low as they are.

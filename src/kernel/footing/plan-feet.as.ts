@@ -76,6 +76,7 @@ function advancePlan(walker: Walker, planner: Planner, dt: f32): void {
   // Many legs would all ask for the same thing, so the pairs' factors are averaged.
   if (walker.legCount > 2) cadenceScale = mix(1, cadenceScale, 2 / <f32>walker.legCount);
   if (!walker.gait.isStepping) keepBodyHeight(walker);
+  // The limit is never under `MIN_SPEED_UP`, and is slow to work out.
   if (cadenceScale > MIN_SPEED_UP)
     cadenceScale = min(cadenceScale, maxCadenceScale(walker.body, walker.gait));
   const wanted = max(cadenceScale, MIN_CADENCE_SCALE);

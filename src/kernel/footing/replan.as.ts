@@ -21,7 +21,7 @@ import { predictLanding } from './predict-landing.as';
 import { castAtFooting } from './rays.as';
 import { standingPace } from './swing.as';
 
-/** Seconds between replans: for anyone, on a course that changes only now and then, and for coarse feet. */
+/** Seconds between replans: by default, for a walking biped that coasts, and for coarse feet. */
 const INTERVAL: f32 = 0.07;
 const STEADY_INTERVAL: f32 = 0.11;
 const COARSE_INTERVAL: f32 = 0.35;

@@ -47,9 +47,9 @@ export function isClear(
   return cache.radius > radius;
 }
 
-/** Whether no wall came near the body of this radius for which it was found. */
+/** Whether it has its full size, as no wall cut it short. `radius` is that of the body in it. */
 // inline
-export function isRoomy(clearing: Clearing, radius: f32): bool {
+export function hasNoWallNear(clearing: Clearing, radius: f32): bool {
   return clearing.radius >= radius + ROOM_AROUND;
 }
 

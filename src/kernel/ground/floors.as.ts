@@ -46,6 +46,7 @@ export function walkTo(grid: Grid, from: Floor, x: f64, z: f64): Floor {
   return changetype<Floor>(0);
 }
 
+/** The three that lie past its edges. */
 // inline
 export function prefetchFloorsPast(grid: Grid, floor: Floor): void {
   for (let edge = 0; edge < 3; edge++) {

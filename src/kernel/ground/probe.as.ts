@@ -49,7 +49,7 @@ export function probe(query: GroundQuery, offset: v128, reach: f32): v128 {
  * `along` and by `aside` either way. Rays there would find nothing but its plane.
  */
 // inline
-export function isOneFloor(query: GroundQuery, middle: v128, along: v128, aside: v128): bool {
+export function isOnOneTriangle(query: GroundQuery, middle: v128, along: v128, aside: v128): bool {
   const place = add(query.place, changeOver(query, subtract(middle, query.patchOffset)));
   const reach = add(f32x4.abs(changeOver(query, along)), f32x4.abs(changeOver(query, aside)));
   return isInside(withW(subtract(place, reach), 0));

@@ -11,7 +11,7 @@ import { scatter, setFieldOf } from '../math/transpose.as';
 import { add, scale, subtract, times } from '../math/vector.as';
 import { PIXEL_ERROR } from './constants.as';
 import { lodField, reusedPoseErrors } from './pose-error.as';
-import { followLoop, keepPalette, showTag } from './sharing.as';
+import { currentTagOf, keepPalette, showTag } from './sharing.as';
 import { LARGEST, View, floatsOf, fromEye, pixelsPerMetre, touchesVolume } from './view.as';
 
 /** The fraction of `PIXEL_ERROR` that a tick uses; the camera may yet move before the frame is drawn. */
@@ -25,8 +25,8 @@ export class SlotList {
   /** One i32 each. */
   slots!: usize;
   count!: i32;
-  /** As much room again, for those who follow a loop of shared palettes, and a u64 tag for each. */
-  followers!: usize;
+  /** As much room again, for those who show shared palettes, and a u64 tag for each. */
+  sharers!: usize;
   tags!: usize;
 }
 
@@ -34,7 +34,7 @@ export class SlotList {
 export function selectByView(out: SlotList, view: View, list: usize, count: i32): i32 {
   const slots = out.slots;
   let selected = 0;
-  let followerCount = 0;
+  let sharerCount = 0;
   let inView = 0;
   for (let first = 0; first < count; first += LANES) {
     // Spare lanes repeat the last slot.
@@ -81,12 +81,12 @@ export function selectByView(out: SlotList, view: View, list: usize, count: i32)
     const following = view.sharesPalettes ? sharing & ~i32x4.bitmask(isForced) : 0;
     const needsPose = (sharing | (wanted & ~i32x4.bitmask(isReusable))) & ~following;
     selected = appendEach(slots, selected, a, b, c, d, needsPose);
-    followerCount = appendEach(out.followers, followerCount, a, b, c, d, following);
+    sharerCount = appendEach(out.sharers, sharerCount, a, b, c, d, following);
   }
-  for (let i = 0; i < followerCount; i++)
-    setItem<u64>(out.tags, i, followLoop(itemAt<i32>(out.followers, i)));
-  for (let i = 0; i < followerCount; i++) {
-    const slot = itemAt<i32>(out.followers, i);
+  for (let i = 0; i < sharerCount; i++)
+    setItem<u64>(out.tags, i, currentTagOf(itemAt<i32>(out.sharers, i)));
+  for (let i = 0; i < sharerCount; i++) {
+    const slot = itemAt<i32>(out.sharers, i);
     const tag = itemAt<u64>(out.tags, i);
     selected = appendIf(slots, selected, slot, i32(tag === 0 || !showTag(slot, tag)));
   }

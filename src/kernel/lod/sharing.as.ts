@@ -94,7 +94,7 @@ export function refreshKey(walker: Walker, key: PoseKey): void {
  * to load the cache's set for that, so call it for many before `showTag`.
  */
 // inline
-export function followLoop(slot: i32): u64 {
+export function currentTagOf(slot: i32): u64 {
   const shared = sharedPoseAt(slot);
   const lod = lodAt(slot);
   const hot = hotStateAt(slot);

@@ -1,7 +1,6 @@
 // How far a shared palette is from a character's own pose through what its PoseKey leaves out.
 import { legLengthOf } from '../../components/body.as';
-import { FEATURE_DRIVE } from '../../components/features.as';
-import { has } from '../../components/features.as';
+import { FEATURE_DRIVE, has } from '../../components/features.as';
 import { SLOW_TRACK } from '../../components/playback.as';
 import { agentAt } from '../../components/stores.as';
 import { Walker } from '../../components/views.as';
@@ -13,8 +12,7 @@ import { isSet } from '../math/memory.as';
 import { offsetTo } from '../math/placement.as';
 import { fract, max, mix } from '../math/scalar.as';
 import { add, addScaled, horizontal, length, scale } from '../math/vector.as';
-import { halfLengthOf } from './levers.as';
-import { profileOf } from './levers.as';
+import { halfLengthOf, profileOf } from './levers.as';
 import { hypot } from './pose-speed.as';
 
 /** A knee moves this many times as far as the ground lifts its foot. */

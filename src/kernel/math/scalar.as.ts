@@ -28,6 +28,7 @@ export function maxInt(a: i32, b: i32): i32 {
 }
 
 export function clamp(value: f32, low: f32, high: f32): f32 {
+  // `min(max(...))` would splat the value between the two once more.
   const raised = f32x4.pmax(f32x4.splat(value), f32x4.splat(low));
   return f32x4.extract_lane(f32x4.pmin(raised, f32x4.splat(high)), 0);
 }

@@ -127,12 +127,11 @@ export function beginAvoiding(sum: AvoidanceSum, agent: Agent, dt: f32): void {
   motion.isCrowded = avoidance.isQueuing = avoidance.isPushed = false;
 }
 
-/** `theirs`, here and below, is the way that the neighbour wants to go. */
 export function avoidNeighbour(sum: AvoidanceSum, agent: Agent, slot: i32, dt: f32): void {
   const body = agent.body;
   const bounds = boundsOf(sum.grid, slot);
   const other = neighbourAt(sum.grid, slot);
-  const theirs = directionOf(bounds);
+  const otherDirection = directionOf(bounds);
   let offset = horizontal(subtract(bounds.position, vector(<f32>body.x, 0, <f32>body.z)));
   let radius = wOf(bounds.position);
   // Long bodies avoid each other by their nearest parts.
@@ -145,28 +144,31 @@ export function avoidNeighbour(sum: AvoidanceSum, agent: Agent, slot: i32, dt: f
   const contact: f32 = radiusOf(body) + radius;
   sum.nearestGap = min(sum.nearestGap, apart - contact);
   if (apart < HEAPED * contact)
-    return leaveHeap(sum, agent, other, theirs, towards, apart / contact);
+    return leaveHeap(sum, agent, other, otherDirection, towards, apart / contact);
   // Each takes at most half the gap, so they never overlap, whichever moves first.
   const gap: f32 = apart - contact;
   if (gap < 2 * sum.maxSpeed * dt) addLimit(sum.limits, towards, max(gap, 0) / 2);
   if (agent.intent.speed === 0) {
     const offPlace = length(add(offset, agent.avoidance.displacement));
-    const isSettled = !isWalking(theirs) && other.displacement < ON_ITS_PLACE * radiusOf(body);
+    const isSettled =
+      !isWalking(otherDirection) && other.displacement < ON_ITS_PLACE * radiusOf(body);
     if (isSettled && offPlace < contact) sum.isPlaceTaken = true;
-    return stepAside(sum, agent, other, theirs, towards, apart / contact);
+    return stepAside(sum, agent, other, otherDirection, towards, apart / contact);
   }
 
   const velocity = horizontal(bounds.course);
   const yields =
-    isWalking(theirs) && !isPlayer(agent.intent) && mustYield(sum.direction, theirs, towards);
-  const isMoving = isWalking(theirs) || dot(velocity, velocity) > 0;
+    isWalking(otherDirection) &&
+    !isPlayer(agent.intent) &&
+    mustYield(sum.direction, otherDirection, towards);
+  const isMoving = isWalking(otherDirection) || dot(velocity, velocity) > 0;
   if (apart < QUEUE * contact && isMoving) agent.avoidance.isQueuing = true;
   if (apart < COMFORT * contact) {
     separate(sum, agent, towards, apart / contact, yields);
     joinGathering(sum, agent, other, towards);
   }
   keepHeadway(sum.course, agent, velocity, towards, apart, contact, yields);
-  swerveFrom(sum, agent, theirs, velocity, scale(towards, apart), contact);
+  swerveFrom(sum, agent, otherDirection, velocity, scale(towards, apart), contact);
 }
 
 /** Writes the sums to the Avoidance component. `walkers` is how many are near. */
@@ -211,14 +213,15 @@ function leaveHeap(
   sum: AvoidanceSum,
   agent: Agent,
   other: Neighbour,
-  theirs: v128,
+  otherDirection: v128,
   towards: v128,
   spacing: f32,
 ): void {
   sum.isInHeap = true;
-  if (agent.intent.speed === 0) return stepAside(sum, agent, other, theirs, towards, spacing);
+  if (agent.intent.speed === 0)
+    return stepAside(sum, agent, other, otherDirection, towards, spacing);
   // They are pushed apart the ways that they are going, or they would have to cross again outside.
-  const parting = addScaled(subtract(theirs, sum.direction), towards, HEAP_SPREAD);
+  const parting = addScaled(subtract(otherDirection, sum.direction), towards, HEAP_SPREAD);
   separate(sum, agent, normalize(parting), spacing, false);
   joinGathering(sum, agent, other, normalize(parting));
 }
@@ -229,15 +232,15 @@ function stepAside(
   sum: AvoidanceSum,
   agent: Agent,
   other: Neighbour,
-  theirs: v128,
+  otherDirection: v128,
   towards: v128,
   spacing: f32,
 ): void {
   const intent = agent.intent;
   if (!other.isPushing || isPlayer(intent) || has(agent.features, DOWN) || spacing > COMFORT)
     return;
-  const isWalker = isWalking(theirs);
-  const course = isWalker ? theirs : normalize(other.shove);
+  const isWalker = isWalking(otherDirection);
+  const course = isWalker ? otherDirection : normalize(other.shove);
   const coming: f32 = -dot(course, towards);
   if (coming < MIN_PUSH_COSINE) return;
   // Of two that are going back to their places, the one with further to go has the right of way.
@@ -290,9 +293,10 @@ function returnToPlace(sum: AvoidanceSum, agent: Agent): void {
 
 /** The one nearer to where their ways meet goes first; head on, one compass direction does. */
 // inline
-function mustYield(direction: v128, theirs: v128, towards: v128): bool {
-  if (dot(direction, theirs) > HEAD_ON) return dot(towards, add(direction, theirs)) > 0;
-  const difference = subtract(direction, theirs);
+function mustYield(direction: v128, otherDirection: v128, towards: v128): bool {
+  if (dot(direction, otherDirection) > HEAD_ON)
+    return dot(towards, add(direction, otherDirection)) > 0;
+  const difference = subtract(direction, otherDirection);
   return TIE_X * xOf(difference) + TIE_Z * zOf(difference) < 0;
 }
 
@@ -350,7 +354,7 @@ function keepHeadway(
 function swerveFrom(
   sum: AvoidanceSum,
   agent: Agent,
-  theirs: v128,
+  otherDirection: v128,
   velocity: v128,
   offset: v128,
   contact: f32,
@@ -367,7 +371,7 @@ function swerveFrom(
   const away = addScaled(miss, leftOf(sum.direction), KEEP_RIGHT * contact);
   const urgency: f32 = (1 - gap / comfortable) * (1 - seconds / HORIZON);
   // There is no way round a queue that is going the same way.
-  const alignment = max(dot(sum.direction, theirs), 0);
+  const alignment = max(dot(sum.direction, otherDirection), 0);
   const freedom: f32 = 1 - QUEUE_CALM * agent.avoidance.density * alignment;
   const push: f32 = (-SWERVE * urgency * freedom) / max(length(away), 1e-3);
   sum.swerve = add(sum.swerve, quantized(scale(away, push)));

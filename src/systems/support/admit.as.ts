@@ -23,7 +23,7 @@ const STALE: f32 = 0.35;
 /** In ticks: a longer gap since the last pose means that one was skipped. */
 const SKIPPED: f32 = 1.5;
 /** Seconds before a foot lifts or lands, from which each pose times that afresh. */
-const SOON: f32 = 0.07;
+const RESCHEDULE_WITHIN: f32 = 0.07;
 
 /** After `syncRoot`. Adds it to the chunk, or a stand-in for it, unless a shared palette will do. */
 export function admit(slot: i32, hasLod: bool, mayDropJoints: bool): void {
@@ -73,7 +73,7 @@ export function dismiss(character: PoseScratch): void {
   setItem<f32>(stores.poseErrors, slot, freshPoseError(lod));
   if (hotStateAt(slot).coastTime === 0) return;
   // A pose that is not reused is followed by another, which can do the rest.
-  if (lod.reuseTime === 0 && coastAt(slot).untilContact > SOON) return;
+  if (lod.reuseTime === 0 && coastAt(slot).untilContact > RESCHEDULE_WITHIN) return;
   // The planner may have changed the cadence.
   scheduleGait(walker, coastAt(slot));
   measureChanges(walker);
