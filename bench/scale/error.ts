@@ -16,8 +16,9 @@ const TICKS = 120;
 /** Each tick measures one in this many. */
 const ONE_IN = 41;
 
-function nameOf({ isShared, hasFewerBones, hasCoarseFeet }: Level): string {
+function nameOf({ isShared, hasFewerBones, hasCoarseFeet, hasWarpedFeet }: Level): string {
   if (isShared) return 'shared palette';
+  if (hasWarpedFeet) return 'warped feet';
   return `${hasFewerBones ? 'reduced' : 'full'} skeleton, ${hasCoarseFeet ? 'coarse' : 'fine'} feet`;
 }
 

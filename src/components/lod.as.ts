@@ -15,8 +15,8 @@ export class Lod {
   upperSpeed!: f32;
   legSpeed!: f32;
   footSpeed!: f32;
-  /** Metres of error from the reduced skeleton. */
-  reducedError!: f32;
+  /** Metres of error that it has at any age: from the reduced skeleton, or from warped feet. */
+  baseError!: f32;
 
   /** As in Motion, when it was posed. */
   speed!: f32;

@@ -27,7 +27,7 @@ export function ikSolve(): void {
     if (has(walker.features, FEATURE_ACTION)) {
       solveActionForNow(character.legs, walker);
       lod.footExtrapolation = 0;
-    } else if (lod.reuseTime > 0 && walker.feet.planted > 0)
+    } else if (lod.reuseTime > 0 && walker.feet.hasPlan)
       extrapolateLegs(character.legs, walker, lod, stores.dt);
     else solveForNow(character.legs, walker);
     thread.solved++;

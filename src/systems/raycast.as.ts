@@ -14,6 +14,7 @@ import { weighFootModes } from '../kernel/footing/modes.as';
 import { planFeet } from '../kernel/footing/plan-feet.as';
 import { FootRays, RayLog } from '../kernel/footing/rays.as';
 import { followGround } from '../kernel/footing/reactive.as';
+import { warpFeet } from '../kernel/footing/stride-warp.as';
 import { followSlope, resetSlope } from '../kernel/footing/support-plane.as';
 import { liftTail } from '../kernel/footing/tail.as';
 import { startFromFloor } from '../kernel/ground/query.as';
@@ -36,6 +37,7 @@ export function raycast(): void {
     aimRays(planner.rays, slot, characterAt(i).owner);
     if (tilts(walker.body.type) && !feet.hasPlan && !feet.hasGround) resetSlope(walker);
     if (feet.planted === 0) feet.hasPlan = false;
+    else if (feet.isWarped) warpFeet(walker, legs);
     else if (has(walker.features, FEATURE_ACTION))
       planActionFeet(walker, legs, planner, legs.elapsed);
     else planFeet(walker, legs, planner, legs.elapsed);

@@ -148,6 +148,14 @@ export function standingHeight(walker: Walker, root: v128, forward: v128): f32 {
   return height;
 }
 
+/** Where the body is put over feet that have only just been placed. */
+// inline
+export function startingHeight(walker: Walker): f32 {
+  const root = walker.feet.root;
+  const isUnderWay = walker.gait.moving > 0 && walker.body.type.isBiped;
+  return isUnderWay ? yOf(root) : standingHeight(walker, root, walker.body.forward);
+}
+
 /** Moves `Feet.bodyHeight` towards the next landing's, the support plane's, or the standing height. */
 export function steerBodyHeight(walker: Walker, root: v128, forward: v128, dt: f32): void {
   const gait = walker.gait;

@@ -12,9 +12,9 @@ import { MISS } from '../ground/constants.as';
 import { riseOver } from '../ground/probe.as';
 import { arctangent, clamp, dampFactor, max, min, mix, moveTowards, ramp } from '../math/scalar.as';
 import { vectorIn } from '../math/soa-vector.as';
-import { add, rotateYaw, subtract, withY, xOf, yOf, zOf } from '../math/vector.as';
+import { add, rotateYaw, subtract, withY, xOf, zOf } from '../math/vector.as';
 import { anchoredFloor } from './anchor.as';
-import { standingHeight, steerBodyHeight } from './body-height.as';
+import { startingHeight, steerBodyHeight } from './body-height.as';
 import { chooseFoothold } from './choose-foothold.as';
 import { untwistFoot } from './detour.as';
 import { cadenceScaleToLift, keepLocked, lockFoot } from './foot-lock.as';
@@ -151,10 +151,7 @@ export function isPlanCurrent(walker: Walker): bool {
 export function startPlan(walker: Walker, legs: LegPose, planner: Planner): void {
   const feet = walker.feet;
   for (let leg = 0; leg < walker.legCount; leg++) startFoot(walker, leg, legs, planner);
-  feet.bodyHeight =
-    walker.gait.moving > 0 && walker.body.type.isBiped
-      ? yOf(feet.root)
-      : standingHeight(walker, feet.root, walker.body.forward);
+  feet.bodyHeight = startingHeight(walker);
   keepBodyHeight(walker);
   feet.bodyRate = feet.drop = feet.dropRate = 0;
   feet.cadenceScale = 1;

@@ -33,8 +33,13 @@ export function standingPace(body: Body, foot: Foot): f32 {
   return 1 / (1 + min(climb / (SLOWING_CLIMB * body.size), 1));
 }
 
+// inline
+export function liftLossOn(terrain: Terrain): f32 {
+  return min(terrain.steepness, MAX_LIFT_LOSS);
+}
+
 export function beginSwing(foot: Foot, terrain: Terrain, swing: f32): void {
-  foot.liftLoss = min(terrain.steepness, MAX_LIFT_LOSS);
+  foot.liftLoss = liftLossOn(terrain);
   foot.swing = foot.arcFrom = swing;
   foot.progress = foot.riseTime = foot.fallTime = foot.extraLift = foot.untilCheck = 0;
   foot.arcStart = foot.arcFirst = foot.arcSecond = 0;
@@ -47,8 +52,7 @@ export function advanceSwing(walker: Walker, leg: i32, rays: FootRays, dt: f32):
   const foot = walker.foot(leg);
   const swing = walker.contact(leg).swing;
   const progress = progressAt(walker, leg, splat(swing));
-  const loss = min(walker.terrain.steepness, MAX_LIFT_LOSS);
-  foot.liftLoss = moveTowards(foot.liftLoss, loss, LIFT_LOSS_RATE * dt);
+  foot.liftLoss = moveTowards(foot.liftLoss, liftLossOn(walker.terrain), LIFT_LOSS_RATE * dt);
   foot.lift = xOf(heightAt(walker, leg, splat(swing)));
   const t = xOf(ofRemaining(foot, progress));
   foot.base = baseAt(foot, t);

@@ -1,5 +1,5 @@
 // Spends a character's allowed error, in metres: on fewer joints, coarser feet and a reused pose.
-import { legLengthOf } from '../../components/body.as';
+import { Body, legLengthOf } from '../../components/body.as';
 import { FEATURE_LAYERS, has } from '../../components/features.as';
 import { Feet } from '../../components/feet.as';
 import { Lod } from '../../components/lod.as';
@@ -13,6 +13,7 @@ import { add, lowestLane } from '../math/vector.as';
 import { markPoseInputs } from './changes.as';
 import { errorLeft, guessFootSpeed, isPredictable, playsOnlyGaits } from './pose-speed.as';
 import { poseSpeedsOf, rollTravel, trackRate, youngestSwing } from './pose-speed.as';
+import { errorScaleOf, isWarpable, leadingTrackOf, warpError } from './warp-error.as';
 
 /** A cheaper level is taken only once its error is this far inside the limit. */
 const HYSTERESIS: f32 = 0.8;
@@ -37,31 +38,63 @@ const MAX_REUSE: f32 = 0.24;
 const STAGGER: i32 = 8;
 /** In leg lengths: the allowance from which feet are coarse. */
 const COARSE_FEET: f32 = 0.1;
+/** In leg lengths: the allowance from which they may be warped, and the fraction of it that this may take. */
+const WARPED_FEET: f32 = 0.08;
+const FOR_WARP: f32 = 0.6;
+/** In allowances: how far planted feet may be from the warped stride as they take it up. */
+const NEAR_STRIDE: f32 = 0.45;
 /** Seconds from a foot's lifting to the middle of its next stance, roughly. */
 const PLANNING_TIME: f32 = 0.7;
+
+/** Whether it is far enough away to do without footholds. */
+// inline
+export function isFar(body: Body, lod: Lod): bool {
+  return lod.allowedError > WARPED_FEET * legLengthOf(body);
+}
+
+/** Whether one that `isFar` could give them up on this tick, with no pop. */
+// inline
+export function mayWarp(walker: Walker, lod: Lod): bool {
+  return !lod.needsUpdate && walker.lastPose.offStride <= NEAR_STRIDE * lod.allowedError;
+}
+
+/** For one that `mayWarp`: the metres by which that would put it off, or 0 if that is too far. */
+// inline
+export function affordableWarp(walker: Walker, lod: Lod): f32 {
+  if (walker.feet.planted < 1 || !isWarpable(walker)) return 0;
+  const error: f32 = errorScaleOf(walker.body) * warpError(walker, leadingTrackOf(walker));
+  return fits(error, FOR_WARP * lod.allowedError, !walker.feet.hasPlan) ? error : 0;
+}
 
 // inline
 export function chooseFullLod(feet: Feet, lod: Lod): void {
   lod.isReduced = feet.isCoarse = false;
-  lod.reducedError = 0;
+  lod.baseError = 0;
   resetReuse(feet, lod);
 }
 
 /** Sets how it is about to be posed, within `Lod.allowedError`. */
 // inline
-export function chooseLod(walker: Walker, lod: Lod, mayDropJoints: bool, dt: f32): void {
+export function chooseLod(
+  walker: Walker,
+  lod: Lod,
+  mayDropJoints: bool,
+  byWarp: f32,
+  dt: f32,
+): void {
   const body = walker.body;
   const feet = walker.feet;
   const allowed = lod.allowedError;
   const canReduce = mayDropJoints && isSet(body.type.lod.reducedRig) && playsOnlyGaits(walker);
   const reducedError: f32 = body.type.lod.reducedError * body.scale;
   lod.isReduced = canReduce && fits(reducedError, FOR_REDUCTION * allowed, lod.isReduced);
-  lod.reducedError = lod.isReduced ? reducedError : 0;
+  lod.baseError = max(lod.isReduced ? reducedError : 0, byWarp);
   feet.isCoarse = fits(COARSE_FEET * legLengthOf(body), allowed, feet.isCoarse);
-  if (feet.isCoarse) replanIfOffCourse(walker, allowed);
+  if (feet.isCoarse && feet.hasPlan) replanIfOffCourse(walker, allowed);
   resetReuse(feet, lod);
   // Until feet have a plan, nothing says where they are going.
-  if (isPredictable(walker) && (feet.hasPlan || feet.planted === 0)) chooseReuse(walker, lod, dt);
+  const isKnown = feet.hasPlan || feet.isWarped || feet.planted === 0;
+  if (isKnown && isPredictable(walker)) chooseReuse(walker, lod, dt);
 }
 
 /** The longest run of whole ticks that fits in `seconds`. */
@@ -83,8 +116,9 @@ function chooseReuse(walker: Walker, lod: Lod, dt: f32): void {
   lod.allowedError = max(planned - snapOf(walker) * legLengthOf(body), 0);
 
   const legSpeeds = f32x4.sqrt(add(square(speeds.legs), square(splat(lod.footSpeed))));
-  const forLegs = safeDivide(splat(lod.allowedError), legSpeeds);
-  const forUpper = safeDivide(splat(errorLeft(planned, lod.reducedError)), speeds.upper);
+  const forFeet = errorLeft(lod.allowedError, lod.footSpeed > 0 ? 0 : lod.baseError);
+  const forLegs = safeDivide(splat(forFeet), legSpeeds);
+  const forUpper = safeDivide(splat(errorLeft(planned, lod.baseError)), speeds.upper);
   // The pose is made for the middle of its time, so that may be twice as long.
   const times = f32x4.pmin(twice(f32x4.pmin(forLegs, forUpper)), speeds.horizons);
   // Of the four horizons, it takes the one that allows the most.
@@ -99,7 +133,7 @@ function chooseReuse(walker: Walker, lod: Lod, dt: f32): void {
     dt,
   );
   lod.clipExtrapolation = lod.footExtrapolation = lod.reuseTime / 2;
-  if (lod.reuseTime > 0 && walker.feet.planted > 0) {
+  if (lod.reuseTime > 0 && walker.feet.hasPlan) {
     walker.feet.maxRollChange = (FOR_ROLL * lod.allowedError) / rollTravel(body, 0);
   }
 }
@@ -107,7 +141,7 @@ function chooseReuse(walker: Walker, lod: Lod, dt: f32): void {
 /** A foot's plan is made as it lifts, so no pose can see beyond that. */
 // inline
 function untilLift(walker: Walker): f32 {
-  if (!walker.gait.isStepping || walker.feet.planted === 0) return Infinity;
+  if (!walker.gait.isStepping || !walker.feet.hasPlan) return Infinity;
   let cycles: f32 = 1;
   for (let leg = 0; leg < walker.legCount; leg++) {
     cycles = min(cycles, fract(walker.contact(leg).duty - walker.contact(leg).phase));

@@ -11,3 +11,5 @@ export const LONG_HORIZON: f32 = 0.15;
 export const MAX_GAIT_FRAMES: f32 = 64;
 /** In leg lengths: how far a radian of the body's turn moves a knee or a foot. */
 export const TURN_LEVER: f32 = 0.9;
+/** Metres that each metre a second of new speed moves anything in a warped stride, by its length and the lean. */
+export const SPEED_LEVER: f32 = 0.25;

@@ -2,12 +2,12 @@
 import { HotState } from '../../components/hot-state.as';
 import { Lod } from '../../components/lod.as';
 import { lodAt } from '../../components/stores.as';
-import { max, sqrt, square } from '../math/lanes.as';
+import { isOver, max, select, sqrt, square } from '../math/lanes.as';
 import { max as maxScalar } from '../math/scalar.as';
 import { fieldOf } from '../math/transpose.as';
 import { add, scale, subtract, times } from '../math/vector.as';
 import { hotField } from '../motor/coast-step.as';
-import { TURN_LEVER } from './constants.as';
+import { SPEED_LEVER, TURN_LEVER } from './constants.as';
 import { hypot } from './pose-speed.as';
 
 /** How far a change of gait moves planted legs, against how far it moves the arms. */
@@ -21,9 +21,10 @@ function errorOf(firstSpeed: v128, firstTime: v128, second: v128): v128 {
 /** Of a pose that has just been made, for a moment that is yet to come. */
 // inline
 export function freshPoseError(lod: Lod): f32 {
-  if (lod.clipExtrapolation === 0) return lod.reducedError;
-  const legs = hypot(lod.legSpeed * lod.clipExtrapolation, lod.footSpeed * lod.footExtrapolation);
-  return maxScalar(legs, hypot(lod.upperSpeed * lod.clipExtrapolation, lod.reducedError));
+  if (lod.clipExtrapolation === 0) return lod.baseError;
+  const byFeet: f32 = lod.footSpeed > 0 ? lod.footSpeed * lod.footExtrapolation : lod.baseError;
+  const legs = hypot(lod.legSpeed * lod.clipExtrapolation, byFeet);
+  return maxScalar(legs, hypot(lod.upperSpeed * lod.clipExtrapolation, lod.baseError));
 }
 
 // inline
@@ -38,10 +39,12 @@ export function reusedPoseErrors(a: i32, b: i32, c: i32, d: i32, age: v128, legL
     subtract(age, lodField(a, b, c, d, offsetof<Lod>('clipExtrapolation'))),
   );
   const planLag = subtract(age, lodField(a, b, c, d, offsetof<Lod>('footExtrapolation')));
-  const byPlan = times(lodField(a, b, c, d, offsetof<Lod>('footSpeed')), planLag);
-  const legs = errorOf(lodField(a, b, c, d, offsetof<Lod>('legSpeed')), clipLag, byPlan);
-  const reduced = lodField(a, b, c, d, offsetof<Lod>('reducedError'));
-  const upper = errorOf(lodField(a, b, c, d, offsetof<Lod>('upperSpeed')), clipLag, reduced);
+  const footSpeed = lodField(a, b, c, d, offsetof<Lod>('footSpeed'));
+  const hasPlan = isOver(footSpeed, 0);
+  const base = lodField(a, b, c, d, offsetof<Lod>('baseError'));
+  const byFeet = select(hasPlan, times(footSpeed, planLag), base);
+  const legs = errorOf(lodField(a, b, c, d, offsetof<Lod>('legSpeed')), clipLag, byFeet);
+  const upper = errorOf(lodField(a, b, c, d, offsetof<Lod>('upperSpeed')), clipLag, base);
 
   // The root has since changed speed or turn rate, by about half as much on average.
   const speed = hotField(a, b, c, d, offsetof<HotState>('speed'));
@@ -51,5 +54,6 @@ export function reusedPoseErrors(a: i32, b: i32, c: i32, d: i32, age: v128, legL
   const drift = add(faster, times(turned, scale(legLength, TURN_LEVER)));
   const added = lodField(a, b, c, d, offsetof<Lod>('addedError'));
   const unforeseen = add(scale(times(drift, age), 0.5), scale(added, LEG_FRACTION));
-  return max(add(legs, unforeseen), add(upper, added));
+  const byStride = v128.andnot(scale(faster, SPEED_LEVER), hasPlan);
+  return max(add(add(legs, byStride), unforeseen), add(upper, added));
 }

@@ -1,8 +1,8 @@
 // Rounds all that a pose is made from, as coarsely as the allowed error lets it, so that many far
 // characters come to the same key. Lengths are in character space.
 import { GaitShape } from '../../components/character-type.as';
-import { FEATURE_ACTION, FEATURE_DRIVE, FEATURE_LAYERS } from '../../components/features.as';
-import { FEATURE_CLIP_FEET, FEATURE_STRAFE, has } from '../../components/features.as';
+import { FEATURE_DRIVE, FEATURE_LAYERS } from '../../components/features.as';
+import { FEATURE_STRAFE, Features, has } from '../../components/features.as';
 import { SharedPose } from '../../components/palette.as';
 import { IDLE_TRACK, SLOW_TRACK, clipOn } from '../../components/playback.as';
 import { stores } from '../../components/stores.as';
@@ -16,8 +16,8 @@ import { unrotateYaw, vector, wOf, withY, xOf, yOf, zOf, zero } from '../math/ve
 import { TWIST_LEVER, halfLengthOf, isLooking, layerLever, layersSpeed } from './levers.as';
 import { leanLever, lookLevers, lookOf, lookSpeed, lookTurnLever, profileOf } from './levers.as';
 import { hashIn } from './palette-cache.as';
-import { hypot, isPredictable } from './pose-speed.as';
-import { KNEE, unkeyedError } from './unkeyed-error.as';
+import { hypot } from './pose-speed.as';
+import { KNEE, errorScaleOf, isWarpable, leadingTrackOf, warpError } from './warp-error.as';
 
 /** Fractions of the allowed error: for the nearest frame, and for the key as it is chosen. */
 const FOR_FRAMES: f32 = 0.6;
@@ -40,8 +40,6 @@ const GAIT_TRAVEL: f32 = 0.8;
 /** The least that a foot travels in a cycle, as it is lifted even on the spot. */
 const MIN_TRAVEL: f32 = 0.5;
 
-/** The factor on a creature's errors, as the key leaves out more of its pose. */
-const CREATURE_MARGIN: f32 = 1.3;
 /** In half lengths: the lever of a creature's turn rate, through the curve of its back. */
 const CURVE_LEVER: f32 = 0.2;
 /** Radians that a look turns a head even straight ahead, as it takes out the clips' own sway. */
@@ -79,18 +77,15 @@ export function chooseKey(
   allowed: f32,
   maxGaitFrames: f32,
 ): f32 {
-  if (!isShareable(walker)) return 0;
-  const size: f32 = walker.body.scale * (walker.body.type.isBiped ? 1 : CREATURE_MARGIN);
+  if (!isWarpable(walker) || hasSeveralLayers(walker.features)) return 0;
+  const size: f32 = errorScaleOf(walker.body);
   const room: f32 = allowed / size;
-  const gait = walker.gait;
-  const isPlaying = walker.playback.locomotion === 0;
-  const isWalking = gait.isStepping || gait.moving > 0;
-  key.track = isPlaying ? walker.playback.target : isWalking ? SLOW_TRACK : IDLE_TRACK;
+  key.track = leadingTrackOf(walker);
   const travel = travelOfLoop(walker, key.track);
   const frames = frameCountFor(travel / (2 * FOR_FRAMES * room));
   if (!(frames <= (key.track === SLOW_TRACK ? maxGaitFrames : MAX_CLIP_FRAMES))) return 0;
 
-  const unkeyed = unkeyedError(walker, key.track);
+  const unkeyed = warpError(walker, key.track);
   let step: f32 = WIDEST_STEP * room;
   do {
     if (step < NARROWEST_STEP * room || unkeyed > FOR_KEY * room) return 0;
@@ -109,17 +104,9 @@ export function chooseKey(
   return min(startClock(shared, walker, key.track), MAX_KEY_TIME);
 }
 
-/** It shows its gaits or one clip, on its feet, with at most one layer. */
 // inline
-function isShareable(walker: Walker): bool {
-  const features = walker.features;
-  const playback = walker.playback;
-  if (!isPredictable(walker) || !walker.motion.isGrounded) return false;
-  if (has(features, FEATURE_LAYERS) && isSet(features.layers.next)) return false;
-  if (!has(features, FEATURE_ACTION)) return playback.locomotion * (1 - playback.locomotion) === 0;
-  // Under a standing clip, the gait takes the feet for as long as the root moves.
-  if (walker.gait.isStepping && !has(features, FEATURE_CLIP_FEET)) return false;
-  return playback.locomotion === 0 && features.action.lying + features.action.offFeet === 0;
+function hasSeveralLayers(features: Features): bool {
+  return has(features, FEATURE_LAYERS) && isSet(features.layers.next);
 }
 
 /** How far the fastest point would go in one loop, at its top speed. */

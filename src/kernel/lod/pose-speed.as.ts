@@ -16,6 +16,7 @@ import { lodAt } from '../../components/stores.as';
 import { Root, Walker } from '../../components/views.as';
 import { Layer } from '../animation/layers.as';
 import { areFootModesFading } from '../footing/modes.as';
+import { strideWarpOf } from '../footing/stride-warp.as';
 import { areAllDown } from '../gait/contacts.as';
 import { gaitOn } from '../gait/table.as';
 import { GoalSet } from '../ik/targets.as';
@@ -92,7 +93,10 @@ export function poseSpeedsOf(walker: Walker): PoseSpeeds {
   const body = walker.body;
   const playback = walker.playback;
   // Planted feet take only their roll from the clips.
-  const rolls = walker.feet.planted > 0 && walker.gait.isStepping;
+  const rolls = walker.feet.hasPlan && walker.gait.isStepping;
+  const warp: f32 = walker.feet.isWarped ? strideWarpOf(walker) : 1;
+  // A shorter stride lifts the feet less too, but they roll as much.
+  const ofLegs: f32 = rolls ? ROLL_SHOWN : max(warp, (1 + warp) / 2);
   let legs = zero();
   let upper = zero();
   let fastest: f32 = TINY;
@@ -106,11 +110,7 @@ export function poseSpeedsOf(walker: Walker): PoseSpeeds {
     const speeds = speedsAt(profile, itemAt<f32>(playback.times, track));
     const rate = trackRate(walker, track);
     const factor: f32 = weight * abs<f32>(rate) * body.scale;
-    legs = addScaled(
-      legs,
-      rolls ? speeds.roll : speeds.whole,
-      rolls ? ROLL_SHOWN * factor : factor,
-    );
+    legs = addScaled(legs, rolls ? speeds.roll : speeds.whole, ofLegs * factor);
     upper = addScaled(upper, speeds.upper, factor);
     fastest = rate < 0 ? Infinity : max(fastest, rate);
   }
@@ -140,7 +140,7 @@ function tiltingSpeed(walker: Walker): f32 {
 /** Metres a second of planted feet against the body. It is a guess, until the plan has been made. */
 // inline
 export function guessFootSpeed(walker: Walker): f32 {
-  if (walker.feet.planted === 0) return 0;
+  if (!walker.feet.hasPlan) return 0;
   if (has(walker.features, FEATURE_ACTION) && !areAllDown(walker)) return actionFootSpeed(walker);
   const factor = mix(SWING_SPEED, 1, ramp(youngestSwing(walker), SLOWING, SLOWED));
   return hypot(factor * length(walker.motion.velocity), turningSpeed(walker));

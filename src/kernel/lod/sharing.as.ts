@@ -1,6 +1,5 @@
 // A far character need not be posed at all. It has no footholds, so its pose follows from a PoseKey and
 // a frame, and it points to the palette that its type's cache holds for those.
-import { legLengthOf } from '../../components/body.as';
 import { releaseFeet } from '../../components/feet.as';
 import { CacheSet, PaletteCache, PaletteSource, SharedPose } from '../../components/palette.as';
 import {
@@ -13,6 +12,7 @@ import {
 import { Walker } from '../../components/views.as';
 import { isSet, itemAt, prefetchRecord, setItem } from '../math/memory.as';
 import { fract } from '../math/scalar.as';
+import { SPEED_LEVER } from './constants.as';
 import { CLAIM_TICKS, claimEntry, findEntry, hashIn, paletteIn } from './palette-cache.as';
 import { setFor, storeEntry } from './palette-cache.as';
 import { PoseKey, chooseKey } from './pose-key.as';
@@ -21,32 +21,17 @@ import { hypot } from './pose-speed.as';
 /** What `share` has made of a character: it shows a shared palette, or a stand-in must make that. */
 export const SHARE_FOUND: i32 = 0;
 export const SHARE_MISSED: i32 = 1;
-/** It must be posed itself: as it is, or without its footholds, so that it can share from the next tick. */
+/** No key is close enough, so it must be posed itself. */
 export const SHARE_REFUSED: i32 = 2;
-export const SHARE_AFTER_RESTART: i32 = 3;
 
-/** In leg lengths: the allowed error under which no key is worth looking for. */
-const MIN_ALLOWED: f32 = 0.08;
 /** The fraction of the allowed error that is used. A key's error is an estimate, and the rest is its margin. */
 const TRUSTED: f32 = 0.86;
 /** The factor on the allowed error and on the frames, for one that does not share yet. */
 const HYSTERESIS: f32 = 0.85;
-/** In allowed errors: how far its planted feet may be from a shared stride, to share at once, and in two steps. */
+/** In allowed errors: how far its planted feet may be from a shared stride, as the key's error adds to that. */
 const IN_STRIDE: f32 = 0.25;
-const NEAR_STRIDE: f32 = 0.45;
-/** Metres that each metre a second of new speed moves anything, by the stride and the lean. */
-const SPEED_LEVER: f32 = 0.25;
 
-/** Whether it is far enough away to look for a shared palette. */
-// inline
-export function mayShare(walker: Walker): bool {
-  const body = walker.body;
-  return (
-    isSet(body.type.lod.cache) && lodAt(body.slot).allowedError > MIN_ALLOWED * legLengthOf(body)
-  );
-}
-
-/** For one that may share, and needs a new pose. Gives a `SHARE_` constant. */
+/** For one that `mayWarp`, and needs a new pose. Gives a `SHARE_` constant. */
 // inline
 export function share(walker: Walker, key: PoseKey): i32 {
   const slot = walker.body.slot;
@@ -55,14 +40,14 @@ export function share(walker: Walker, key: PoseKey): i32 {
   const cache = walker.body.type.lod.cache;
   const margin: f32 = source.isSharing ? 1 : HYSTERESIS;
   const allowed: f32 = margin * TRUSTED * lod.allowedError;
-  const offStride: f32 = source.isSharing ? 0 : walker.lastPose.offStride;
-  if (lod.needsUpdate || offStride > NEAR_STRIDE * lod.allowedError) return SHARE_REFUSED;
+  if (!isSet(cache) || walker.lastPose.offStride > IN_STRIDE * lod.allowedError)
+    return SHARE_REFUSED;
   const shared = sharedPoseAt(slot);
   lod.reuseTime = chooseKey(key, shared, walker, allowed, margin * cache.maxFrames);
   if (lod.reuseTime === 0) return SHARE_REFUSED;
-  if (offStride > IN_STRIDE * lod.allowedError) return SHARE_AFTER_RESTART;
   if (!source.isSharing) {
     releaseFeet(walker.feet);
+    walker.lastPose.offStride = 0;
     source.isSharing = true;
     shared.tag = 0;
   }

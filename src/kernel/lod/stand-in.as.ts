@@ -1,5 +1,6 @@
 // A shared palette is made by the usual pose systems, from a stand-in: a copy of the character that
 // first needs it, with the key's rounded inputs, on a plane of its own.
+import { Contact } from '../../components/contact.as';
 import { Drive } from '../../components/drive.as';
 import { FEATURE_ACTION, FEATURE_CLIP_FEET, FEATURE_DRIVE } from '../../components/features.as';
 import { FEATURE_LAYERS, has } from '../../components/features.as';
@@ -68,9 +69,12 @@ function copyOf(standIn: StandIn, original: Walker): Walker {
   const playback = walker.playback;
   const from = changetype<usize>(original);
   memory.copy(changetype<usize>(walker), from, original.ownLegs - from);
-  memory.copy(standIn.legs, original.legRecords.contacts, legRecordBytes(original.legCount));
+  memory.fill(standIn.legs, 0, legRecordBytes(original.legCount));
   placeLegRecords(walker, standIn.legs);
+  for (let leg = 0; leg < original.legCount; leg++)
+    copyRecord<Contact>(walker.contact(leg), original.contact(leg));
   walker.body.slot = standIn.slot;
+  walker.feet.drop = walker.feet.dropRate = 0;
   playback.clips = copyTracks(standIn.tracks, playback.clips);
   playback.times = copyTracks(standIn.tracks + TRACK_BYTES, playback.times);
   playback.weights = copyTracks(standIn.tracks + 2 * TRACK_BYTES, playback.weights);

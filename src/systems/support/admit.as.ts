@@ -8,12 +8,13 @@ import { offPlane, offStride } from '../../kernel/footing/stride-warp.as';
 import { scheduleGait } from '../../kernel/gait/lag.as';
 import { resetGaze } from '../../kernel/ik/gaze.as';
 import { measureChanges } from '../../kernel/lod/changes.as';
-import { chooseFullLod, chooseLod } from '../../kernel/lod/choose-lod.as';
+import { affordableWarp, chooseFullLod, chooseLod, isFar } from '../../kernel/lod/choose-lod.as';
+import { mayWarp } from '../../kernel/lod/choose-lod.as';
 import { isLooking } from '../../kernel/lod/levers.as';
 import { freshPoseError } from '../../kernel/lod/pose-error.as';
-import { SHARE_AFTER_RESTART, SHARE_FOUND, SHARE_MISSED } from '../../kernel/lod/sharing.as';
-import { SHARE_REFUSED, frameAt, mayShare, share } from '../../kernel/lod/sharing.as';
+import { SHARE_FOUND, SHARE_REFUSED, frameAt, share } from '../../kernel/lod/sharing.as';
 import { StandIn, prepareStandIn } from '../../kernel/lod/stand-in.as';
+import { standsWherePosed } from '../../kernel/lod/warp-error.as';
 import { recordAt, setItem } from '../../kernel/math/memory.as';
 import { catchUp } from './catch-up.as';
 import { PoseScratch, characterAt, thread } from './thread.as';
@@ -31,9 +32,11 @@ export function admit(slot: i32, hasLod: bool, mayDropJoints: bool): void {
   const lod = lodAt(slot);
   const source = paletteSourceAt(slot);
   catchUp(slot);
-  const isFar = hasLod && thread.view.sharesPalettes && mayShare(walker);
-  const outcome = isFar ? share(walker, thread.poseKey) : SHARE_REFUSED;
-  const isSharing = outcome === SHARE_FOUND || outcome === SHARE_MISSED;
+  const isDistant = hasLod && isFar(walker.body, lod);
+  const isFree = isDistant && mayWarp(walker, lod);
+  const outcome =
+    isFree && thread.view.sharesPalettes ? share(walker, thread.poseKey) : SHARE_REFUSED;
+  const isSharing = outcome !== SHARE_REFUSED;
   if (isSharing && hotStateAt(slot).coastTime > 0) scheduleGait(walker, coastAt(slot));
   if (outcome === SHARE_FOUND) return;
 
@@ -41,16 +44,19 @@ export function admit(slot: i32, hasLod: bool, mayDropJoints: bool): void {
   const character = characterAt(thread.characterCount++);
   character.owner = slot;
   character.slot = isSharing ? standIn.slot : slot;
-  character.mayShare = isFar;
+  character.isFar = isDistant;
   // Until the chunk is closed, in case this thread dies first.
   lod.needsUpdate = true;
   if (isSharing) {
     prepareStandIn(standIn, walker, thread.poseKey, frameAt(sharedPoseAt(slot), 0));
-    return startLegs(character, walkerAt(standIn.slot), true);
+    return startLegs(character, walkerAt(standIn.slot), true, true);
   }
-  startLegs(character, walker, source.isSharing || outcome === SHARE_AFTER_RESTART);
+  const byWarp: f32 = isFree ? affordableWarp(walker, lod) : 0;
+  // A warped pose does not measure the ground.
+  if (byWarp > 0 && !standsWherePosed(walker)) walker.lastPose.offPlane = Infinity;
+  startLegs(character, walker, source.isSharing, byWarp > 0);
   source.isSharing = false;
-  if (hasLod) chooseLod(walker, lod, mayDropJoints, stores.dt);
+  if (hasLod) chooseLod(walker, lod, mayDropJoints, byWarp, stores.dt);
   else chooseFullLod(walker.feet, lod);
 }
 
@@ -65,8 +71,8 @@ export function dismiss(character: PoseScratch): void {
   if (character.slot !== slot) return;
   const last = walker.lastPose;
   last.time = stores.time;
-  last.offStride = character.mayShare ? 0 : Infinity;
-  if (character.mayShare && character.legs.hasGround) {
+  last.offStride = character.isFar ? 0 : Infinity;
+  if (character.isFar && character.legs.hasGround && !walker.feet.isWarped) {
     if (!character.hasRestarted) last.offStride = offStride(walker, character.legs);
     last.offPlane = offPlane(walker);
   }
@@ -81,15 +87,18 @@ export function dismiss(character: PoseScratch): void {
 }
 
 // inline
-function startLegs(character: PoseScratch, walker: Walker, hasNoPlan: bool): void {
+function startLegs(character: PoseScratch, walker: Walker, wasSharing: bool, warps: bool): void {
   const legs = character.legs;
+  const feet = walker.feet;
   const elapsed = <f32>(stores.time - walker.lastPose.time);
-  const restarts = hasNoPlan || elapsed > STALE;
-  character.hasRestarted = restarts;
-  if (restarts) restartFeet(walker);
-  if (restarts && isLooking(walker)) resetGaze(walker.features.goals.gaze);
-  walker.feet.hasSkippedTicks =
+  const isStale = wasSharing || elapsed > STALE;
+  const hasNoPlan = wasSharing || warps || feet.isWarped;
+  character.hasRestarted = isStale || hasNoPlan;
+  if (character.hasRestarted) restartFeet(walker);
+  if (isStale && isLooking(walker)) resetGaze(walker.features.goals.gaze);
+  feet.isWarped = warps;
+  feet.hasSkippedTicks =
     hasNoPlan || (elapsed > SKIPPED * stores.dt && thread.view.volumeCount > 0);
-  legs.elapsed = restarts ? STALE : elapsed;
+  legs.elapsed = isStale ? STALE : elapsed;
   legs.isActive = legs.hasGround = false;
 }

@@ -26,8 +26,8 @@ export class PoseScratch {
   slot!: i32;
   /** The character whose palette this pose goes to. It differs from `slot` for a stand-in. */
   owner!: i32;
-  /** Its feet are to be compared with those of a shared palette. */
-  mayShare!: bool;
+  /** Its feet are to be compared with a warped stride. */
+  isFar!: bool;
   /** They have been put there afresh. */
   hasRestarted!: bool;
   /** The version of its skeleton that this pose uses. */

@@ -1,7 +1,9 @@
-// How far a shared palette is from a character's own pose through what its PoseKey leaves out.
-import { legLengthOf } from '../../components/body.as';
-import { FEATURE_DRIVE, has } from '../../components/features.as';
-import { SLOW_TRACK } from '../../components/playback.as';
+// When a character can do without footholds, and how far a warped stride is then from a planted one.
+// A shared palette has this error too, besides that of its key.
+import { Body, legLengthOf } from '../../components/body.as';
+import { FEATURE_ACTION, FEATURE_DRIVE, has } from '../../components/features.as';
+import { FEATURE_CLIP_FEET } from '../../components/features.as';
+import { IDLE_TRACK, SLOW_TRACK } from '../../components/playback.as';
 import { agentAt } from '../../components/stores.as';
 import { Walker } from '../../components/views.as';
 import { travelDirection } from '../gait/table.as';
@@ -13,15 +15,15 @@ import { offsetTo } from '../math/placement.as';
 import { fract, max, mix } from '../math/scalar.as';
 import { add, addScaled, horizontal, length, scale } from '../math/vector.as';
 import { halfLengthOf, profileOf } from './levers.as';
-import { hypot } from './pose-speed.as';
+import { hypot, isPredictable } from './pose-speed.as';
 
 /** A knee moves this many times as far as the ground lifts its foot. */
 export const KNEE: f32 = 1.4;
 
 // These are in leg lengths, and were measured with `npm run bench:lod-error`.
-/** What two characters of one key may differ by: their bob, their cadence, and their feet's lift. */
-const UNKEYED_WALK: f32 = 0.03;
-const UNKEYED_RUN: f32 = 0.06;
+/** On a plane: by the bob, the cadence, and the feet's lift. */
+const WALK_ERROR: f32 = 0.03;
+const RUN_ERROR: f32 = 0.06;
 /** The levers of stairs, of a bend in the ground, and of the cycles by which the clips lag the feet. */
 const STAIRS_LEVER: f32 = 0.3;
 const BEND_LEVER: f32 = 0.4;
@@ -33,9 +35,36 @@ const STRIDE_TIME: f32 = 0.3;
 /** How far one who stands may be shoved, and still be on the same ground. */
 const SAME_PLACE: f32 = 0.02;
 
-/** From what the key leaves out: above all, ground that is no plane. */
+/** The factor on a creature's errors, as more of its pose follows from its footholds. */
+const CREATURE_MARGIN: f32 = 1.3;
+
+/** It shows its gaits or one clip, and is on its feet. */
 // inline
-export function unkeyedError(walker: Walker, track: i32): f32 {
+export function isWarpable(walker: Walker): bool {
+  const features = walker.features;
+  const playback = walker.playback;
+  if (!isPredictable(walker) || !walker.motion.isGrounded) return false;
+  if (!has(features, FEATURE_ACTION)) return playback.locomotion * (1 - playback.locomotion) === 0;
+  // Under a standing clip, the gait takes the feet for as long as the root moves.
+  if (walker.gait.isStepping && !has(features, FEATURE_CLIP_FEET)) return false;
+  return playback.locomotion === 0 && features.action.lying + features.action.offFeet === 0;
+}
+
+/** For one that `isWarpable`: the playback track that moves its legs. */
+// inline
+export function leadingTrackOf(walker: Walker): i32 {
+  if (walker.playback.locomotion === 0) return walker.playback.target;
+  return walker.gait.isStepping || walker.gait.moving > 0 ? SLOW_TRACK : IDLE_TRACK;
+}
+
+/** From an error in character space to one in metres. */
+// inline
+export function errorScaleOf(body: Body): f32 {
+  return body.scale * (body.type.isBiped ? 1 : CREATURE_MARGIN);
+}
+
+/** In character space. Most of it comes of ground that is no plane. */
+export function warpError(walker: Walker, track: i32): f32 {
   const body = walker.body;
   const gait = walker.gait;
   const motion = walker.motion;
@@ -46,7 +75,7 @@ export function unkeyedError(walker: Walker, track: i32): f32 {
     : 0;
   const isStill = standsWherePosed(walker);
   const offPlane: f32 = isStill ? walker.lastPose.offPlane : abs<f32>(motion.stepOffset);
-  let legs: f32 = mix(UNKEYED_WALK, UNKEYED_RUN, gait.flight);
+  let legs: f32 = mix(WALK_ERROR, RUN_ERROR, gait.flight);
   let ground: f32 = (KNEE * offPlane) / body.scale;
   // A played clip may move a foot on to a step.
   if (!isStill || track > SLOW_TRACK) {
@@ -67,7 +96,7 @@ export function unkeyedError(walker: Walker, track: i32): f32 {
 
 /** Its last pose has then measured the ground under its feet. */
 // inline
-function standsWherePosed(walker: Walker): bool {
+export function standsWherePosed(walker: Walker): bool {
   const body = walker.body;
   const posedAt = add(offsetTo(body, body.anchorX, body.anchorY, body.anchorZ), walker.feet.root);
   const isThere = length(horizontal(posedAt)) < SAME_PLACE * legLengthOf(body);
