@@ -55,6 +55,7 @@ export function planArc(walker: Walker, leg: i32, corridor: Corridor): void {
   if (trustsScan(walker) && !foot.isAmongEdges) return;
   layCorridor(corridor, walker.body, foot, leg);
   if (corridor.length < 1e-3) return;
+  if (walker.feet.ignoresEdges) return guessArc(foot, corridor);
   // A swing from one tread to another is known to cross an edge, and needs no survey.
   const isOnStairs =
     walker.terrain.stairs > ON_STAIRS && abs<f32>(corridor.rise) > FULL_RISER * size;
@@ -83,6 +84,13 @@ export function planArc(walker: Walker, leg: i32, corridor: Corridor): void {
   }
   const isHigh = foot.arcFirst + foot.arcSecond > CHECKED_ARC * walker.body.size;
   if (isHigh && ground === CORRIDOR_BROKEN) foot.isChecked = true;
+}
+
+/** With no rays. On even stairs, two to a swing, the nosings stand this far over the foot's line. */
+// inline
+function guessArc(foot: Foot, corridor: Corridor): void {
+  const ofRise = min(corridor.halfLength / corridor.length + 1 / 4, 1);
+  foot.arcFirst = foot.arcSecond = max(foot.arcFirst, ofRise * abs<f32>(corridor.rise));
 }
 
 /** The new arc leaves the old one at the same height and slope. */

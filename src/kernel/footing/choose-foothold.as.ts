@@ -6,7 +6,7 @@ import { mix } from '../math/scalar.as';
 import { facing, leftOf, scale, withW } from '../math/vector.as';
 import { bridgeEdges } from './bridge.as';
 import { NO_STAIRS } from './constants.as';
-import { FootholdSearch, facesRiser, findFoothold, isMisfit } from './foothold.as';
+import { BUMP, FootholdSearch, facesRiser, findFoothold, isMisfit } from './foothold.as';
 
 /** In step heights: how far above or below the expected ground a foothold may be. */
 const WINDOW: f32 = 0.85;
@@ -27,7 +27,8 @@ export function trustsScan(walker: Walker): bool {
   const terrain = walker.terrain;
   const feet = walker.feet;
   const isCoarse = feet.isCoarse || (feet.hasSkippedTicks && !feet.hasPlan);
-  return isCoarse && terrain.stairs < NO_STAIRS && terrain.clearDistance === FAR;
+  const isEven = terrain.stairs < NO_STAIRS || feet.ignoresEdges;
+  return isCoarse && isEven && terrain.clearDistance === FAR;
 }
 
 /** Makes the best foothold near `desired` the foot's target. The hips will face `forward`. */
@@ -52,7 +53,12 @@ export function chooseFoothold(
   search.window = WINDOW * stepHeightOf(body);
   search.avoidedSurface = foot.isLeftBehind ? foot.footprintSurface : -1;
   search.edgeAversion = mix(EDGE_AVERSION, 1, walker.terrain.stairs);
-  search.isCoarse = trustsScan(walker);
+  const isTrusting = trustsScan(walker);
+  search.trustedRise = !isTrusting
+    ? 0
+    : walker.feet.ignoresEdges
+      ? search.window
+      : BUMP * search.size;
   findFoothold(search);
   if (!body.type.isHumanoid && search.length > LONG_FOOT && isMisfit(search)) bridgeEdges(search);
   foot.desired = desired;
@@ -60,7 +66,7 @@ export function chooseFoothold(
   foot.targetNormal = withW(search.normal, 0);
   foot.targetSurface = search.surface;
   foot.overhangs = search.toesOverhang;
-  if (!body.type.isHumanoid && !search.isCoarse && walker.terrain.steepness > LEVEL)
+  if (!body.type.isHumanoid && !isTrusting && walker.terrain.steepness > LEVEL)
     foot.overhangs = foot.overhangs || facesRiser(search, CURL_ROOM * legLengthOf(body));
   foot.isAmongEdges = !search.isOpen || walker.terrain.stairs > ON_STAIRS;
 }

@@ -17,7 +17,7 @@ const TOE_ROOM: f32 = 0.04;
 const HEEL_ROOM: f32 = 0.02;
 /** For an adult, the metres off the plane that make an edge: between parallel faces, and between any others. */
 const LIP: f32 = 0.008;
-const BUMP: f32 = 0.04;
+export const BUMP: f32 = 0.04;
 /** The same for ground that slopes away. As an edge, a ridge would be cheaper to stand on than a hump. */
 const RIDGE: f32 = 0.08;
 const PARALLEL_COSINE: f32 = 0.9995;
@@ -78,8 +78,8 @@ export class FootholdSearch {
   avoidedSurface!: i32;
   /** A factor on the cost of an edge. */
   edgeAversion!: f32;
-  /** Ground that is where it was expected will do, with no ray at heel and toes. */
-  isCoarse!: bool;
+  /** Ground that is nearer than this to where it was expected will do, with no ray at heel and toes. */
+  trustedRise!: f32;
 
   /** The result. */
   point!: v128;
@@ -153,7 +153,7 @@ function tryPlace(search: FootholdSearch, point: v128, distanceCost: f32): void 
   const surface = search.rays.surface;
   if (surface === search.avoidedSurface) return;
   const offLevel: f32 = abs<f32>(wOf(centre) - yOf(point));
-  if (search.isCoarse && distanceCost === 0 && offLevel < BUMP * search.size) {
+  if (distanceCost === 0 && offLevel < search.trustedRise) {
     return accept(search, withY(point, wOf(centre)), withW(centre, 0), surface, 0);
   }
   const rise: f32 = abs<f32>(wOf(centre) - search.otherHeight) - search.comfortableRise;

@@ -117,8 +117,9 @@ export function untilContactChange(walker: Walker): f32 {
     const isStill = isAtRest && walker.motion.speed + walker.motion.desiredSpeed === 0;
     return isStill && !mustAnyStep(walker) ? Infinity : 0;
   }
-  // A lift ends the reuse of a planned pose. Otherwise it need only be noticed before the foot lands.
-  const showsLift = walker.feet.hasPlan && lodAt(walker.body.slot).reuseTime > 0;
+  // A lift ends the reuse of a fine pose. Otherwise it need only be noticed before the foot lands.
+  const showsLift =
+    walker.feet.hasPlan && !walker.feet.isCoarse && lodAt(walker.body.slot).reuseTime > 0;
   let cycles: f32 = LAG_MARGIN * MAX_ADVANCE;
   for (let leg = 0; leg < walker.legCount; leg++) {
     const contact = walker.contact(leg);

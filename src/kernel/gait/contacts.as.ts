@@ -1,6 +1,7 @@
 // The gait's clock fills in each foot's Contact: when it lifts and when it lands.
 import { legAt } from '../../components/character-type.as';
-import { isDown } from '../../components/contact.as';
+import { Contact, isDown } from '../../components/contact.as';
+import { Feet } from '../../components/feet.as';
 import { Gait } from '../../components/gait.as';
 import { Walker } from '../../components/views.as';
 import { GroundQuery } from '../ground/query.as';
@@ -27,6 +28,15 @@ const LIFT_NOTICE: f32 = 0.01;
 const SHIFT_RATE: f32 = 0.3;
 /** The most of its swing that a leg of several can miss. */
 const MISSED_SWING: f32 = 0.45;
+
+/** The fraction of its swing in which a foot has hardly left its place. */
+const EARLIEST_SWING: f32 = 0.15;
+
+/** Cycles after a foot lifts for which a reused pose may still show it down. */
+// inline
+export function unseenSwing(feet: Feet, contact: Contact): f32 {
+  return feet.isCoarse ? EARLIEST_SWING * (1 - contact.duty) : 0;
+}
 
 /** Cycles from one phase on to another, from minus a half to a half. */
 // inline

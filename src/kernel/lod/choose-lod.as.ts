@@ -1,11 +1,12 @@
 // Spends a character's allowed error, in metres: on fewer joints, coarser feet and a reused pose.
-import { Body, legLengthOf } from '../../components/body.as';
+import { Body, footLengthOf, legLengthOf } from '../../components/body.as';
 import { FEATURE_LAYERS, has } from '../../components/features.as';
 import { Feet } from '../../components/feet.as';
 import { Lod } from '../../components/lod.as';
 import { clipOn } from '../../components/playback.as';
 import { Walker } from '../../components/views.as';
 import { PackedClip } from '../animation/clip.as';
+import { unseenSwing } from '../gait/contacts.as';
 import { laneOf, safeDivide, splat, square, twice } from '../math/lanes.as';
 import { isSet, itemAt } from '../math/memory.as';
 import { fract, max, min, mix, wrapAngle } from '../math/scalar.as';
@@ -42,7 +43,7 @@ const COARSE_FEET: f32 = 0.1;
 const WARPED_FEET: f32 = 0.08;
 const FOR_WARP: f32 = 0.6;
 /** In allowances: how far planted feet may be from the warped stride as they take it up. */
-const NEAR_STRIDE: f32 = 0.45;
+const NEAR_STRIDE: f32 = 0.5;
 /** Seconds from a foot's lifting to the middle of its next stance, roughly. */
 const PLANNING_TIME: f32 = 0.7;
 
@@ -63,12 +64,14 @@ export function mayWarp(walker: Walker, lod: Lod): bool {
 export function affordableWarp(walker: Walker, lod: Lod): f32 {
   if (walker.feet.planted < 1 || !isWarpable(walker)) return 0;
   const error: f32 = errorScaleOf(walker.body) * warpError(walker, leadingTrackOf(walker));
-  return fits(error, FOR_WARP * lod.allowedError, !walker.feet.hasPlan) ? error : 0;
+  return fits(error, FOR_WARP * lod.allowedError, !walker.feet.hasPlan)
+    ? max(error, walker.lastPose.offStride)
+    : 0;
 }
 
 // inline
 export function chooseFullLod(feet: Feet, lod: Lod): void {
-  lod.isReduced = feet.isCoarse = false;
+  lod.isReduced = feet.isCoarse = feet.ignoresEdges = false;
   lod.baseError = 0;
   resetReuse(feet, lod);
 }
@@ -90,6 +93,7 @@ export function chooseLod(
   lod.isReduced = canReduce && fits(reducedError, FOR_REDUCTION * allowed, lod.isReduced);
   lod.baseError = max(lod.isReduced ? reducedError : 0, byWarp);
   feet.isCoarse = fits(COARSE_FEET * legLengthOf(body), allowed, feet.isCoarse);
+  feet.ignoresEdges = feet.isCoarse && fits(footLengthOf(body, 0) / 2, allowed, feet.ignoresEdges);
   if (feet.isCoarse && feet.hasPlan) replanIfOffCourse(walker, allowed);
   resetReuse(feet, lod);
   // Until feet have a plan, nothing says where they are going.
@@ -138,13 +142,14 @@ function chooseReuse(walker: Walker, lod: Lod, dt: f32): void {
   }
 }
 
-/** A foot's plan is made as it lifts, so no pose can see beyond that. */
+/** A foot's plan is made as it lifts, so no pose can see far beyond that. */
 // inline
 function untilLift(walker: Walker): f32 {
   if (!walker.gait.isStepping || !walker.feet.hasPlan) return Infinity;
   let cycles: f32 = 1;
   for (let leg = 0; leg < walker.legCount; leg++) {
-    cycles = min(cycles, fract(walker.contact(leg).duty - walker.contact(leg).phase));
+    const contact = walker.contact(leg);
+    cycles = min(cycles, fract(contact.duty - contact.phase) + unseenSwing(walker.feet, contact));
   }
   return cycles / walker.gait.cadence;
 }
