@@ -5,14 +5,13 @@
 //         HotState, Coast, Features, Mover, Drive, Action, the layers, Lod, SharedPose, Intent's
 //         heading and speed, the clips' weights in Feet; Foot only as a platform carries it
 import { Coast } from '../components/coast.as';
-import { CHOOSES_GAITS, FEATURE_GAIT_FADE } from '../components/features.as';
-import { MOVES_ROOT, has } from '../components/features.as';
+import { CHOOSES_GAITS, FEATURE_GAIT_FADE, MOVES_ROOT, has } from '../components/features.as';
 import { HotState } from '../components/hot-state.as';
 import { Motion } from '../components/motion.as';
 import { TRACKS } from '../components/playback.as';
 import { SIGNAL_CUE } from '../components/signals.as';
 import { agentAt, coastAt, hotStateAt, readTransform, stores } from '../components/stores.as';
-import { paletteSourceAt, walkerAt, writeTransform } from '../components/stores.as';
+import { isCulled, paletteSourceAt, walkerAt, writeTransform } from '../components/stores.as';
 import { Root, Walker } from '../components/views.as';
 import { isDue } from '../kernel/animation/cues.as';
 import { carryFeet } from '../kernel/footing/carry-feet.as';
@@ -32,8 +31,9 @@ import { itemAt, recordAt, setItem } from '../kernel/math/memory.as';
 import { minInt } from '../kernel/math/scalar.as';
 import { zero } from '../kernel/math/vector.as';
 import { carryRoot, platformStep } from '../kernel/motor/carry.as';
-import { CoastStep, commitCoastStep, stepCoasting } from '../kernel/motor/coast-step.as';
 import { beginCoast, endCoast, isUntouched, syncRoot } from '../kernel/motor/coast.as';
+import { CoastStep, commitCoastStep, stepCoasting } from '../kernel/motor/coast-step.as';
+import { prepareCrossing } from '../kernel/motor/coast-step.as';
 import { resumeDriven } from '../kernel/motor/driven.as';
 import { SOURCE_HOST, SOURCE_RAGDOLL, rootSourceOf } from '../kernel/motor/root-motion.as';
 import { stepRoot } from '../kernel/motor/root-motion.as';
@@ -57,6 +57,7 @@ export function locomotion(list: usize, count: i32): void {
     prefetchForSteps(selected);
     for (let i = 0; i < selected.count; i++) {
       const slot = itemAt<i32>(selected.slots, i);
+      if (hotStateAt(slot).movedOn !== stores.tick && coastAcross(slot, stores.dt)) continue;
       // One that has moved on this tick either coasted, or was moved by a worker that then died.
       if (hotStateAt(slot).movedOn !== stores.tick) moveInFull(slot, stores.dt);
       else if (hotStateAt(slot).coastTime > 0) animateCoasting(slot, stores.dt);
@@ -140,7 +141,11 @@ function needsNewKey(root: Root): bool {
 /** A creature's gaits lie so close together that any change of speed may start another. */
 // inline
 function keepsGait(root: Root, coast: Coast): bool {
-  return coast.cadence > 0 && root.body.type.isBiped && !isChangingPace(root.motion);
+  return (
+    coast.cadence > 0 &&
+    root.body.type.isBiped &&
+    (isCulled(root.body.slot) || !isChangingPace(root.motion))
+  );
 }
 
 // inline
@@ -200,6 +205,19 @@ function moveCoasting(out: SlotList, list: usize, count: i32): void {
     }
   }
   out.count = listed;
+}
+
+/** For one that has yet to move. True if it has now coasted on to the next floor, and needs no more. */
+// inline
+function coastAcross(slot: i32, dt: f32): bool {
+  return hotStateAt(slot).coastTime > dt && crossAndFinish(slot, dt);
+}
+
+function crossAndFinish(slot: i32, dt: f32): bool {
+  const steps = thread.coastSteps;
+  return (
+    prepareCrossing(slot, steps, dt) && finishCoastStep(slot, changetype<CoastStep>(steps), dt)
+  );
 }
 
 /** False if it needs more: a full step, or its gait. */

@@ -4,7 +4,7 @@ import { isDown } from '../../components/contact.as';
 import { FEATURE_CLIP_FEET, has } from '../../components/features.as';
 import { Gait } from '../../components/gait.as';
 import { Motion } from '../../components/motion.as';
-import { lodAt, stores } from '../../components/stores.as';
+import { isCulled, lodAt, stores } from '../../components/stores.as';
 import { Walker } from '../../components/views.as';
 import { GroundQuery } from '../ground/query.as';
 import { fract, max, min, mix, moveTowards, ramp } from '../math/scalar.as';
@@ -128,7 +128,8 @@ export function untilContactChange(walker: Walker): f32 {
   }
   const cadence: f32 =
     max(gait.naturalCadence, gait.targetCadence) * plannedCadenceScale(walker.feet);
-  return min(cycles / cadence, isChangingPace(walker.motion) ? NEW_PACE_LAG : Infinity);
+  const showsPace = isChangingPace(walker.motion) && !isCulled(walker.body.slot);
+  return min(cycles / cadence, showsPace ? NEW_PACE_LAG : Infinity);
 }
 
 /** It eases in, but does arrive, so that a clip whose weight has gone is no longer sampled. */

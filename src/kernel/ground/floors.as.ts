@@ -25,6 +25,24 @@ export function heightOn(floor: Floor, x: f64, z: f64): f64 {
   return floor.height + floor.heightByX * x + floor.heightByZ * z;
 }
 
+/** A point's three barycentric coordinates, and 1. Edges are numbered by the lane that is 0 along them. */
+// inline
+export function placeOn(floor: Floor, x: f64, z: f64): v128 {
+  const u = <f32>(floor.uByX * x + floor.uByZ * z + floor.u);
+  const v = <f32>(floor.vByX * x + floor.vByZ * z + floor.v);
+  return f32x4(u, v, 1 - u - v, 1);
+}
+
+// inline
+export function indexPast(floor: Floor, edge: i32): i32 {
+  return itemAt<i32>(changetype<usize>(floor) + offsetof<Floor>('pastU'), edge);
+}
+
+// inline
+export function isRim(floor: Floor, edge: i32): bool {
+  return ((floor.rims >> <u8>edge) & 1) !== 0;
+}
+
 /**
  * The open floor at a point, by a few steps from one that is near it; unset if that finds none.
  * It spares the grid's lookups, each of which waits for the one before.
@@ -33,13 +51,11 @@ export function heightOn(floor: Floor, x: f64, z: f64): f64 {
 export function walkTo(grid: Grid, from: Floor, x: f64, z: f64): Floor {
   let floor = from;
   for (let steps = 0; ; steps++) {
-    const u = <f32>(floor.uByX * x + floor.uByZ * z + floor.u);
-    const v = <f32>(floor.vByX * x + floor.vByZ * z + floor.v);
-    const place = f32x4(u, v, 1 - u - v, 1);
+    const place = placeOn(floor, x, z);
     const lowest = lowestLane(place);
     if (lowest >= <f32>RIM) return floor;
     const edge = ctz<i32>(i32x4.bitmask(f32x4.eq(place, f32x4.splat(lowest))) | 4);
-    const next = itemAt<i32>(changetype<usize>(floor) + offsetof<Floor>('pastU'), edge);
+    const next = indexPast(floor, edge);
     if (i32(next < 0) | i32(steps === MAX_STEPS) | i32(!(lowest > -NEAR))) break;
     floor = recordAt<Floor>(grid.triangles, next);
   }
@@ -50,7 +66,7 @@ export function walkTo(grid: Grid, from: Floor, x: f64, z: f64): Floor {
 // inline
 export function prefetchFloorsPast(grid: Grid, floor: Floor): void {
   for (let edge = 0; edge < 3; edge++) {
-    const next = itemAt<i32>(changetype<usize>(floor) + offsetof<Floor>('pastU'), edge);
+    const next = indexPast(floor, edge);
     prefetchRecord<Floor>(recordAt<Floor>(grid.triangles, maxInt(next, 0)));
   }
 }

@@ -59,7 +59,7 @@ export function isNearRim(floor: Floor, x: f64, z: f64, along: v128, radius: f32
   const stretch = f32x4.abs(addScaled(scale(byX, xOf(along)), byZ, zOf(along)));
   const reach = addScaled(stretch, f32x4.sqrt(add(times(byX, byX), times(byZ, byZ))), radius);
   const isNear = f32x4.lt(rowOf(u, v, 1 - u - v, 0), reach);
-  return (i32x4.bitmask(v128.shuffle<f32>(isNear, isNear, 2, 0, 1, 3)) & floor.rims) !== 0;
+  return (i32x4.bitmask(isNear) & floor.rims) !== 0;
 }
 
 // inline

@@ -29,6 +29,11 @@ export function isMiss(hit: v128): bool {
   return wOf(hit) === MISS;
 }
 
+// inline
+export function isWalkable(normal: v128): bool {
+  return yOf(normal) >= MIN_WALKABLE_Y;
+}
+
 /** How much the plane with this normal rises over a horizontal offset. */
 // inline
 export function riseOver(normal: v128, offset: v128): f32 {
@@ -82,7 +87,7 @@ function probeAfresh(query: GroundQuery, offset: v128, reach: f32): v128 {
 export function probeFooting(query: GroundQuery, point: v128, stepHeight: f32): v128 {
   const from = withY(point, yOf(point) + FOOTING_START * stepHeight);
   const hit = probe(query, from, (FOOTING_START + 1) * stepHeight);
-  return yOf(hit) < MIN_WALKABLE_Y || wOf(hit) > yOf(point) + stepHeight ? withW(hit, MISS) : hit;
+  return !isWalkable(hit) || wOf(hit) > yOf(point) + stepHeight ? withW(hit, MISS) : hit;
 }
 
 /** `x`, `y` and `z` are in the ground's own space, and lie `above` the query's origin. */

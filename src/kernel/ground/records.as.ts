@@ -34,7 +34,7 @@ export class Floor {
   surface!: i32;
   /** No other floor lies over any part of it. */
   isOpen!: bool;
-  /** A bit for each edge that is a step, or has no open floor past it: the third's, u's and v's. */
+  /** A bit for each edge that is a step, or has no open floor past it: u's, v's and the third's. */
   rims!: u8;
   normal!: v128;
   /** The index of the open floor past the edge at which each coordinate is 0, or -1. */

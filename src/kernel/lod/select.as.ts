@@ -2,6 +2,7 @@
 import { releaseFeet } from '../../components/feet.as';
 import { Lod } from '../../components/lod.as';
 import { hotStateAt, lodAt, paletteSourceAt, stores, walkerAt } from '../../components/stores.as';
+import { isCulled } from '../../components/stores.as';
 import { LANES, atLeast, isOver, maskOf, max, safeDivide, select, splat } from '../math/lanes.as';
 import { where } from '../math/lanes.as';
 import { itemAt, setItem } from '../math/memory.as';
@@ -97,7 +98,7 @@ export function selectByView(out: SlotList, view: View, list: usize, count: i32)
 /** It shows a shared palette, or is out of sight. */
 // inline
 export function isUnposed(slot: i32): bool {
-  return paletteSourceAt(slot).isSharing || itemAt<f32>(stores.poseErrors, slot) === Infinity;
+  return paletteSourceAt(slot).isSharing || isCulled(slot);
 }
 
 /** A bit for each. */

@@ -2,14 +2,15 @@
 // Every function here is inlined.
 import { Coast, shoveOf } from '../../components/coast.as';
 import { HotState } from '../../components/hot-state.as';
-import { coastAt, hotStateAt, stores } from '../../components/stores.as';
+import { agentAt, coastAt, hotStateAt, stores } from '../../components/stores.as';
 import { moveOnPatch } from '../ground/patch.as';
 import { sine, splat } from '../math/lanes.as';
 import { setItem, strideOf } from '../math/memory.as';
 import { PI } from '../math/scalar.as';
 import { fieldOf, storeTransposed } from '../math/transpose.as';
 import { add, addScaled, scale, subtract, times, xOf, yOf, zOf, zero } from '../math/vector.as';
-import { isUntouched } from './coast.as';
+import { upward } from '../math/vector.as';
+import { crossCrease, isUntouched } from './coast.as';
 import { courseOf, limitsOf, nextCourse, nextStepOffset } from './dynamics.as';
 
 /** Scratch: what a tick would make of one coasting root. */
@@ -87,4 +88,15 @@ export function commitCoastStep(slot: i32, step: CoastStep, dt: f32): bool {
   setItem<f64>(arrays.z, slot, (coast.z += <f64>zOf(displacement)));
   setItem<f32>(arrays.heading, slot, hot.heading);
   return true;
+}
+
+/** For one whose step has left its patch. Writes it again at `out`, for the next floor, if it can coast on to that. */
+export function prepareCrossing(slot: i32, out: usize, dt: f32): bool {
+  const coast = coastAt(slot);
+  const step = changetype<CoastStep>(out);
+  if (!isUntouched(slot)) return false;
+  stepCoasting(out, slot, slot, slot, slot, dt);
+  const gap = crossCrease(agentAt(slot), coast, addScaled(step.displacement, shoveOf(coast), dt));
+  step.displacement = add(step.displacement, upward(gap));
+  return !isNaN(gap);
 }

@@ -6,14 +6,19 @@ import { Coast, shoveOf } from '../../components/coast.as';
 import { MOVES_ROOT, has } from '../../components/features.as';
 import { HotState } from '../../components/hot-state.as';
 import { FAR, ORDER_GO, ORDER_STAND, ORDER_WANDER } from '../../components/intent.as';
+import { Motion } from '../../components/motion.as';
 import { agentAt, coastAt, hotStateAt, readTransform, stores } from '../../components/stores.as';
 import { Agent, Root } from '../../components/views.as';
 import { isNearPlatform } from '../ground/clearance.as';
+import { heightOn, walkTo } from '../ground/floors.as';
+import { fitToFloor } from '../ground/patch.as';
+import { isWalkable } from '../ground/probe.as';
 import { GroundQuery, fitPatch } from '../ground/query.as';
-import { isSet, itemAt } from '../math/memory.as';
+import { Floor, Grid, Ground } from '../ground/records.as';
+import { copyRecord, isSet, itemAt } from '../math/memory.as';
 import { setHeading } from '../math/placement.as';
 import { max, min } from '../math/scalar.as';
-import { addScaled, dot, length, subtract, xOf, zOf } from '../math/vector.as';
+import { addScaled, dot, horizontal, length, subtract, withW, xOf, zOf } from '../math/vector.as';
 import { queryFromFloor } from '../steering/extent.as';
 import { isNearAnyZone } from '../steering/zones.as';
 import { BRAKING } from './dynamics.as';
@@ -26,6 +31,10 @@ const APPROACH_SECONDS: f32 = 2;
 const APPROACH_ROOM: f32 = 1.5;
 /** The fraction of its gap to a drop that one in a crowd may use before it probes for the edge again. */
 const EDGE_ALLOWANCE: f32 = 0.3;
+/** Rise over run: the sharpest change of slope that it coasts over. */
+const MAX_CREASE: f32 = 0.3;
+/** The fraction of the time to a neighbour query after which that is brought forward, if it must stop coasting anyway. */
+const EARLY_QUERY: f32 = 0.5;
 /** Square metres a second squared by which it may have slipped from its desired velocity. */
 const MAX_SLIP: f32 = 1e-8;
 
@@ -64,6 +73,7 @@ export function beginCoast(
   coast.desiredSpeed = motion.desiredSpeed;
   coast.stepGrade = agent.terrain.stepGrade;
   rememberTransform(agent.body, coast, hot);
+  if (seconds > EARLY_QUERY * agent.avoidance.untilQuery) agent.avoidance.untilQuery = seconds;
   hot.coastTime = seconds;
   hot.turnRate = motion.turnRate;
   hot.speed = motion.speed;
@@ -137,8 +147,9 @@ export function isUntouched(slot: i32): bool {
 function untilDecision(agent: Agent, speed: f32): f32 {
   const size = agent.body.size;
   const toPoint: f32 = agent.intent.distance - APPROACH_ROOM * size;
-  const mayNearEdge = agent.motion.isCrowded && agent.floorCache.rims !== 0;
-  const toEdge: f32 = mayNearEdge ? EDGE_ALLOWANCE * EDGE_GAP * size : FAR;
+  const toEdge: f32 = mayNearEdge(agent.motion, agent.floorCache)
+    ? EDGE_ALLOWANCE * EDGE_GAP * size
+    : FAR;
   const approach: f32 =
     speed * (APPROACH_SECONDS + speed / (2 * BRAKING * agent.intent.acceleration));
   return min(untilScan(agent.body, agent.terrain, speed), min(toPoint - approach, toEdge) / speed);
@@ -167,4 +178,30 @@ function isUnhindered(agent: Agent): bool {
     addScaled(agent.avoidance.shove, agent.body.forward, motion.speed),
   );
   return dot(slip, slip) < MAX_SLIP;
+}
+
+/**
+ * Moves a coasting root's patch on to the floor that a horizontal step ends on. Gives the metres by which
+ * that one's plane is higher at the root; NaN, with nothing changed, unless they meet at a mere crease.
+ */
+// inline
+export function crossCrease(agent: Agent, coast: Coast, step: v128): f32 {
+  const ground = changetype<Ground>(agent.body.ground);
+  const from = agent.floorCache;
+  const x = coast.x - ground.x;
+  const z = coast.z - ground.z;
+  const to = walkTo(changetype<Grid>(ground.floors), from, x + <f64>xOf(step), z + <f64>zOf(step));
+  if (!isSet(to) || !isWalkable(to.normal) || mayNearEdge(agent.motion, to)) return NaN;
+  const gap = <f32>(heightOn(to, x, z) - heightOn(from, x, z));
+  if (abs<f32>(gap) > MAX_CREASE * length(horizontal(step))) return NaN;
+  copyRecord<Floor>(from, to);
+  fitToFloor(coast, from, x, z);
+  agent.motion.floorNormal = withW(from.normal, 0);
+  agent.motion.surface = from.surface;
+  return gap;
+}
+
+// inline
+function mayNearEdge(motion: Motion, floor: Floor): bool {
+  return motion.isCrowded && floor.rims !== 0;
 }

@@ -28,7 +28,8 @@ export function* writeFloors(
       writePlane(records, at, staged, floor * STAGED_STRIDE);
       records.setInt32(at + FLOOR.surface.offset, surface, true);
       records.setUint8(at + FLOOR.isOpen.offset, isOpen[floor]);
-      records.setUint8(at + FLOOR.rims.offset, rims[floor]);
+      // The first corner's edge is the last in a record.
+      records.setUint8(at + FLOOR.rims.offset, (rims[floor] >> 1) | ((rims[floor] & 1) << 2));
       records.setInt32(at + FLOOR.pastThird.offset, next[3 * floor], true);
       records.setInt32(at + FLOOR.pastU.offset, next[3 * floor + 1], true);
       records.setInt32(at + FLOOR.pastV.offset, next[3 * floor + 2], true);

@@ -1,0 +1,62 @@
+// Follows a straight line from one open floor to the next, which takes no rays.
+import { select, splat } from '../math/lanes.as';
+import { recordAt } from '../math/memory.as';
+import { max, min } from '../math/scalar.as';
+import { addScaled, lowestLane, vector, wOf, withW, xOf, zOf, zero } from '../math/vector.as';
+import { indexPast, isRim, placeOn } from './floors.as';
+import { isWalkable } from './probe.as';
+import { Floor, Grid } from './records.as';
+
+const MAX_CROSSINGS: i32 = 6;
+/** In barycentric coordinates. Past an edge that borders several floors, the line may miss the one that is linked. */
+const OFF_FLOOR: f32 = -0.01;
+
+/**
+ * Goes along a unit `direction` from a point on a floor, for up to `limit` metres. It stops at any step
+ * or drop, and where the rise over run is more than `tolerance` off the first floor's. Gives the
+ * metres gone, the rise over them, and the rise over the first `run` of them.
+ */
+export function followEvenGround(
+  grid: Grid,
+  from: Floor,
+  x: f64,
+  z: f64,
+  direction: v128,
+  run: f32,
+  limit: f32,
+  tolerance: f32,
+): v128 {
+  const firstSlope = wOf(changeAlong(from, direction));
+  let floor = from;
+  let gone: f32 = 0;
+  let rise: f32 = 0;
+  let earlyRise: f32 = 0;
+  for (let crossings = 0; crossings < MAX_CROSSINGS; crossings++) {
+    const place = placeOn(floor, x, z);
+    const rates = changeAlong(floor, direction);
+    const slope = wOf(rates);
+    const isEntered = lowestLane(withW(addScaled(place, rates, gone), 0)) > OFF_FLOOR;
+    if (!isEntered || abs<f32>(slope - firstSlope) > tolerance || !isWalkable(floor.normal)) break;
+    const toEdges = f32x4.div(place, f32x4.neg(rates));
+    const exits = withW(select(f32x4.lt(rates, zero()), toEdges, splat(Infinity)), limit);
+    const exit = lowestLane(exits);
+    const reached = max(exit, gone);
+    rise += slope * (reached - gone);
+    earlyRise += slope * (min(reached, run) - min(gone, run));
+    gone = reached;
+    const edge = ctz<i32>(i32x4.bitmask(f32x4.eq(exits, splat(exit))));
+    if (edge >= 3 || isRim(floor, edge)) break;
+    floor = recordAt<Floor>(grid.triangles, indexPast(floor, edge));
+  }
+  return vector(gone, rise, earlyRise);
+}
+
+/** How `placeOn` changes for each metre, with the floor's rise in the fourth lane. */
+// inline
+function changeAlong(floor: Floor, direction: v128): v128 {
+  const x = <f64>xOf(direction);
+  const z = <f64>zOf(direction);
+  const u = <f32>(floor.uByX * x + floor.uByZ * z);
+  const v = <f32>(floor.vByX * x + floor.vByZ * z);
+  return f32x4(u, v, -u - v, <f32>(floor.heightByX * x + floor.heightByZ * z));
+}
