@@ -4,8 +4,8 @@
 //         Avoidance and Terrain up to date from HotState and Coast.
 import { FEATURE_DEAD, has } from '../components/features.as';
 import { agentAt, coastAt, hotStateAt, readTransform, stores } from '../components/stores.as';
-import { SlotList, appendIf } from '../kernel/lod/select.as';
-import { itemAt } from '../kernel/math/memory.as';
+import { SlotList } from '../kernel/lod/select.as';
+import { appendIf, itemAt } from '../kernel/math/memory.as';
 import { minInt } from '../kernel/math/scalar.as';
 import { endCoast, isUntouched, rememberTransform } from '../kernel/motor/coast.as';
 import { boundsOf, publishNeighbour, publishPosition } from '../kernel/steering/neighbour-grid.as';

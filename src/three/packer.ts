@@ -130,24 +130,16 @@ export class Packer {
         list: memory.allocate(4 * stores.capacity),
         appearanceTexels: appearanceFloats(character) / TEXEL_FLOATS,
         counts: memory.allocate(4 * groups),
-        stale: memory.allocate(4 * stores.capacity),
+        stale: memory.allocate(4 * (stores.capacity + 1)),
         cursors: memory.allocate(4 * groups),
       });
     }
     const { address, memory } = this;
     for (let i = heap.read(Packing, address, 'levelCount'); i < levels.length; i++) {
-      const { slots } = levels[i];
-      const errors = Array.from(
-        { length: MAX_MESH_LEVELS },
-        (_, at) => levels[at + 1]?.error ?? Infinity,
-      );
-      const fields = { slots: memory.copy(slots), slotCount: slots.length };
+      const { slots, error } = levels[i];
+      const fields = { slots: memory.copy(slots), slotCount: slots.length, error };
       heap.write(MeshLevel, heap.read(Packing, address, 'levels') + i * MeshLevel.size, fields);
-      heap.write(Packing, address, {
-        levelCount: i + 1,
-        finerErrors: errors.slice(0, 4),
-        coarserErrors: errors.slice(4),
-      });
+      heap.write(Packing, address, { levelCount: i + 1 });
     }
     return address;
   }

@@ -1,15 +1,18 @@
 // Writes a record for each character that `cullCrowd` kept, and those palettes that the texture lacks.
-import { stores } from '../../components/stores.as';
+import { paletteSourceAt, stores } from '../../components/stores.as';
 import { AFFINE_BYTES } from '../animation/constants.as';
 import { VECTOR_BYTES, itemAt, recordAt, setItem, setVector, strideOf } from '../math/memory.as';
-import { vectorAt } from '../math/memory.as';
+import { prefetchRecord, vectorAt } from '../math/memory.as';
 import { minInt } from '../math/scalar.as';
 import { subtract, vector, wOf, withW } from '../math/vector.as';
 import { CULLED, DRAW_GROUPS, Drawn, MeshLevel, Packing, Resident, Ring } from './packing.as';
 import { SEEN_AND_CASTING, SEEN_ONLY, meshLevelAt, paletteAt, paletteTexelsOf } from './packing.as';
-import { residentOf, ringOf } from './packing.as';
+import { resetResident, residentOf, ringOf } from './packing.as';
 import { HAS_APPEARANCE, InstanceRecord, LevelHeader, MAX_MESH_LEVELS } from './texels.as';
 import { MotionRecord } from './texels.as';
+
+/** The characters whose Residents are prefetched together. */
+const RUN: i32 = 128;
 
 /** Takes the address of a Packing. Gives the texels that it has written at `Packing.staging`. */
 export function packCrowd(address: usize): i32 {
@@ -19,21 +22,35 @@ export function packCrowd(address: usize): i32 {
   let end = writeHeaders(packing, stride);
   beginFrame(packing.ownRing);
   beginFrame(packing.sharedRing);
-  for (let i = 0, count = packing.count; i < count; i++) {
-    const slot = itemAt<i32>(packing.list, i);
-    const drawn = recordAt<Drawn>(packing.drawn, slot);
-    if (drawn.group === CULLED) continue;
-    drawn.record = itemAt<i32>(packing.cursors, drawn.group);
-    setItem<i32>(packing.cursors, drawn.group, drawn.record + stride);
-    const record = changetype<InstanceRecord>(packing.staging + drawn.record * VECTOR_BYTES);
-    record.placement = drawn.placement = withW(fromOrigin(packing, slot), wOf(drawn.placement));
-    record.palette = f32x4.splat(<f32>placePalette(packing, slot, drawn.level));
-    record.tint = withW(tintOf(slot), drawn.sin);
-    const appearance = itemAt<usize>(stores.appearances, slot);
-    if (appearance) end = appendAppearance(packing, record, appearance, end);
-    if (hasMotion) writeMotion(packing, record, drawn, recordAt<Drawn>(packing.drawnBefore, slot));
+  for (let first = 0; first < packing.count; first += RUN) {
+    const last = minInt(first + RUN, packing.count);
+    for (let i = first; i < last; i++)
+      prefetchRecord(residentOf(packing, itemAt<i32>(packing.list, i)));
+    for (let i = first; i < last; i++) {
+      const slot = itemAt<i32>(packing.list, i);
+      const drawn = recordAt<Drawn>(packing.drawn, slot);
+      if (drawn.group === CULLED) continue;
+      const record = writeRecord(packing, slot, drawn, stride);
+      const appearance = itemAt<usize>(stores.appearances, slot);
+      if (appearance) end = appendAppearance(packing, record, appearance, end);
+      if (hasMotion)
+        writeMotion(packing, record, drawn, recordAt<Drawn>(packing.drawnBefore, slot));
+    }
   }
   return end;
+}
+
+// inline
+function writeRecord(packing: Packing, slot: i32, drawn: Drawn, stride: i32): InstanceRecord {
+  const texel = itemAt<i32>(packing.cursors, drawn.group);
+  const record = changetype<InstanceRecord>(packing.staging + texel * VECTOR_BYTES);
+  const position = fromOrigin(packing, slot);
+  setItem<i32>(packing.cursors, drawn.group, texel + stride);
+  drawn.placement = withW(position, <f32>texel);
+  record.placement = withW(position, drawn.cos);
+  record.tint = withW(tintOf(slot), drawn.sin);
+  record.palette = f32x4.splat(<f32>placePalette(packing, slot, drawn.level));
+  return record;
 }
 
 // inline
@@ -97,9 +114,10 @@ function appendAppearance(
 // inline
 function writeMotion(packing: Packing, record: InstanceRecord, drawn: Drawn, before: Drawn): void {
   const motion = changetype<MotionRecord>(changetype<usize>(record) + strideOf<InstanceRecord>());
-  const step = before.record ? subtract(before.placement, drawn.placement) : packing.originStep;
+  const texel = wOf(before.placement);
+  const step = texel > 0 ? subtract(before.placement, drawn.placement) : packing.originStep;
   // Another level's palette holds other bones.
-  motion.step = withW(step, before.level === drawn.level ? <f32>before.record : 0);
+  motion.step = withW(step, before.level === drawn.level ? texel : 0);
 }
 
 // inline
@@ -127,7 +145,10 @@ function beginFrame(ring: Ring): void {
 function placePalette(packing: Packing, slot: i32, level: i32): i32 {
   const ring = ringOf(packing, slot);
   const mesh = meshLevelAt(packing, level);
-  const copies = changetype<usize>(residentOf(packing, slot, false)) + offsetof<Resident>('copies');
+  const resident = residentOf(packing, slot);
+  if (resident.version !== paletteSourceAt(slot).version + 1)
+    resetResident(resident, packing, slot);
+  const copies = changetype<usize>(resident) + offsetof<Resident>('copies');
   const copy = itemAt<i64>(copies, level & 3);
   let start: i64 = (copy >> 3) - paletteTexelsOf(mesh);
   if (copy === 0 || <i32>(copy & 7) !== level || start < ring.oldest) {

@@ -17,20 +17,22 @@ export class MeshLevel {
   /** One i32 for each palette slot that it uses. */
   slots!: usize;
   slotCount!: i32;
+  /** Metres by which it may differ from the first, at a scale of 1. */
+  error!: f32;
 }
 
 /** What one texture holds of a character. */
 @unmanaged
 export class Drawn {
-  /** As in InstanceRecord. */
-  placement!: v128;
+  /** Of its heading, times its scale. These four fields are stored as one vector. */
   sin!: f32;
-  /** The texel of its record, or 0. */
-  record!: i32;
+  cos!: f32;
   /** Kept while it is culled, for the hysteresis. */
-  level!: u8;
+  level!: i32;
   /** Its level times `DRAW_GROUPS` plus its group, or `CULLED`. */
-  group!: u8;
+  group!: i32;
+  /** Metres from the origin, and in the fourth lane the texel of its record, or 0. */
+  placement!: v128;
 }
 
 /** What one texture knows of a palette. */
@@ -81,9 +83,8 @@ export class Packing {
   originStep!: v128;
   /** The way that the rays go, if one directional light casts all the shadows. Otherwise zero. */
   rays!: v128;
-  /** Metres by which each level after the first may differ from it, at a scale of 1; Infinity past the last. */
-  finerErrors!: v128;
-  coarserErrors!: v128;
+  /** Scratch: the sphere round one who shares a palette, in character space, with its radius for a w. */
+  sharedBounds!: v128;
   originX!: f64;
   originY!: f64;
   originZ!: f64;
@@ -142,20 +143,25 @@ export function ringOf(packing: Packing, slot: i32): Ring {
   return select<Ring>(packing.ownRing, packing.sharedRing, paletteSourceAt(slot).entry < 0);
 }
 
-/** For the palette that a character shows. It is started afresh if that has changed, or `mayDiffer`. */
 // inline
-export function residentOf(packing: Packing, slot: i32, mayDiffer: bool): Resident {
-  const source = paletteSourceAt(slot);
-  const resident = recordAt<Resident>(
-    ringOf(packing, slot).residents,
-    select<i32>(slot, source.entry, source.entry < 0),
-  );
-  if (i32(resident.version === source.version + 1) & i32(!mayDiffer)) return resident;
+export function ownResident(packing: Packing, slot: i32): Resident {
+  return recordAt<Resident>(packing.ownRing.residents, slot);
+}
+
+/** For the palette that a character shows. */
+// inline
+export function residentOf(packing: Packing, slot: i32): Resident {
+  const entry = paletteSourceAt(slot).entry;
+  return recordAt<Resident>(ringOf(packing, slot).residents, select<i32>(slot, entry, entry < 0));
+}
+
+/** For a palette that has changed. */
+// inline
+export function resetResident(resident: Resident, packing: Packing, slot: i32): void {
   const bone = paletteAt(slot) + packing.boundsSlot * AFFINE_BYTES;
   resident.x = dot(vectorAt(bone, 0), packing.boundsCentre);
   resident.y = dot(vectorAt(bone, 1), packing.boundsCentre);
   resident.z = dot(vectorAt(bone, 2), packing.boundsCentre);
-  resident.version = source.version + 1;
+  resident.version = paletteSourceAt(slot).version + 1;
   resident.copies = resident.moreCopies = zero();
-  return resident;
 }

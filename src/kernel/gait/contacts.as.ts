@@ -30,7 +30,7 @@ const SHIFT_RATE: f32 = 0.3;
 const MISSED_SWING: f32 = 0.45;
 
 /** The fraction of its swing in which a foot has hardly left its place. */
-const EARLIEST_SWING: f32 = 0.15;
+const EARLIEST_SWING: f32 = 0.08;
 
 /** Cycles after a foot lifts for which a reused pose may still show it down. */
 // inline

@@ -5,15 +5,16 @@ import { hotStateAt, lodAt, paletteSourceAt, stores, walkerAt } from '../../comp
 import { isCulled } from '../../components/stores.as';
 import { LANES, atLeast, isOver, maskOf, max, safeDivide, select, splat } from '../math/lanes.as';
 import { where } from '../math/lanes.as';
-import { itemAt, setItem } from '../math/memory.as';
+import { appendIf, itemAt, setItem } from '../math/memory.as';
 import { minInt } from '../math/scalar.as';
 import { raised } from '../math/soa-vector.as';
-import { scatter, setFieldOf } from '../math/transpose.as';
+import { setFieldOf } from '../math/transpose.as';
 import { add, scale, subtract, times } from '../math/vector.as';
 import { PIXEL_ERROR } from './constants.as';
 import { lodField, reusedPoseErrors } from './pose-error.as';
-import { currentTagOf, keepPalette, showTag } from './sharing.as';
+import { currentTagOf, isShowing, keepPalette, prefetchTag, showTag } from './sharing.as';
 import { LARGEST, View, floatsOf, fromEye, pixelsPerMetre, touchesVolume } from './view.as';
+import { setFloats } from './view.as';
 
 /** The fraction of `PIXEL_ERROR` that a tick uses; the camera may yet move before the frame is drawn. */
 const CAMERA_MARGIN: f32 = 0.95;
@@ -84,15 +85,29 @@ export function selectByView(out: SlotList, view: View, list: usize, count: i32)
     selected = appendEach(slots, selected, a, b, c, d, needsPose);
     sharerCount = appendEach(out.sharers, sharerCount, a, b, c, d, following);
   }
-  for (let i = 0; i < sharerCount; i++)
-    setItem<u64>(out.tags, i, currentTagOf(itemAt<i32>(out.sharers, i)));
-  for (let i = 0; i < sharerCount; i++) {
-    const slot = itemAt<i32>(out.sharers, i);
-    const tag = itemAt<u64>(out.tags, i);
-    selected = appendIf(slots, selected, slot, i32(tag === 0 || !showTag(slot, tag)));
-  }
   out.count = selected;
+  followKeys(out, sharerCount);
   return inView;
+}
+
+/** Shows each of `count` sharers its frame, and adds to the list those whose keys are stale or whose frames are missing. */
+// inline
+function followKeys(out: SlotList, count: i32): void {
+  const sharers = out.sharers;
+  const tags = out.tags;
+  let changed = 0;
+  for (let i = 0; i < count; i++) {
+    const slot = itemAt<i32>(sharers, i);
+    const tag = currentTagOf(slot);
+    setItem<u64>(tags, changed, tag);
+    changed = appendIf(sharers, changed, slot, i32(!isShowing(slot, tag)));
+  }
+  for (let i = 0; i < changed; i++) prefetchTag(itemAt<i32>(sharers, i), itemAt<u64>(tags, i));
+  for (let i = 0; i < changed; i++) {
+    const slot = itemAt<i32>(sharers, i);
+    const tag = itemAt<u64>(tags, i);
+    out.count = appendIf(out.slots, out.count, slot, i32(tag === 0 || !showTag(slot, tag)));
+  }
 }
 
 /** It shows a shared palette, or is out of sight. */
@@ -110,14 +125,7 @@ function sharersAmong(a: i32, b: i32, c: i32, d: i32): i32 {
   );
 }
 
-/** Without a branch, which nothing could predict. Gives the new count. */
-// inline
-export function appendIf(slots: usize, count: i32, slot: i32, bit: i32): i32 {
-  setItem<i32>(slots, count, slot);
-  return count + i32(bit !== 0);
-}
-
-/** The same for four slots, with a bit for each. */
+/** `appendIf` for four slots, with a bit for each. */
 // inline
 function appendEach(slots: usize, count: i32, a: i32, b: i32, c: i32, d: i32, bits: i32): i32 {
   const half = appendIf(slots, appendIf(slots, count, a, bits & 1), b, bits & 2);
@@ -182,11 +190,6 @@ function cull(slot: i32): void {
   releaseFeet(walkerAt(slot).feet);
   keepPalette(slot);
   walkerAt(slot).lastPose.offStride = Infinity;
-}
-
-// inline
-function setFloats(array: usize, a: i32, b: i32, c: i32, d: i32, values: v128): void {
-  scatter(array + 4 * a, array + 4 * b, array + 4 * c, array + 4 * d, values);
 }
 
 // inline

@@ -74,10 +74,7 @@ export function refreshKey(walker: Walker, key: PoseKey): void {
   );
 }
 
-/**
- * The tag of this tick's frame, by the small components alone, or 0 if its key is stale. It starts
- * to load the cache's set for that, so call it for many before `showTag`.
- */
+/** The tag of this tick's frame, by the small components alone, or 0 if its key is stale. */
 // inline
 export function currentTagOf(slot: i32): u64 {
   const shared = sharedPoseAt(slot);
@@ -90,7 +87,6 @@ export function currentTagOf(slot: i32): u64 {
   const error = hypot(shared.frameError, shared.keyError + hypot(rate * age, bySpeed));
   setItem<f32>(stores.poseErrors, slot, error);
   const tag = tagOf(shared, frameAt(shared, age));
-  prefetchRecord<CacheSet>(setFor(cacheOf(slot), tag));
   return select<u64>(tag, 0, i32(age < lod.reuseTime) & i32(error <= TRUSTED * lod.allowedError));
 }
 
@@ -106,11 +102,22 @@ function tagOf(shared: SharedPose, frame: f32): u64 {
   return hashIn(hashIn(shared.key, reinterpret<i32>(frame)), 0) | 1;
 }
 
+/** Whether it has that frame already, and its claim on it still stands. */
+// inline
+export function isShowing(slot: i32, tag: u64): bool {
+  const shared = sharedPoseAt(slot);
+  return (i32(tag === shared.tag) & i32(stores.tick - shared.claimedOn < CLAIM_TICKS)) !== 0;
+}
+
+// inline
+export function prefetchTag(slot: i32, tag: u64): void {
+  prefetchRecord<CacheSet>(setFor(cacheOf(slot), tag));
+}
+
 /** False if the cache misses. */
 // inline
 export function showTag(slot: i32, tag: u64): bool {
   const shared = sharedPoseAt(slot);
-  if (tag === shared.tag && stores.tick - shared.claimedOn < CLAIM_TICKS) return true;
   const cache = cacheOf(slot);
   const entry = findEntry(cache, tag);
   // If the cache had no room for the palette that was made for it, its own still has that frame.

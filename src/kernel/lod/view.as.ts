@@ -4,6 +4,7 @@ import { atLeast, isOver, max, min, safeDivide, select, splat, square } from '..
 import { itemAt, recordAt } from '../math/memory.as';
 import { TINY } from '../math/scalar.as';
 import { SoaVector, dot, length, soa, splatVector } from '../math/soa-vector.as';
+import { scatter } from '../math/transpose.as';
 import { add, divide, subtract, times, xOf, yOf, zOf } from '../math/vector.as';
 import { VOLUME_PLANES } from './constants.as';
 
@@ -115,4 +116,9 @@ export function floatsOf(array: usize, a: i32, b: i32, c: i32, d: i32): v128 {
     itemAt<f32>(array, c),
     itemAt<f32>(array, d),
   );
+}
+
+// inline
+export function setFloats(array: usize, a: i32, b: i32, c: i32, d: i32, values: v128): void {
+  scatter(array + 4 * a, array + 4 * b, array + 4 * c, array + 4 * d, values);
 }

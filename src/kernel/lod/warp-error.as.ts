@@ -12,7 +12,7 @@ import { riseOver } from '../ground/probe.as';
 import { Ground } from '../ground/records.as';
 import { isSet } from '../math/memory.as';
 import { offsetTo } from '../math/placement.as';
-import { fract, max, mix } from '../math/scalar.as';
+import { fract, max, mix, ramp } from '../math/scalar.as';
 import { add, addScaled, horizontal, length, scale } from '../math/vector.as';
 import { halfLengthOf, profileOf } from './levers.as';
 import { hypot, isPredictable } from './pose-speed.as';
@@ -28,6 +28,8 @@ const RUN_ERROR: f32 = 0.06;
 const STAIRS_LEVER: f32 = 0.3;
 const BEND_LEVER: f32 = 0.4;
 const LAG_LEVER: f32 = 0.6;
+/** `Terrain.stairs` from which a foot may be a whole step off the root's floor. */
+const ONE_STEP: f32 = 0.5;
 /** How far from the root's line a foot may be, and the seconds of travel by which it may be ahead or behind. */
 const FOOT_ROOM: f32 = 0.35;
 const STRIDE_TIME: f32 = 0.3;
@@ -80,7 +82,7 @@ export function warpError(walker: Walker, track: i32): f32 {
   // A played clip may move a foot on to a step.
   if (!isStill || track > SLOW_TRACK) {
     const grade = riseOver(motion.floorNormal, travelDirection(walker, body.forward));
-    const steps: f32 = isNearStep(walker) ? 1 : terrain.stairs;
+    const steps: f32 = isNearStep(walker) ? 1 : ramp(terrain.stairs, 0, ONE_STEP);
     const rough = max(STAIRS_LEVER * steps, BEND_LEVER * abs<f32>(terrain.grade - grade));
     ground = max(ground, rough * (body.type.legLength + halfLengthOf(body.type)));
   }

@@ -68,3 +68,9 @@ export function vectorAt(array: usize, index: i32): v128 {
 export function setVector(array: usize, index: i32, value: v128): void {
   v128.store(array + <usize>(index * VECTOR_BYTES), value);
 }
+
+/** Adds an i32 to a list without a branch, which nothing could predict. It needs room for one more. Gives the new count. */
+export function appendIf(list: usize, count: i32, item: i32, bit: i32): i32 {
+  setItem<i32>(list, count, item);
+  return count + i32(bit !== 0);
+}

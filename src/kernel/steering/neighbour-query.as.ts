@@ -10,15 +10,14 @@ import { add, length, lowestLane, scale, subtract, sumOf, times, xOf } from '../
 import { addScaled, distance, zOf, zero } from '../math/vector.as';
 import { AvoidanceSum, COMFORT, HEADWAY, HORIZON, MAX_SHOVE, QUEUE } from './avoid.as';
 import { avoidNeighbour, beginAvoiding, endAvoiding } from './avoid.as';
-import { CELL, NeighbourBounds, ROW_CELLS, boundsOf } from './neighbour-grid.as';
-import { cellOf } from './neighbour-grid.as';
+import { CELL, NeighbourBounds, ROW_CELLS, boundsOf, cellOf } from './neighbour-grid.as';
 
 /** Between queries when nobody is close: seconds, or for a slow adult metres, up to a limit. */
 const INTERVAL: f32 = 0.12;
 const SPACING: f32 = 0.25;
 const MAX_INTERVAL: f32 = 0.28;
 /** A person's on even ground, where no scan is due before then. A creature's feet slide more with it. */
-const OPEN_SPACING: f32 = 0.33;
+const OPEN_SPACING: f32 = 0.4;
 /** Bounds the work in a heap of characters. */
 const MAX_IN_A_ROW: i32 = 256;
 /** Three rows, each of which may be in two parts, and a vector to spare. */

@@ -2,8 +2,7 @@
 import { FOOTFALL_SIGNALS } from '../../components/signals.as';
 import { hotStateAt, stores, walkerAt } from '../../components/stores.as';
 import { Walker } from '../../components/views.as';
-import { appendIf } from '../../kernel/lod/select.as';
-import { itemAt, prefetch, recordAt, setItem } from '../../kernel/math/memory.as';
+import { appendIf, itemAt, prefetch, recordAt, setItem } from '../../kernel/math/memory.as';
 import { length, xOf, yOf, zOf } from '../../kernel/math/vector.as';
 
 @unmanaged
