@@ -134,7 +134,7 @@ export function levelOf(world: World, entity: number): Level {
     isShared: heap.read(LAYOUT.PaletteSource, source, 'isSharing') > 0,
     hasFewerBones: heap.read(LAYOUT.Lod, lod, 'isReduced') > 0,
     hasCoarseFeet: heap.read(LAYOUT.Feet, feet, 'isCoarse') > 0,
-    hasWarpedFeet: heap.read(LAYOUT.Feet, feet, 'isWarped') > 0,
+    hasWarpedFeet: heap.read(LAYOUT.Lod, lod, 'isWarped') > 0,
     reuseTime: heap.read(LAYOUT.Lod, lod, 'reuseTime'),
   };
 }

@@ -36,8 +36,6 @@ export class Feet {
   hasSkippedTicks!: bool;
   /** Written by LOD: half a foot is too small to see, so it takes no care over edges. */
   ignoresEdges!: bool;
-  /** Written by LOD: it has no footholds, and its feet follow the clips' stride over a plane. */
-  isWarped!: bool;
   /** Written by LOD: the most that a foot's roll may change between two poses. */
   maxRollChange!: f32;
 

@@ -36,6 +36,8 @@ export class Lod {
   isUnbounded!: bool;
   /** It is posed with the reduced skeleton. */
   isReduced!: bool;
+  /** It has no footholds: its feet follow the clips' stride over a plane. */
+  isWarped!: bool;
 }
 
 /** What the last pose was made from. It is read too seldom to belong in Lod. */

@@ -30,8 +30,6 @@ export class Motion {
   stepOffsetRate!: f32;
   /** Seconds left in which foot IK fades quickly, around a jump or a fall. */
   quickFadeTime!: f32;
-  /** Metres a second at which it last landed. */
-  landingSpeed!: f32;
   /** Cleared to have the floor found afresh. */
   isPlaced!: bool;
   isGrounded!: bool;

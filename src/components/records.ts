@@ -55,6 +55,7 @@ export function allocateRecords({ heap, kernel }: Instance, capacity: number): R
     recordsOf: (slot) => ({
       body: block.at(slot) + offsetOf('body'),
       features: block.at(slot) + offsetOf('features'),
+      signals: block.at(slot) + offsetOf('signals'),
       intent: block.at(slot) + offsetOf('intent'),
       motion: block.at(slot) + offsetOf('motion'),
       playback: block.at(slot) + offsetOf('playback'),

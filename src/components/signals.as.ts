@@ -19,4 +19,6 @@ export const SIGNAL_FLIGHT = 16384;
 @unmanaged
 export class Signals {
   bits!: i32;
+  /** Metres a second at which it last landed. */
+  landingSpeed!: f32;
 }

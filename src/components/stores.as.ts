@@ -93,11 +93,6 @@ export function paletteSourceAt(slot: i32): PaletteSource {
   return recordAt<PaletteSource>(stores.paletteSources, slot);
 }
 
-/** Nobody sees it, so it has no pose. */
-export function isCulled(slot: i32): bool {
-  return itemAt<f32>(stores.poseErrors, slot) === Infinity;
-}
-
 /** Anyone may write the Transform component between systems, so each reads it afresh. */
 export function readTransform(body: Body): void {
   const slot = body.slot;

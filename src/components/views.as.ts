@@ -33,8 +33,18 @@ export class LegRecords {
 @unmanaged
 export class Root {
   // inline
+  get intent(): Intent {
+    return changetype<Intent>(this);
+  }
+  /** Where the part of the block starts that is worth prefetching. */
+  // inline
+  get start(): usize {
+    return changetype<usize>(this) + offsetof<Intent>('goalX');
+  }
+
+  // inline
   get body(): Body {
-    return changetype<Body>(this);
+    return after<Intent, Body>(this.intent, 1);
   }
   // inline
   get features(): Features {
@@ -45,12 +55,8 @@ export class Root {
     return after<Features, Signals>(this.features, 1);
   }
   // inline
-  get intent(): Intent {
-    return after<Signals, Intent>(this.signals, 1);
-  }
-  // inline
   get motion(): Motion {
-    return after<Intent, Motion>(this.intent, 1);
+    return after<Signals, Motion>(this.signals, 1);
   }
   // inline
   get terrain(): Terrain {
@@ -153,6 +159,7 @@ export function placeLegRecords(walker: Walker, address: usize): void {
 export class BlockLayout {
   body!: usize;
   features!: usize;
+  signals!: usize;
   intent!: usize;
   motion!: usize;
   playback!: usize;
@@ -169,6 +176,7 @@ export function describeBlock(address: usize): void {
   const block = changetype<Walker>(0);
   layout.body = changetype<usize>(block.body);
   layout.features = changetype<usize>(block.features);
+  layout.signals = changetype<usize>(block.signals);
   layout.intent = changetype<usize>(block.intent);
   layout.motion = changetype<usize>(block.motion);
   layout.playback = changetype<usize>(block.playback);

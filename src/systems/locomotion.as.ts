@@ -11,20 +11,21 @@ import { Motion } from '../components/motion.as';
 import { TRACKS } from '../components/playback.as';
 import { SIGNAL_CUE } from '../components/signals.as';
 import { agentAt, coastAt, hotStateAt, readTransform, stores } from '../components/stores.as';
-import { isCulled, paletteSourceAt, walkerAt, writeTransform } from '../components/stores.as';
+import { paletteSourceAt, walkerAt, writeTransform } from '../components/stores.as';
 import { Root, Walker } from '../components/views.as';
 import { isDue } from '../kernel/animation/cues.as';
 import { carryFeet } from '../kernel/footing/carry-feet.as';
 import { NO_STAIRS } from '../kernel/footing/constants.as';
-import { STEADY, advanceGait, dropTargets, isChangingPace } from '../kernel/gait/advance.as';
+import { STEADY, advanceGait, dropTargets } from '../kernel/gait/advance.as';
 import { liftTrailingFoot } from '../kernel/gait/contacts.as';
-import { isContactDue, scheduleGait } from '../kernel/gait/lag.as';
+import { hidesPace, isChangingPace, isContactDue, scheduleGait } from '../kernel/gait/lag.as';
+import { isUnplanned } from '../kernel/gait/lag.as';
 import { orientHips } from '../kernel/gait/orientation.as';
 import { advanceGaitFade } from '../kernel/gait/style.as';
 import { advanceIdle, coastGaitTracks } from '../kernel/gait/tracks.as';
 import { advancePlatform, platformAt } from '../kernel/ground/platforms.as';
 import { measureChanges } from '../kernel/lod/changes.as';
-import { SlotList, isUnposed } from '../kernel/lod/select.as';
+import { SlotList } from '../kernel/lod/select.as';
 import { refreshKey } from '../kernel/lod/sharing.as';
 import { LANES } from '../kernel/math/lanes.as';
 import { appendIf, itemAt, recordAt, setItem } from '../kernel/math/memory.as';
@@ -39,7 +40,7 @@ import { SOURCE_HOST, SOURCE_RAGDOLL, rootSourceOf } from '../kernel/motor/root-
 import { stepRoot } from '../kernel/motor/root-motion.as';
 import { advancePlayback } from '../kernel/playback/crossfade.as';
 import { catchUp, catchUpAction, catchUpLayers } from './support/catch-up.as';
-import { prefetchForSteps } from './support/prefetch.as';
+import { prefetchForClips, prefetchForSteps } from './support/prefetch.as';
 import { SELECTION, thread } from './support/thread.as';
 
 /** On the main thread, before anyone moves. */
@@ -52,15 +53,18 @@ export function advancePlatforms(): void {
 /** `list` holds `count` slots, one i32 each. */
 export function locomotion(list: usize, count: i32): void {
   const selected = thread.selected;
+  const tick = stores.tick;
+  const dt = stores.dt;
   for (let first = 0; first < count; first += SELECTION) {
     moveCoasting(selected, list + first * sizeof<i32>(), minInt(SELECTION, count - first));
     prefetchForSteps(selected);
     for (let i = 0; i < selected.count; i++) {
       const slot = itemAt<i32>(selected.slots, i);
-      if (hotStateAt(slot).movedOn !== stores.tick && coastAcross(slot, stores.dt)) continue;
+      const hot = hotStateAt(slot);
+      if (hot.movedOn !== tick && hot.coastTime > dt && coastAcross(slot, dt)) continue;
       // One that has moved on this tick either coasted, or was moved by a worker that then died.
-      if (hotStateAt(slot).movedOn !== stores.tick) moveInFull(slot, stores.dt);
-      else if (hotStateAt(slot).coastTime > 0) animateCoasting(slot, stores.dt);
+      if (hot.movedOn !== tick) moveInFull(slot, dt);
+      else if (hot.coastTime > 0) animateCoasting(slot, dt);
     }
   }
 }
@@ -86,7 +90,7 @@ function moveInFull(slot: i32, dt: f32): void {
   hot.speed = agent.motion.speed;
   hot.turnRate = agent.motion.turnRate;
   // A small change that no pose will show can wait for the next step.
-  const isHidden = mayCoast && isUnposed(slot) && !has(agent.features, MOVES_ROOT);
+  const isHidden = mayCoast && isUnplanned(slot) && !has(agent.features, MOVES_ROOT);
   const mayLag = (coasts && isSteady) || (isHidden && keepsGait(walker, coast));
   if (mayLag && !isContactDue(coast, dt) && !needsNewKey(agent)) {
     coastTracks(slot, dt);
@@ -144,7 +148,7 @@ function keepsGait(root: Root, coast: Coast): bool {
   return (
     coast.cadence > 0 &&
     root.body.type.isBiped &&
-    (isCulled(root.body.slot) || !isChangingPace(root.motion))
+    (hidesPace(root.body.slot) || !isChangingPace(root.motion))
   );
 }
 
@@ -189,6 +193,8 @@ function moveCoasting(out: SlotList, list: usize, count: i32): void {
     listed = appendIf(slots, listed, slot, 1 - coasts);
     first -= coasts;
   }
+  const actors = out.others;
+  let actorCount = 0;
   for (; first < count; first += LANES) {
     const b = itemAt<i32>(slots, minInt(first + 1, count - 1));
     const c = itemAt<i32>(slots, minInt(first + 2, count - 1));
@@ -196,28 +202,23 @@ function moveCoasting(out: SlotList, list: usize, count: i32): void {
     stepCoasting(steps, itemAt<i32>(slots, first), b, c, d, dt);
     for (let lane = 0, lanes = minInt(LANES, count - first); lane < lanes; lane++) {
       const slot = itemAt<i32>(slots, first + lane);
-      listed = appendIf(
-        slots,
-        listed,
-        slot,
-        i32(!finishCoastStep(slot, recordAt<CoastStep>(steps, lane), dt)),
-      );
+      const isDone = i32(finishCoastStep(slot, recordAt<CoastStep>(steps, lane), dt));
+      listed = appendIf(slots, listed, slot, 1 - isDone);
+      actorCount = appendIf(actors, actorCount, slot, isDone & i32(hotStateAt(slot).isActing));
     }
   }
   out.count = listed;
+  prefetchForClips(actors, actorCount);
+  for (let i = 0; i < actorCount; i++) advanceActing(itemAt<i32>(actors, i), dt);
 }
 
-/** For one that has yet to move. True if it has now coasted on to the next floor, and needs no more. */
-// inline
+/** For one whose step has left its patch. True if it has now coasted on to the next, and needs no more. */
 function coastAcross(slot: i32, dt: f32): bool {
-  return hotStateAt(slot).coastTime > dt && crossAndFinish(slot, dt);
-}
-
-function crossAndFinish(slot: i32, dt: f32): bool {
-  const steps = thread.coastSteps;
-  return (
-    prepareCrossing(slot, steps, dt) && finishCoastStep(slot, changetype<CoastStep>(steps), dt)
-  );
+  const step = changetype<CoastStep>(thread.coastSteps);
+  if (!prepareCrossing(slot, thread.coastSteps, dt) || !finishCoastStep(slot, step, dt))
+    return false;
+  if (hotStateAt(slot).isActing) advanceActing(slot, dt);
+  return true;
 }
 
 /** False if it needs more: a full step, or its gait. */
@@ -225,9 +226,7 @@ function crossAndFinish(slot: i32, dt: f32): bool {
 function finishCoastStep(slot: i32, step: CoastStep, dt: f32): bool {
   if (!commitCoastStep(slot, step, dt)) return false;
   coastTracks(slot, dt);
-  if (isContactDue(coastAt(slot), dt)) return false;
-  if (hotStateAt(slot).isActing) advanceActing(slot, dt);
-  return true;
+  return !isContactDue(coastAt(slot), dt);
 }
 
 // inline

@@ -6,7 +6,7 @@
 import { tilts } from '../components/character-type.as';
 import { FEATURE_ACTION, has } from '../components/features.as';
 import { releaseFeet } from '../components/feet.as';
-import { agentAt, stores, walkerAt } from '../components/stores.as';
+import { agentAt, lodAt, stores, walkerAt } from '../components/stores.as';
 import { planActionFeet } from '../kernel/footing/action-feet.as';
 import { followRoot, queryFromAnchor } from '../kernel/footing/anchor.as';
 import { followTurn } from '../kernel/footing/bend-spine.as';
@@ -37,7 +37,7 @@ export function raycast(): void {
     aimRays(planner.rays, slot, characterAt(i).owner);
     if (tilts(walker.body.type) && !feet.hasPlan && !feet.hasGround) resetSlope(walker);
     if (feet.planted === 0) feet.hasPlan = false;
-    else if (feet.isWarped) warpFeet(walker, legs);
+    else if (lodAt(slot).isWarped) warpFeet(walker, legs);
     else if (has(walker.features, FEATURE_ACTION))
       planActionFeet(walker, legs, planner, legs.elapsed);
     else planFeet(walker, legs, planner, legs.elapsed);

@@ -46,7 +46,7 @@ export function createScratch(
     coastSteps: memory.allocate(LANES * LAYOUT.CoastStep.size),
     selected: memory.create(LAYOUT.SlotList, {
       slots: memory.allocate(4 * (SELECTION + 1)),
-      sharers: memory.allocate(4 * (SELECTION + 1)),
+      others: memory.allocate(4 * (SELECTION + 1)),
       tags: memory.allocate(8 * SELECTION),
     }),
     characters: memory.createEach(LAYOUT.PoseScratch, characters),

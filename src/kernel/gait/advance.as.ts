@@ -3,8 +3,7 @@ import { stanceRadiusOf } from '../../components/body.as';
 import { isDown } from '../../components/contact.as';
 import { FEATURE_CLIP_FEET, has } from '../../components/features.as';
 import { Gait } from '../../components/gait.as';
-import { Motion } from '../../components/motion.as';
-import { isCulled, lodAt, stores } from '../../components/stores.as';
+import { lodAt, stores } from '../../components/stores.as';
 import { Walker } from '../../components/views.as';
 import { GroundQuery } from '../ground/query.as';
 import { fract, max, min, mix, moveTowards, ramp } from '../math/scalar.as';
@@ -37,9 +36,6 @@ const SLOWED_RUN: f32 = 0.65;
 const MAX_ADVANCE: f32 = 0.3;
 /** The fraction of that by which a gait may lag, as the cadence may rise meanwhile. */
 const LAG_MARGIN: f32 = 0.9;
-/** The fraction by which its speed must be about to change for the gait to lag by only these seconds. */
-const NEW_PACE: f32 = 0.2;
-const NEW_PACE_LAG: f32 = 0.06;
 /** Metres a second; keeps the ramp from `BACKWARDS` to `FORWARDS` from having no width at a stand. */
 const MIN_RAMP: f32 = 1e-6;
 
@@ -82,12 +78,6 @@ function cyclesOver(seconds: f32, before: f32, after: f32): f32 {
   return after * seconds + ((before - after) * max(seconds - stores.dt, 0)) / 2;
 }
 
-/** Whether it has far to go to its desired speed. */
-// inline
-export function isChangingPace(motion: Motion): bool {
-  return abs<f32>(motion.desiredSpeed - motion.speed) > NEW_PACE * motion.speed;
-}
-
 /** Stands it still, with all its feet down. */
 export function resetGait(walker: Walker): void {
   const gait = walker.gait;
@@ -128,8 +118,7 @@ export function untilContactChange(walker: Walker): f32 {
   }
   const cadence: f32 =
     max(gait.naturalCadence, gait.targetCadence) * plannedCadenceScale(walker.feet);
-  const showsPace = isChangingPace(walker.motion) && !isCulled(walker.body.slot);
-  return min(cycles / cadence, showsPace ? NEW_PACE_LAG : Infinity);
+  return cycles / cadence;
 }
 
 /** It eases in, but does arrive, so that a clip whose weight has gone is no longer sampled. */

@@ -97,7 +97,7 @@ export function chooseLod(
   if (feet.isCoarse && feet.hasPlan) replanIfOffCourse(walker, allowed);
   resetReuse(feet, lod);
   // Until feet have a plan, nothing says where they are going.
-  const isKnown = feet.hasPlan || feet.isWarped || feet.planted === 0;
+  const isKnown = feet.hasPlan || lod.isWarped || feet.planted === 0;
   if (isKnown && isPredictable(walker)) chooseReuse(walker, lod, dt);
 }
 

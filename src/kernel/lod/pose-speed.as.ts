@@ -94,7 +94,7 @@ export function poseSpeedsOf(walker: Walker): PoseSpeeds {
   const playback = walker.playback;
   // Planted feet take only their roll from the clips.
   const rolls = walker.feet.hasPlan && walker.gait.isStepping;
-  const warp: f32 = walker.feet.isWarped ? strideWarpOf(walker) : 1;
+  const warp: f32 = lodAt(body.slot).isWarped ? strideWarpOf(walker) : 1;
   // A shorter stride lifts the feet less too, but they roll as much.
   const ofLegs: f32 = rolls ? ROLL_SHOWN : max(warp, (1 + warp) / 2);
   let legs = zero();

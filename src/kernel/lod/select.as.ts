@@ -2,7 +2,6 @@
 import { releaseFeet } from '../../components/feet.as';
 import { Lod } from '../../components/lod.as';
 import { hotStateAt, lodAt, paletteSourceAt, stores, walkerAt } from '../../components/stores.as';
-import { isCulled } from '../../components/stores.as';
 import { LANES, atLeast, isOver, maskOf, max, safeDivide, select, splat } from '../math/lanes.as';
 import { where } from '../math/lanes.as';
 import { appendIf, itemAt, setItem } from '../math/memory.as';
@@ -27,8 +26,8 @@ export class SlotList {
   /** One i32 each. */
   slots!: usize;
   count!: i32;
-  /** As much room again, for those who show shared palettes, and a u64 tag for each. */
-  sharers!: usize;
+  /** As much room again for a second list, and a u64 for each of those. */
+  others!: usize;
   tags!: usize;
 }
 
@@ -83,7 +82,7 @@ export function selectByView(out: SlotList, view: View, list: usize, count: i32)
     const following = view.sharesPalettes ? sharing & ~i32x4.bitmask(isForced) : 0;
     const needsPose = (sharing | (wanted & ~i32x4.bitmask(isReusable))) & ~following;
     selected = appendEach(slots, selected, a, b, c, d, needsPose);
-    sharerCount = appendEach(out.sharers, sharerCount, a, b, c, d, following);
+    sharerCount = appendEach(out.others, sharerCount, a, b, c, d, following);
   }
   out.count = selected;
   followKeys(out, sharerCount);
@@ -93,7 +92,7 @@ export function selectByView(out: SlotList, view: View, list: usize, count: i32)
 /** Shows each of `count` sharers its frame, and adds to the list those whose keys are stale or whose frames are missing. */
 // inline
 function followKeys(out: SlotList, count: i32): void {
-  const sharers = out.sharers;
+  const sharers = out.others;
   const tags = out.tags;
   let changed = 0;
   for (let i = 0; i < count; i++) {
@@ -108,12 +107,6 @@ function followKeys(out: SlotList, count: i32): void {
     const tag = itemAt<u64>(tags, i);
     out.count = appendIf(out.slots, out.count, slot, i32(tag === 0 || !showTag(slot, tag)));
   }
-}
-
-/** It shows a shared palette, or is out of sight. */
-// inline
-export function isUnposed(slot: i32): bool {
-  return paletteSourceAt(slot).isSharing || isCulled(slot);
 }
 
 /** A bit for each. */

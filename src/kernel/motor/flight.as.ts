@@ -47,7 +47,7 @@ export function land(root: Root, mover: Mover): void {
   root.motion.isGrounded = true;
   if (mover.flight >= FLIGHT_LANDED) return;
   mover.recovery = RECOVERY;
-  root.motion.landingSpeed = abs<f32>(mover.verticalSpeed);
+  root.signals.landingSpeed = abs<f32>(mover.verticalSpeed);
   enterStage(root, mover, FLIGHT_LANDED);
 }
 

@@ -11,6 +11,10 @@ const EVICTION: f32 = 0.05;
 /** Advances the times and weights of the played tracks. */
 export function advancePlayback(playback: Playback, rig: Rig, dt: f32): void {
   if (!isPlayingClip(playback)) return;
+  const target = playback.target;
+  const isSettled = target >= 0 && playback.fade + playback.locomotion + playback.yielded === 0;
+  if (isSettled && itemAt<f32>(playback.weights, target) === 1)
+    return advanceTrack(playback, target, rig, dt);
   // Whatever the weights are, all but the target shrink in proportion, so a fade never jumps.
   const kept: f32 = playback.fade > dt ? 1 - dt / playback.fade : 0;
   playback.fade = max(0, playback.fade - dt);

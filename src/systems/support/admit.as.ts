@@ -72,7 +72,7 @@ export function dismiss(character: PoseScratch): void {
   const last = walker.lastPose;
   last.time = stores.time;
   last.offStride = character.isFar ? 0 : Infinity;
-  if (character.isFar && character.legs.hasGround && !walker.feet.isWarped) {
+  if (character.isFar && character.legs.hasGround && !lod.isWarped) {
     if (!character.hasRestarted) last.offStride = offStride(walker, character.legs);
     last.offPlane = offPlane(walker);
   }
@@ -89,15 +89,15 @@ export function dismiss(character: PoseScratch): void {
 // inline
 function startLegs(character: PoseScratch, walker: Walker, wasSharing: bool, warps: bool): void {
   const legs = character.legs;
-  const feet = walker.feet;
+  const lod = lodAt(character.slot);
   const elapsed = <f32>(stores.time - walker.lastPose.time);
   const isStale = wasSharing || elapsed > STALE;
-  const hasNoPlan = wasSharing || warps || feet.isWarped;
+  const hasNoPlan = wasSharing || warps || lod.isWarped;
   character.hasRestarted = isStale || hasNoPlan;
   if (character.hasRestarted) restartFeet(walker);
   if (isStale && isLooking(walker)) resetGaze(walker.features.goals.gaze);
-  feet.isWarped = warps;
-  feet.hasSkippedTicks =
+  lod.isWarped = warps;
+  walker.feet.hasSkippedTicks =
     hasNoPlan || (elapsed > SKIPPED * stores.dt && thread.view.volumeCount > 0);
   legs.elapsed = isStale ? STALE : elapsed;
   legs.isActive = legs.hasGround = false;

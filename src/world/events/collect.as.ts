@@ -3,6 +3,7 @@ import { FOOTFALL_SIGNALS } from '../../components/signals.as';
 import { hotStateAt, stores, walkerAt } from '../../components/stores.as';
 import { Walker } from '../../components/views.as';
 import { appendIf, itemAt, prefetch, recordAt, setItem } from '../../kernel/math/memory.as';
+import { VECTOR_BYTES } from '../../kernel/math/memory.as';
 import { length, xOf, yOf, zOf } from '../../kernel/math/vector.as';
 
 @unmanaged
@@ -45,7 +46,7 @@ export function collectSignals(address: usize, list: usize, count: i32): i32 {
   }
   for (let i = 0; i < found; i++) {
     const walker = walkerAt(itemAt<i32>(signalled, i));
-    prefetch(changetype<usize>(walker), changetype<usize>(walker.intent));
+    prefetch(changetype<usize>(walker.body), changetype<usize>(walker.motion) + VECTOR_BYTES);
     prefetch(changetype<usize>(walker.legRecords), walker.ownContactsEnd);
   }
   let pairs = 0;

@@ -44,7 +44,7 @@ function raiseOutcome(state: WorldState, { entity, following }: Handle, isThere:
 
 function handleFlight(state: WorldState, handle: Handle, signals: number): void {
   const { entity, records } = handle;
-  const speed = state.heap.read(LAYOUT.Motion, records.motion, 'landingSpeed');
+  const speed = state.heap.read(LAYOUT.Signals, records.signals, 'landingSpeed');
   if (isSignalled(signals, FLIGHT_JUMPED)) raise(state, { type: 'jumped', entity });
   if (isSignalled(signals, FLIGHT_LANDED)) raise(state, { type: 'landed', entity, speed });
   playFlightClips(state, handle, signals);
