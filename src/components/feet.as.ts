@@ -74,6 +74,11 @@ export class Foot {
   bulge!: v128;
   /** Where it would have landed on open ground. */
   desired!: v128;
+  /**
+   * In character space, from the warped stride to where its plan last had it. The y is for the body's
+   * height, and the w is how far its yaw takes the toes.
+   */
+  strideOffset!: v128;
   /** Radians about +Y, in the world. */
   heading!: f32;
   targetHeading!: f32;

@@ -58,8 +58,9 @@ export class LastPose {
   /** As in Body and Motion. */
   heading!: f32;
   twist!: f32;
-  /** Metres from its feet to where a shared palette would have them, along the ground and in height. */
+  /** Metres from its feet to the warped stride, or Infinity if that has not been measured. */
   offStride!: f32;
+  /** Metres from the ground under them to the plane of the root's floor. */
   offPlane!: f32;
   /** From `stepStamp`. */
   stepStamp!: i32;

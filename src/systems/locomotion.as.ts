@@ -18,8 +18,7 @@ import { carryFeet } from '../kernel/footing/carry-feet.as';
 import { NO_STAIRS } from '../kernel/footing/constants.as';
 import { STEADY, advanceGait, dropTargets } from '../kernel/gait/advance.as';
 import { liftTrailingFoot } from '../kernel/gait/contacts.as';
-import { hidesPace, isChangingPace, isContactDue, scheduleGait } from '../kernel/gait/lag.as';
-import { isUnplanned } from '../kernel/gait/lag.as';
+import { isContactDue, isUnplanned, limitLag, scheduleGait } from '../kernel/gait/lag.as';
 import { orientHips } from '../kernel/gait/orientation.as';
 import { advanceGaitFade } from '../kernel/gait/style.as';
 import { advanceIdle, coastGaitTracks } from '../kernel/gait/tracks.as';
@@ -92,6 +91,7 @@ function moveInFull(slot: i32, dt: f32): void {
   // A small change that no pose will show can wait for the next step.
   const isHidden = mayCoast && isUnplanned(slot) && !has(agent.features, MOVES_ROOT);
   const mayLag = (coasts && isSteady) || (isHidden && keepsGait(walker, coast));
+  if (isHidden) limitLag(agent, coast);
   if (mayLag && !isContactDue(coast, dt) && !needsNewKey(agent)) {
     coastTracks(slot, dt);
     if (hot.isActing) advanceActing(slot, dt);
@@ -145,11 +145,7 @@ function needsNewKey(root: Root): bool {
 /** A creature's gaits lie so close together that any change of speed may start another. */
 // inline
 function keepsGait(root: Root, coast: Coast): bool {
-  return (
-    coast.cadence > 0 &&
-    root.body.type.isBiped &&
-    (hidesPace(root.body.slot) || !isChangingPace(root.motion))
-  );
+  return coast.cadence > 0 && root.body.type.isBiped;
 }
 
 // inline

@@ -10,9 +10,10 @@ import { hipsForward, hipsHeading } from '../gait/orientation.as';
 import { placeHome } from '../gait/table.as';
 import { MISS } from '../ground/constants.as';
 import { riseOver } from '../ground/probe.as';
-import { arctangent, clamp, dampFactor, max, min, mix, moveTowards, ramp } from '../math/scalar.as';
+import { clamp, dampFactor, max, min, mix, moveTowards, ramp } from '../math/scalar.as';
+import { wrapAngle } from '../math/scalar.as';
 import { vectorIn } from '../math/soa-vector.as';
-import { add, rotateYaw, subtract, withY, xOf, zOf } from '../math/vector.as';
+import { add, subtract, withY } from '../math/vector.as';
 import { anchoredFloor } from './anchor.as';
 import { startingHeight, steerBodyHeight } from './body-height.as';
 import { chooseFoothold } from './choose-foothold.as';
@@ -22,7 +23,8 @@ import { adaptRoll, safeCadence } from './foot-roll.as';
 import { LegPose, footbaseOf } from './leg-batch.as';
 import { Planner } from './planner.as';
 import { expectedHeight, isCommitted, replan } from './replan.as';
-import { warpedFootbase } from './stride-warp.as';
+import { fadeStrideOffsets, heightOffsetOf, unplannedFootbase } from './stride-warp.as';
+import { unplannedHeading } from './stride-warp.as';
 import { advanceSwing, beginSwing } from './swing.as';
 
 /** The feet's factor on the cadence: at least, and the seconds that it lags. */
@@ -151,7 +153,8 @@ export function isPlanCurrent(walker: Walker): bool {
 export function startPlan(walker: Walker, legs: LegPose, planner: Planner): void {
   const feet = walker.feet;
   for (let leg = 0; leg < walker.legCount; leg++) startFoot(walker, leg, legs, planner);
-  feet.bodyHeight = startingHeight(walker);
+  feet.bodyHeight = startingHeight(walker) + heightOffsetOf(walker);
+  fadeStrideOffsets(walker, Infinity);
   keepBodyHeight(walker);
   feet.bodyRate = feet.drop = feet.dropRate = 0;
   feet.cadenceScale = 1;
@@ -164,9 +167,8 @@ function startFoot(walker: Walker, leg: i32, legs: LegPose, planner: Planner): v
   const foot = walker.foot(leg);
   const contact = walker.contact(leg);
   const animated = footbaseOf(legs.batch, leg);
-  const direction = rotateYaw(vectorIn(animated.direction, legs.lane), body.forward);
   const base = walker.feet.hasSkippedTicks
-    ? warpedFootbase(walker, legs, leg)
+    ? unplannedFootbase(walker, legs, leg)
     : vectorIn(animated.base, legs.lane);
   const desired = add(root, placeHome(body, base, body.forward));
   const floor = anchoredFloor(walker);
@@ -177,7 +179,7 @@ function startFoot(walker: Walker, leg: i32, legs: LegPose, planner: Planner): v
       : expectedHeight(walker, planner, withY(root, floor), offset, desired);
   planner.search.otherHeight = floor;
   planner.search.comfortableRise = legLengthOf(body);
-  foot.targetHeading = arctangent(xOf(direction), zOf(direction));
+  foot.targetHeading = wrapAngle(unplannedHeading(walker, legs, leg));
   chooseFoothold(walker, leg, planner.search, withY(desired, height), body.forward);
   lockFoot(foot);
   foot.liftCount = contact.liftCount;

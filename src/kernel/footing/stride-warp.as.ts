@@ -1,13 +1,14 @@
 // Feet with no plan take a stride that follows from the gait and the floor alone. Far characters are
 // posed so, and a plan that has lapsed starts again from it.
+import { legAt } from '../../components/character-type.as';
 import { Walker } from '../../components/views.as';
 import { homeOf, liftScaleOf, placeHome, travelDirection } from '../gait/table.as';
 import { riseOver } from '../ground/probe.as';
 import { vectorAt } from '../math/memory.as';
-import { arctangent, clamp, max, mix } from '../math/scalar.as';
+import { arctangent, clamp, max, mix, wrapAngle } from '../math/scalar.as';
 import { vectorIn } from '../math/soa-vector.as';
 import { add, addScaled, dot, facing, horizontal, length, subtract, yOf } from '../math/vector.as';
-import { withY, xOf, zOf } from '../math/vector.as';
+import { clampLength, divide, unrotateYaw, wOf, withW, withY, xOf, zOf } from '../math/vector.as';
 import { anchoredFloor } from './anchor.as';
 import { startingHeight } from './body-height.as';
 import { LegPose, footbaseOf } from './leg-batch.as';
@@ -16,6 +17,8 @@ import { liftLossOn } from './swing.as';
 /** The most that the clips' stride is lengthened, and the least weight of the gaits that it is worked out for. */
 const MAX_WARP: f32 = 1.5;
 const MIN_MOVING: f32 = 0.1;
+/** Leg lengths a second at which a foot makes up the way from its plan. */
+export const GLIDE_SPEED: f32 = 0.5;
 /** A long body pitches and bends over its feet, so its ends move this many times as far as they do. */
 const LONG_BODY: f32 = 1.6;
 
@@ -29,7 +32,7 @@ export function strideWarpOf(walker: Walker): f32 {
 }
 
 /** Stride warping: where the clips have a foot, with its travel scaled to the stride. It is in character space. */
-export function warpedFootbase(walker: Walker, legs: LegPose, leg: i32): v128 {
+function warpedFootbase(walker: Walker, legs: LegPose, leg: i32): v128 {
   const gait = walker.gait;
   const base = vectorIn(footbaseOf(legs.batch, leg).base, legs.lane);
   if (!gait.isStepping) return base;
@@ -42,6 +45,31 @@ export function warpedFootbase(walker: Walker, legs: LegPose, leg: i32): v128 {
   return addScaled(base, travel, (dot(base, travel) - home) * (strideWarpOf(walker) - 1));
 }
 
+/** The same, with what is left of its plan. */
+// inline
+export function unplannedFootbase(walker: Walker, legs: LegPose, leg: i32): v128 {
+  return add(warpedFootbase(walker, legs, leg), horizontal(walker.foot(leg).strideOffset));
+}
+
+/** Radians in the world: the way that the clips point a foot. */
+// inline
+function animatedHeading(walker: Walker, legs: LegPose, leg: i32): f32 {
+  const direction = vectorIn(footbaseOf(legs.batch, leg).direction, legs.lane);
+  return walker.body.heading + arctangent(xOf(direction), zOf(direction));
+}
+
+/** The same, with what is left of its plan. */
+// inline
+export function unplannedHeading(walker: Walker, legs: LegPose, leg: i32): f32 {
+  const yaw: f32 = wOf(walker.foot(leg).strideOffset) / toeLever(walker, leg);
+  return animatedHeading(walker, legs, leg) + yaw;
+}
+
+// inline
+function toeLever(walker: Walker, leg: i32): f32 {
+  return legAt(walker.body.type, leg).footLength / 2;
+}
+
 /** In place of a plan: puts each Foot in that stride, on the plane of the floor under the root. */
 export function warpFeet(walker: Walker, legs: LegPose): void {
   const body = walker.body;
@@ -52,32 +80,55 @@ export function warpFeet(walker: Walker, legs: LegPose): void {
   const liftScale: f32 = body.scale * mix(ofGaits, 1, feet.played);
   for (let leg = 0; leg < walker.legCount; leg++) {
     const foot = walker.foot(leg);
-    const base = warpedFootbase(walker, legs, leg);
+    const base = unplannedFootbase(walker, legs, leg);
     const offset = placeHome(body, base, body.forward);
-    const direction = vectorIn(footbaseOf(legs.batch, leg).direction, legs.lane);
     foot.base = foot.target = add(floor, withY(offset, riseOver(normal, offset)));
     foot.normal = normal;
-    foot.heading = foot.targetHeading = body.heading + arctangent(xOf(direction), zOf(direction));
+    foot.heading = foot.targetHeading = unplannedHeading(walker, legs, leg);
     foot.swing = walker.contact(leg).swing;
     foot.lift = max(yOf(base), 0) * liftScale;
   }
-  feet.bodyHeight = mix(startingHeight(walker), yOf(feet.root), feet.played);
+  feet.bodyHeight = warpedHeight(walker) + heightOffsetOf(walker);
 }
 
-/** Metres from the legs that have just been solved to that stride, at the most. */
-export function offStride(walker: Walker, legs: LegPose): f32 {
-  if (walker.feet.planted === 0) return 0;
-  // Any other body starts as high as its feet have it.
-  const startsAtRoot = walker.gait.moving > 0 && walker.body.type.isBiped;
-  let furthest: f32 = startsAtRoot ? abs<f32>(legs.bodyHeight - yOf(legs.root)) : 0;
+// inline
+function warpedHeight(walker: Walker): f32 {
+  return mix(startingHeight(walker), yOf(walker.feet.root), walker.feet.played);
+}
+
+/** Metres that are left of its plan's height for the body. */
+// inline
+export function heightOffsetOf(walker: Walker): f32 {
+  return yOf(walker.foot(0).strideOffset) * walker.body.scale;
+}
+
+/** Sets each `Foot.strideOffset` from the legs that have just been solved. Gives the longest, in metres. */
+export function measureStrideOffsets(walker: Walker, legs: LegPose): f32 {
+  const body = walker.body;
+  const raised: f32 = legs.bodyHeight - warpedHeight(walker);
   for (let leg = 0; leg < walker.legCount; leg++) {
-    const place = add(
-      legs.root,
-      placeHome(walker.body, warpedFootbase(walker, legs, leg), legs.forward),
-    );
-    furthest = max(furthest, length(horizontal(subtract(vectorAt(legs.soles, leg), place))));
+    const sole = vectorAt(legs.soles, leg);
+    const fromRoot = unrotateYaw(horizontal(subtract(sole, legs.root)), legs.forward);
+    const planned = divide(withY(fromRoot, raised), body.scale);
+    const offset = subtract(planned, horizontal(warpedFootbase(walker, legs, leg)));
+    const yaw = wrapAngle(wOf(sole) - animatedHeading(walker, legs, leg));
+    walker.foot(leg).strideOffset = withW(offset, yaw * toeLever(walker, leg));
   }
-  return walker.body.type.isBiped ? furthest : LONG_BODY * furthest;
+  return fadeStrideOffsets(walker, 0);
+}
+
+/** Inertialization: feet glide from their plan into the stride. Gives the metres that the furthest has left. */
+export function fadeStrideOffsets(walker: Walker, dt: f32): f32 {
+  const body = walker.body;
+  const step: f32 = GLIDE_SPEED * body.type.legLength * dt;
+  let furthest: f32 = 0;
+  for (let leg = 0; leg < walker.legCount; leg++) {
+    const foot = walker.foot(leg);
+    const left = max(length(foot.strideOffset) - step, 0);
+    foot.strideOffset = clampLength(foot.strideOffset, left);
+    furthest = max(furthest, left);
+  }
+  return furthest * body.scale * (body.type.isBiped ? 1 : LONG_BODY);
 }
 
 /**

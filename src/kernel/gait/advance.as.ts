@@ -10,6 +10,7 @@ import { fract, max, min, mix, moveTowards, ramp } from '../math/scalar.as';
 import { dot } from '../math/vector.as';
 import { chooseCadence, easeCadence, plannedCadenceScale, scaleStride } from './cadence.as';
 import { advanceContacts, alignLegs, mustAnyStep, setPhase, startStepping } from './contacts.as';
+import { showsLifts } from './contacts.as';
 import { advanceLean, isLeaning, resetLean } from './lean.as';
 import { settledForward } from './orientation.as';
 import { enterStyle } from './style.as';
@@ -107,9 +108,8 @@ export function untilContactChange(walker: Walker): f32 {
     const isStill = isAtRest && walker.motion.speed + walker.motion.desiredSpeed === 0;
     return isStill && !mustAnyStep(walker) ? Infinity : 0;
   }
-  // A lift ends the reuse of a fine pose. Otherwise it need only be noticed before the foot lands.
-  const showsLift =
-    walker.feet.hasPlan && !walker.feet.isCoarse && lodAt(walker.body.slot).reuseTime > 0;
+  // Any other lift need only be noticed before the foot lands.
+  const showsLift = showsLifts(walker) && lodAt(walker.body.slot).reuseTime > 0;
   let cycles: f32 = LAG_MARGIN * MAX_ADVANCE;
   for (let leg = 0; leg < walker.legCount; leg++) {
     const contact = walker.contact(leg);

@@ -1,7 +1,7 @@
 // The gait's clock fills in each foot's Contact: when it lifts and when it lands.
 import { legAt } from '../../components/character-type.as';
-import { Contact, isDown } from '../../components/contact.as';
-import { Feet } from '../../components/feet.as';
+import { isDown } from '../../components/contact.as';
+import { FEATURE_ACTION, has } from '../../components/features.as';
 import { Gait } from '../../components/gait.as';
 import { Walker } from '../../components/views.as';
 import { GroundQuery } from '../ground/query.as';
@@ -29,13 +29,10 @@ const SHIFT_RATE: f32 = 0.3;
 /** The most of its swing that a leg of several can miss. */
 const MISSED_SWING: f32 = 0.45;
 
-/** The fraction of its swing in which a foot has hardly left its place. */
-const EARLIEST_SWING: f32 = 0.08;
-
-/** Cycles after a foot lifts for which a reused pose may still show it down. */
+/** Whether a foot's lifting ends the reuse of its pose. A coarse one's is foreseen, unless a clip makes it. */
 // inline
-export function unseenSwing(feet: Feet, contact: Contact): f32 {
-  return feet.isCoarse ? EARLIEST_SWING * (1 - contact.duty) : 0;
+export function showsLifts(walker: Walker): bool {
+  return walker.feet.hasPlan && (!walker.feet.isCoarse || has(walker.features, FEATURE_ACTION));
 }
 
 /** Cycles from one phase on to another, from minus a half to a half. */

@@ -4,10 +4,9 @@
 import { Coast } from '../../components/coast.as';
 import { CHANGES_GAIT, FEATURE_ACTION, FEATURE_CLIP_FEET } from '../../components/features.as';
 import { FEATURE_LAYERS, has } from '../../components/features.as';
-import { Motion } from '../../components/motion.as';
-import { isPlayingClip } from '../../components/playback.as';
+import { Playback, isPlayingClip } from '../../components/playback.as';
 import { hotStateAt, lodAt, paletteSourceAt, stores } from '../../components/stores.as';
-import { Walker } from '../../components/views.as';
+import { Root, Walker } from '../../components/views.as';
 import { untilLayerEvent } from '../animation/layers.as';
 import { itemAt } from '../math/memory.as';
 import { min } from '../math/scalar.as';
@@ -16,9 +15,10 @@ import { untilClipContact } from './clip-contacts.as';
 
 /** Ticks before a foot lifts or lands that the gait catches up, as the cadence may have risen. */
 const CONTACT_MARGIN: f32 = 0.25;
-/** The fraction by which its speed must be about to change for the gait to lag by only these seconds. */
+/** Seconds by which a gait may lag while it changes in ways that are not foreseen. */
+const SHORT_LAG: f32 = 0.06;
+/** The fraction by which its speed must be about to change, to count as such. */
 const NEW_PACE: f32 = 0.2;
-const NEW_PACE_LAG: f32 = 0.06;
 
 /** It has no footholds, as it is out of sight, shares a palette or has warped feet. */
 export function isUnplanned(slot: i32): bool {
@@ -26,14 +26,9 @@ export function isUnplanned(slot: i32): bool {
 }
 
 /** Nothing shows a change of pace before its gait next catches up. A shared palette's key does. */
-export function hidesPace(slot: i32): bool {
+function hidesPace(slot: i32): bool {
   const isCulled = itemAt<f32>(stores.poseErrors, slot) === Infinity;
   return isCulled || (lodAt(slot).isWarped && !paletteSourceAt(slot).isSharing);
-}
-
-/** Whether it has far to go to its desired speed. */
-export function isChangingPace(motion: Motion): bool {
-  return abs<f32>(motion.desiredSpeed - motion.speed) > NEW_PACE * motion.speed;
 }
 
 export function isContactDue(coast: Coast, dt: f32): bool {
@@ -43,22 +38,36 @@ export function isContactDue(coast: Coast, dt: f32): bool {
 /** Tells the Coast how the gait goes on from here. */
 export function scheduleGait(walker: Walker, coast: Coast): void {
   const isActing = isPlayingClip(walker.playback) || has(walker.features, FEATURE_ACTION);
-  const needsEveryTick = has(walker.features, CHANGES_GAIT) || (isActing && !actsOnTheSpot(walker));
-  hotStateAt(walker.body.slot).isActing = isActing;
-  coast.untilContact = needsEveryTick ? 0 : untilContactChange(walker);
-  if (walker.gait.isStepping && isChangingPace(walker.motion) && !hidesPace(walker.body.slot))
-    coast.untilContact = min(coast.untilContact, NEW_PACE_LAG);
-  if (isActing && !needsEveryTick)
-    coast.untilContact = min(coast.untilContact, untilClipContact(walker));
+  const hasNoPlan = isUnplanned(walker.body.slot);
+  let seconds = untilContactChange(walker);
+  const isOnTheSpot = isActing && actsOnTheSpot(walker);
+  if (isOnTheSpot) seconds = min(seconds, untilClipContact(walker));
+  // To catch up just too soon would take a second visit.
+  if (hasNoPlan && seconds > 0) seconds += stores.dt;
+  if (isActing && !isOnTheSpot) seconds = hasNoPlan && isAllClip(walker.playback) ? SHORT_LAG : 0;
+  if (has(walker.features, CHANGES_GAIT)) seconds = 0;
   if (has(walker.features, FEATURE_LAYERS))
-    coast.untilContact = min(coast.untilContact, untilLayerEvent(walker.features.layers));
+    seconds = min(seconds, untilLayerEvent(walker.features.layers));
+  hotStateAt(walker.body.slot).isActing = isActing;
+  coast.untilContact = seconds;
   coast.cadence = walker.gait.isStepping ? walker.gait.cadence : 0;
+  limitLag(walker, coast);
+}
+
+/** One who has far to go to its desired speed catches up sooner, if that would show. */
+export function limitLag(root: Root, coast: Coast): void {
+  const motion = root.motion;
+  const isChangingPace = abs<f32>(motion.desiredSpeed - motion.speed) > NEW_PACE * motion.speed;
+  if (isChangingPace && !hidesPace(root.body.slot))
+    coast.untilContact = min(coast.untilContact, SHORT_LAG);
+}
+
+function isAllClip(playback: Playback): bool {
+  return playback.fade + playback.locomotion === 0;
 }
 
 /** A clip has all of its pose and its feet, and leaves the gait nothing to do. */
 function actsOnTheSpot(walker: Walker): bool {
-  const playback = walker.playback;
-  const gait = walker.gait;
-  const isStill = walker.motion.speed + playback.fade + playback.locomotion + gait.moving === 0;
-  return isStill && !gait.isStepping && has(walker.features, FEATURE_CLIP_FEET);
+  const isStill = walker.motion.speed + walker.gait.moving === 0 && !walker.gait.isStepping;
+  return isStill && isAllClip(walker.playback) && has(walker.features, FEATURE_CLIP_FEET);
 }

@@ -5,6 +5,7 @@ import { Lod } from '../../components/lod.as';
 import { lodAt, stores } from '../../components/stores.as';
 import { Root, Walker } from '../../components/views.as';
 import { weightRate } from '../gait/advance.as';
+import { showsLifts } from '../gait/contacts.as';
 import { levelAt, movingAt } from '../gait/table.as';
 import { HEAD_SPEED } from '../ik/gaze.as';
 import { wrapAngle } from '../math/scalar.as';
@@ -18,12 +19,12 @@ import { isPredictable } from './pose-speed.as';
 /** Metres a second of reuse: a change of gait that moves it less is counted at once. */
 const SMALL_CHANGE: f32 = 0.2;
 
-/** A number that changes when a fine foot lifts, and when the character starts or stops stepping. */
+/** A number that changes when a foot's lifting shows, and when the character starts or stops stepping. */
 // inline
 function stepStamp(walker: Walker): i32 {
-  const isFine = walker.feet.hasPlan && !walker.feet.isCoarse;
   let lifts = 0;
-  for (let leg = 0; leg < walker.legCount && isFine; leg++) lifts += walker.contact(leg).liftCount;
+  for (let leg = 0; leg < walker.legCount && showsLifts(walker); leg++)
+    lifts += walker.contact(leg).liftCount;
   return 2 * lifts + i32(walker.gait.isStepping);
 }
 

@@ -3,10 +3,10 @@ import { Body, footLengthOf, legLengthOf } from '../../components/body.as';
 import { FEATURE_LAYERS, has } from '../../components/features.as';
 import { Feet } from '../../components/feet.as';
 import { Lod } from '../../components/lod.as';
-import { clipOn } from '../../components/playback.as';
+import { SLOW_TRACK, clipOn } from '../../components/playback.as';
 import { Walker } from '../../components/views.as';
 import { PackedClip } from '../animation/clip.as';
-import { unseenSwing } from '../gait/contacts.as';
+import { showsLifts } from '../gait/contacts.as';
 import { laneOf, safeDivide, splat, square, twice } from '../math/lanes.as';
 import { isSet, itemAt } from '../math/memory.as';
 import { fract, max, min, mix, wrapAngle } from '../math/scalar.as';
@@ -33,6 +33,8 @@ const SNAP: f32 = 0.008;
 const LIKELY_SNAP: f32 = 0.028;
 const EARLY_SWING: f32 = 0.3;
 const SPINNING: f32 = 2;
+/** The fraction of its swing for which a coarse foot may still be shown on its footprint. */
+const EARLIEST_SWING: f32 = 0.08;
 /** Seconds for which a pose may be reused, whatever its error; a swing must not pass unseen. */
 const MAX_REUSE: f32 = 0.24;
 /** Slots take turns at this many limits, or all who stand still would be posed on the same tick. */
@@ -42,8 +44,8 @@ const COARSE_FEET: f32 = 0.1;
 /** In leg lengths: the allowance from which they may be warped, and the fraction of it that this may take. */
 const WARPED_FEET: f32 = 0.08;
 const FOR_WARP: f32 = 0.6;
-/** In allowances: how far planted feet may be from the warped stride as they take it up. */
-const NEAR_STRIDE: f32 = 0.5;
+/** The fraction of a stepping foot's way into the warped stride that shows, as in its knee. */
+const GLIDE_SHOWN: f32 = 0.2;
 /** Seconds from a foot's lifting to the middle of its next stance, roughly. */
 const PLANNING_TIME: f32 = 0.7;
 
@@ -53,20 +55,16 @@ export function isFar(body: Body, lod: Lod): bool {
   return lod.allowedError > WARPED_FEET * legLengthOf(body);
 }
 
-/** Whether one that `isFar` could give them up on this tick, with no pop. */
-// inline
-export function mayWarp(walker: Walker, lod: Lod): bool {
-  return !lod.needsUpdate && walker.lastPose.offStride <= NEAR_STRIDE * lod.allowedError;
-}
-
-/** For one that `mayWarp`: the metres by which that would put it off, or 0 if that is too far. */
+/** For one that `isFar`: the metres by which warped feet would put it off, or 0 if that is too far. */
 // inline
 export function affordableWarp(walker: Walker, lod: Lod): f32 {
   if (walker.feet.planted < 1 || !isWarpable(walker)) return 0;
-  const error: f32 = errorScaleOf(walker.body) * warpError(walker, leadingTrackOf(walker));
-  return fits(error, FOR_WARP * lod.allowedError, !walker.feet.hasPlan)
-    ? max(error, walker.lastPose.offStride)
-    : 0;
+  const track = leadingTrackOf(walker);
+  // A spin leaves planted feet behind too fast for their offsets to be measured.
+  if (walker.feet.hasPlan && abs<f32>(walker.motion.turnRate) > SPINNING) return 0;
+  const byGlide: f32 = walker.lastPose.offStride * (track === SLOW_TRACK ? GLIDE_SHOWN : 1);
+  const error: f32 = errorScaleOf(walker.body) * warpError(walker, track) + byGlide;
+  return fits(error, FOR_WARP * lod.allowedError, !walker.feet.hasPlan) ? error : 0;
 }
 
 // inline
@@ -96,8 +94,8 @@ export function chooseLod(
   feet.ignoresEdges = feet.isCoarse && fits(footLengthOf(body, 0) / 2, allowed, feet.ignoresEdges);
   if (feet.isCoarse && feet.hasPlan) replanIfOffCourse(walker, allowed);
   resetReuse(feet, lod);
-  // Until feet have a plan, nothing says where they are going.
-  const isKnown = feet.hasPlan || lod.isWarped || feet.planted === 0;
+  // Until feet have a plan, nothing says where they are going. A plan's last pose is made for now, to be measured.
+  const isKnown = lod.isWarped || feet.planted === 0 || (feet.hasPlan && byWarp === 0);
   if (isKnown && isPredictable(walker)) chooseReuse(walker, lod, dt);
 }
 
@@ -146,10 +144,11 @@ function chooseReuse(walker: Walker, lod: Lod, dt: f32): void {
 // inline
 function untilLift(walker: Walker): f32 {
   if (!walker.gait.isStepping || !walker.feet.hasPlan) return Infinity;
+  const unseen: f32 = showsLifts(walker) ? 0 : EARLIEST_SWING;
   let cycles: f32 = 1;
   for (let leg = 0; leg < walker.legCount; leg++) {
     const contact = walker.contact(leg);
-    cycles = min(cycles, fract(contact.duty - contact.phase) + unseenSwing(walker.feet, contact));
+    cycles = min(cycles, fract(contact.duty - contact.phase) + unseen * (1 - contact.duty));
   }
   return cycles / walker.gait.cadence;
 }

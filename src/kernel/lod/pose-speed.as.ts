@@ -16,7 +16,7 @@ import { lodAt } from '../../components/stores.as';
 import { Root, Walker } from '../../components/views.as';
 import { Layer } from '../animation/layers.as';
 import { areFootModesFading } from '../footing/modes.as';
-import { strideWarpOf } from '../footing/stride-warp.as';
+import { GLIDE_SPEED, strideWarpOf } from '../footing/stride-warp.as';
 import { areAllDown } from '../gait/contacts.as';
 import { gaitOn } from '../gait/table.as';
 import { GoalSet } from '../ik/targets.as';
@@ -30,7 +30,7 @@ import { LONG_HORIZON, MIDDLE_HORIZON, SHORT_HORIZON, TURN_LEVER } from './const
 /** A planted gait's foot against the body in mid-swing, as a factor on the body's speed. */
 const SWING_SPEED: f32 = 2.2;
 /** For an adult, in metres a second: a foot that steps to its place in a clip. */
-const STEP_SPEED: f32 = 2;
+const STEP_SPEED: f32 = 3.5;
 /** The moments of a swing over which that falls to 1. */
 const SLOWING: f32 = 0.6;
 const SLOWED: f32 = 0.85;
@@ -116,8 +116,13 @@ export function poseSpeedsOf(walker: Walker): PoseSpeeds {
   }
   // Reactive feet go up and down with the ground.
   const byGround: f32 = length(walker.motion.velocity) * walker.feet.reactive;
+  const glides = !walker.feet.hasPlan && walker.lastPose.offStride > 0;
+  const byGlide: f32 = f32(glides) * walker.feet.planted * GLIDE_SPEED * legLengthOf(body);
   const out = temporary<PoseSpeeds>();
-  out.legs = add(legs, splat(rolls ? GIVE * walker.gait.cadence * legLengthOf(body) : byGround));
+  out.legs = add(
+    legs,
+    splat(rolls ? GIVE * walker.gait.cadence * legLengthOf(body) : byGround + byGlide),
+  );
   out.upper = add(upper, splat(tiltingSpeed(walker)));
   out.horizons = withW(
     divide(f32x4(SHORT_HORIZON, MIDDLE_HORIZON, LONG_HORIZON, 0), fastest),

@@ -31,7 +31,7 @@ const HYSTERESIS: f32 = 0.85;
 /** In allowed errors: how far its planted feet may be from a shared stride, as the key's error adds to that. */
 const IN_STRIDE: f32 = 0.25;
 
-/** For one that `mayWarp`, and needs a new pose. Gives a `SHARE_` constant. */
+/** For one that `isFar`, and needs a new pose. Gives a `SHARE_` constant. */
 // inline
 export function share(walker: Walker, key: PoseKey): i32 {
   const slot = walker.body.slot;

@@ -29,7 +29,7 @@ const STAIRS_LEVER: f32 = 0.3;
 const BEND_LEVER: f32 = 0.4;
 const LAG_LEVER: f32 = 0.6;
 /** `Terrain.stairs` from which a foot may be a whole step off the root's floor. */
-const ONE_STEP: f32 = 0.5;
+const ONE_STEP: f32 = 0.25;
 /** How far from the root's line a foot may be, and the seconds of travel by which it may be ahead or behind. */
 const FOOT_ROOM: f32 = 0.35;
 const STRIDE_TIME: f32 = 0.3;

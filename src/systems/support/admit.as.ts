@@ -4,12 +4,12 @@ import { coastAt, hotStateAt, lodAt, paletteSourceAt } from '../../components/st
 import { sharedPoseAt, stores, walkerAt } from '../../components/stores.as';
 import { Walker } from '../../components/views.as';
 import { restartFeet } from '../../kernel/footing/restart.as';
-import { offPlane, offStride } from '../../kernel/footing/stride-warp.as';
+import { fadeStrideOffsets, offPlane } from '../../kernel/footing/stride-warp.as';
+import { measureStrideOffsets } from '../../kernel/footing/stride-warp.as';
 import { scheduleGait } from '../../kernel/gait/lag.as';
 import { resetGaze } from '../../kernel/ik/gaze.as';
 import { measureChanges } from '../../kernel/lod/changes.as';
 import { affordableWarp, chooseFullLod, chooseLod, isFar } from '../../kernel/lod/choose-lod.as';
-import { mayWarp } from '../../kernel/lod/choose-lod.as';
 import { isLooking } from '../../kernel/lod/levers.as';
 import { freshPoseError } from '../../kernel/lod/pose-error.as';
 import { SHARE_FOUND, SHARE_REFUSED, frameAt, share } from '../../kernel/lod/sharing.as';
@@ -33,7 +33,7 @@ export function admit(slot: i32, hasLod: bool, mayDropJoints: bool): void {
   const source = paletteSourceAt(slot);
   catchUp(slot);
   const isDistant = hasLod && isFar(walker.body, lod);
-  const isFree = isDistant && mayWarp(walker, lod);
+  const isFree = isDistant && !lod.needsUpdate;
   const outcome =
     isFree && thread.view.sharesPalettes ? share(walker, thread.poseKey) : SHARE_REFUSED;
   const isSharing = outcome !== SHARE_REFUSED;
@@ -52,9 +52,11 @@ export function admit(slot: i32, hasLod: bool, mayDropJoints: bool): void {
     return startLegs(character, walkerAt(standIn.slot), true, true);
   }
   const byWarp: f32 = isFree ? affordableWarp(walker, lod) : 0;
+  // Feet leave their plan only from a pose that was made for its own tick, and so measured exactly.
+  const warps = byWarp > 0 && (!walker.feet.hasPlan || lod.clipExtrapolation === 0);
   // A warped pose does not measure the ground.
-  if (byWarp > 0 && !standsWherePosed(walker)) walker.lastPose.offPlane = Infinity;
-  startLegs(character, walker, source.isSharing, byWarp > 0);
+  if (warps && !standsWherePosed(walker)) walker.lastPose.offPlane = Infinity;
+  startLegs(character, walker, source.isSharing, warps);
   source.isSharing = false;
   if (hasLod) chooseLod(walker, lod, mayDropJoints, byWarp, stores.dt);
   else chooseFullLod(walker.feet, lod);
@@ -71,11 +73,7 @@ export function dismiss(character: PoseScratch): void {
   if (character.slot !== slot) return;
   const last = walker.lastPose;
   last.time = stores.time;
-  last.offStride = character.isFar ? 0 : Infinity;
-  if (character.isFar && character.legs.hasGround && !lod.isWarped) {
-    if (!character.hasRestarted) last.offStride = offStride(walker, character.legs);
-    last.offPlane = offPlane(walker);
-  }
+  if (!lod.isWarped) measureFeet(character, walker);
   setItem<f32>(stores.poseErrors, slot, freshPoseError(lod));
   if (hotStateAt(slot).coastTime === 0) return;
   // A pose that is not reused is followed by another, which can do the rest.
@@ -86,6 +84,16 @@ export function dismiss(character: PoseScratch): void {
   lod.addedError += lod.addedErrorRate * stores.dt;
 }
 
+/** For a far character that has been posed on its footholds, or without any IK. */
+// inline
+function measureFeet(character: PoseScratch, walker: Walker): void {
+  const last = walker.lastPose;
+  last.offStride = character.isFar ? 0 : Infinity;
+  if (!character.isFar || !character.legs.hasGround) return;
+  last.offPlane = offPlane(walker);
+  if (walker.feet.planted > 0) last.offStride = measureStrideOffsets(walker, character.legs);
+}
+
 // inline
 function startLegs(character: PoseScratch, walker: Walker, wasSharing: bool, warps: bool): void {
   const legs = character.legs;
@@ -93,8 +101,11 @@ function startLegs(character: PoseScratch, walker: Walker, wasSharing: bool, war
   const elapsed = <f32>(stores.time - walker.lastPose.time);
   const isStale = wasSharing || elapsed > STALE;
   const hasNoPlan = wasSharing || warps || lod.isWarped;
-  character.hasRestarted = isStale || hasNoPlan;
-  if (character.hasRestarted) restartFeet(walker);
+  if (isStale || hasNoPlan) {
+    restartFeet(walker);
+    const faded: f32 = isStale ? Infinity : lod.isWarped ? elapsed : 0;
+    walker.lastPose.offStride = fadeStrideOffsets(walker, faded);
+  }
   if (isStale && isLooking(walker)) resetGaze(walker.features.goals.gaze);
   lod.isWarped = warps;
   walker.feet.hasSkippedTicks =

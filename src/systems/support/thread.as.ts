@@ -26,10 +26,8 @@ export class PoseScratch {
   slot!: i32;
   /** The character whose palette this pose goes to. It differs from `slot` for a stand-in. */
   owner!: i32;
-  /** Its feet are to be compared with a warped stride. */
+  /** It is far enough away to do without footholds. */
   isFar!: bool;
-  /** They have been put there afresh. */
-  hasRestarted!: bool;
   /** The version of its skeleton that this pose uses. */
   rig!: Rig;
   /** That rig's, with any joints that it leaves out as the clips hold them. */
