@@ -31,6 +31,8 @@ function recordsBeside(
     [action && heap.read(LAYOUT.Action, action, 'feet'), legs * LAYOUT.ActionFoot.size],
     [gaze ?? 0, LAYOUT.Gaze.size],
   ];
+  let layer = heap.read(LAYOUT.Features, records.features, 'layers');
+  for (; layer; layer = heap.read(LAYOUT.Layer, layer, 'next')) spans.push([layer, LAYOUT.Layer.size]);
   return spans.flatMap(([at, bytes]) => (at ? [heap.u8.subarray(at, at + bytes)] : []));
 }
 

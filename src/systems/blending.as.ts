@@ -2,8 +2,9 @@
 // legs by forward kinematics.
 // Reads:  Playback, Gait, GaitFade, Motion, Features, Feet, Foot, Action, Drive, ExternalPose, the
 //         layers, the chunk's poses
-// Writes: the chunk's poses and leg batches, HitReaction, and its bit in Features once it is at rest
-import { Rig } from '../components/character-type.as';
+// Writes: the chunk's poses and leg batches, the back's curve in Feet, HitReaction, and its bit in
+//         Features once it is at rest
+import { Rig, tilts } from '../components/character-type.as';
 import {
   CHANGES_POSE,
   FEATURE_ACTION,
@@ -22,10 +23,10 @@ import { stores, walkerAt } from '../components/stores.as';
 import { Root, Walker } from '../components/views.as';
 import { blendPoses } from '../kernel/animation/blend.as';
 import { mixLayers } from '../kernel/animation/layers.as';
-import { bendSpine } from '../kernel/footing/bend-spine.as';
+import { bendSpine, followTurn } from '../kernel/footing/bend-spine.as';
 import { LegBatch, joinBatch } from '../kernel/footing/leg-batch.as';
-import { measureLegs, measureLimbs, needsLegIk } from '../kernel/footing/measure-legs.as';
 import { tiltPose } from '../kernel/footing/lying.as';
+import { measureLegs, measureLimbs, needsLegIk } from '../kernel/footing/measure-legs.as';
 import { leanPelvis, swayPelvis } from '../kernel/footing/sway.as';
 import { blendGaitFade } from '../kernel/gait/style.as';
 import { twistPose } from '../kernel/gait/twist-pose.as';
@@ -46,6 +47,7 @@ export function blending(): void {
     if (has(walker.features, CHANGES_POSE)) blendFeatures(character, walker);
     character.legs.isActive = needsLegIk(walker);
     if (!character.legs.isActive) continue;
+    if (tilts(walker.body.type)) followTurn(walker, character.legs.elapsed);
     if (character.rig.spineCount > 0) bendSpine(walker, character.rig, character.pose);
     joinBatch(batchFor(character.rig), walker, character.legs, character.pose);
   }

@@ -91,7 +91,7 @@ function moveInFull(slot: i32, dt: f32): void {
   // A small change that no pose will show can wait for the next step.
   const isHidden = mayCoast && isUnplanned(slot) && !has(agent.features, MOVES_ROOT);
   const mayLag = (coasts && isSteady) || (isHidden && keepsGait(walker, coast));
-  if (isHidden) limitLag(agent, coast);
+  if (isHidden) limitLag(agent.motion, coast);
   if (mayLag && !isContactDue(coast, dt) && !needsNewKey(agent)) {
     coastTracks(slot, dt);
     if (hot.isActing) advanceActing(slot, dt);

@@ -9,7 +9,6 @@ import { releaseFeet } from '../components/feet.as';
 import { agentAt, lodAt, stores, walkerAt } from '../components/stores.as';
 import { planActionFeet } from '../kernel/footing/action-feet.as';
 import { followRoot, queryFromAnchor } from '../kernel/footing/anchor.as';
-import { followTurn } from '../kernel/footing/bend-spine.as';
 import { weighFootModes } from '../kernel/footing/modes.as';
 import { planFeet } from '../kernel/footing/plan-feet.as';
 import { FootRays, RayLog } from '../kernel/footing/rays.as';
@@ -35,7 +34,8 @@ export function raycast(): void {
     weighFootModes(walker, legs.elapsed);
     followRoot(walker, legs.elapsed);
     aimRays(planner.rays, slot, characterAt(i).owner);
-    if (tilts(walker.body.type) && !feet.hasPlan && !feet.hasGround) resetSlope(walker);
+    if (tilts(walker.body.type) && !feet.hasPlan && !feet.hasGround && !feet.hasSkippedTicks)
+      resetSlope(walker);
     if (feet.planted === 0) feet.hasPlan = false;
     else if (lodAt(slot).isWarped) warpFeet(walker, legs);
     else if (has(walker.features, FEATURE_ACTION))
@@ -45,8 +45,7 @@ export function raycast(): void {
     else followGround(walker, legs, planner.rays, legs.elapsed);
     if (tilts(walker.body.type)) {
       followSlope(walker, legs.elapsed);
-      followTurn(walker, legs.elapsed);
-      if (walker.body.type.tailLength > 0 && feet.hasPlan)
+      if (walker.body.type.tailLength > 0 && feet.planted > 0)
         liftTail(walker, planner.rays, legs.elapsed);
     }
     legs.hasGround = true;

@@ -20,6 +20,12 @@ export function curveOf(walker: Walker): f32 {
   return clamp(CURVE_TIME * walker.motion.turnRate, -MAX_CURVE, MAX_CURVE);
 }
 
+/** Radians a second. */
+// inline
+export function curveRateOf(walker: Walker): f32 {
+  return abs<f32>(curveOf(walker) - walker.feet.curve) / CURVE_LAG;
+}
+
 // inline
 export function followTurn(walker: Walker, dt: f32): void {
   const feet = walker.feet;

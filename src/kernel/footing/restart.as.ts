@@ -1,4 +1,3 @@
-import { tilts } from '../../components/character-type.as';
 import { releaseFeet } from '../../components/feet.as';
 import { Walker } from '../../components/views.as';
 import { hipsForward } from '../gait/orientation.as';
@@ -19,7 +18,11 @@ export function restartFeet(walker: Walker): void {
     foot.overhangs = false;
     adaptRoll(walker, foot, hipsForward(walker), 1);
   }
-  if (!tilts(walker.body.type)) return;
+}
+
+/** The same for a creature's back and tail, after a long gap. */
+export function restartSpine(walker: Walker): void {
+  const feet = walker.feet;
   resetSlope(walker);
   feet.curve = curveOf(walker);
   feet.tailLift = feet.tailRate = 0;

@@ -4,9 +4,10 @@
 import { Coast } from '../../components/coast.as';
 import { CHANGES_GAIT, FEATURE_ACTION, FEATURE_CLIP_FEET } from '../../components/features.as';
 import { FEATURE_LAYERS, has } from '../../components/features.as';
+import { Motion } from '../../components/motion.as';
 import { Playback, isPlayingClip } from '../../components/playback.as';
 import { hotStateAt, lodAt, paletteSourceAt, stores } from '../../components/stores.as';
-import { Root, Walker } from '../../components/views.as';
+import { Walker } from '../../components/views.as';
 import { untilLayerEvent } from '../animation/layers.as';
 import { itemAt } from '../math/memory.as';
 import { min } from '../math/scalar.as';
@@ -22,13 +23,8 @@ const NEW_PACE: f32 = 0.2;
 
 /** It has no footholds, as it is out of sight, shares a palette or has warped feet. */
 export function isUnplanned(slot: i32): bool {
-  return paletteSourceAt(slot).isSharing || hidesPace(slot);
-}
-
-/** Nothing shows a change of pace before its gait next catches up. A shared palette's key does. */
-function hidesPace(slot: i32): bool {
   const isCulled = itemAt<f32>(stores.poseErrors, slot) === Infinity;
-  return isCulled || (lodAt(slot).isWarped && !paletteSourceAt(slot).isSharing);
+  return isCulled || paletteSourceAt(slot).isSharing || lodAt(slot).isWarped;
 }
 
 export function isContactDue(coast: Coast, dt: f32): bool {
@@ -51,15 +47,13 @@ export function scheduleGait(walker: Walker, coast: Coast): void {
   hotStateAt(walker.body.slot).isActing = isActing;
   coast.untilContact = seconds;
   coast.cadence = walker.gait.isStepping ? walker.gait.cadence : 0;
-  limitLag(walker, coast);
+  limitLag(walker.motion, coast);
 }
 
-/** One who has far to go to its desired speed catches up sooner, if that would show. */
-export function limitLag(root: Root, coast: Coast): void {
-  const motion = root.motion;
+/** One who has far to go to its desired speed catches up sooner, or its phase would drift. */
+export function limitLag(motion: Motion, coast: Coast): void {
   const isChangingPace = abs<f32>(motion.desiredSpeed - motion.speed) > NEW_PACE * motion.speed;
-  if (isChangingPace && !hidesPace(root.body.slot))
-    coast.untilContact = min(coast.untilContact, SHORT_LAG);
+  if (isChangingPace) coast.untilContact = min(coast.untilContact, SHORT_LAG);
 }
 
 function isAllClip(playback: Playback): bool {

@@ -1,5 +1,5 @@
 // Spends a character's allowed error, in metres: on fewer joints, coarser feet and a reused pose.
-import { Body, footLengthOf, legLengthOf } from '../../components/body.as';
+import { Body, footLengthOf, legLengthOf, stepHeightOf } from '../../components/body.as';
 import { FEATURE_LAYERS, has } from '../../components/features.as';
 import { Feet } from '../../components/feet.as';
 import { Lod } from '../../components/lod.as';
@@ -41,11 +41,13 @@ const MAX_REUSE: f32 = 0.24;
 const STAGGER: i32 = 8;
 /** In leg lengths: the allowance from which feet are coarse. */
 const COARSE_FEET: f32 = 0.1;
+/** In step heights: how far into a stair a foot may dip that takes no care over edges. */
+const EDGE_DEPTH: f32 = 0.4;
 /** In leg lengths: the allowance from which they may be warped, and the fraction of it that this may take. */
 const WARPED_FEET: f32 = 0.08;
 const FOR_WARP: f32 = 0.6;
 /** The fraction of a stepping foot's way into the warped stride that shows, as in its knee. */
-const GLIDE_SHOWN: f32 = 0.2;
+const GLIDE_SHOWN: f32 = 0.12;
 /** Seconds from a foot's lifting to the middle of its next stance, roughly. */
 const PLANNING_TIME: f32 = 0.7;
 
@@ -91,7 +93,8 @@ export function chooseLod(
   lod.isReduced = canReduce && fits(reducedError, FOR_REDUCTION * allowed, lod.isReduced);
   lod.baseError = max(lod.isReduced ? reducedError : 0, byWarp);
   feet.isCoarse = fits(COARSE_FEET * legLengthOf(body), allowed, feet.isCoarse);
-  feet.ignoresEdges = feet.isCoarse && fits(footLengthOf(body, 0) / 2, allowed, feet.ignoresEdges);
+  const byEdges = max(footLengthOf(body, 0) / 2, EDGE_DEPTH * stepHeightOf(body));
+  feet.ignoresEdges = feet.isCoarse && fits(byEdges, allowed, feet.ignoresEdges);
   if (feet.isCoarse && feet.hasPlan) replanIfOffCourse(walker, allowed);
   resetReuse(feet, lod);
   // Until feet have a plan, nothing says where they are going. A plan's last pose is made for now, to be measured.

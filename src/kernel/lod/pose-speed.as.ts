@@ -15,6 +15,7 @@ import { FIRST_PLAYED_TRACK, IDLE_TRACK } from '../../components/playback.as';
 import { lodAt } from '../../components/stores.as';
 import { Root, Walker } from '../../components/views.as';
 import { Layer } from '../animation/layers.as';
+import { curveRateOf } from '../footing/bend-spine.as';
 import { areFootModesFading } from '../footing/modes.as';
 import { GLIDE_SPEED, strideWarpOf } from '../footing/stride-warp.as';
 import { areAllDown } from '../gait/contacts.as';
@@ -45,8 +46,8 @@ const ROLL_FADING: f32 = 0.45;
 const ROLL_FADED: f32 = 0.7;
 /** In leg lengths: how far a radian of tilt takes a nose or a tail. */
 const TILT_LEVER: f32 = 2;
-/** Radians a second: a guess, until its feet have found the slope. */
-const FIRST_TILT_RATE: f32 = 1;
+/** The fraction of that for a radian of the back's curve, which both ends share. */
+const CURVE_SHOWN: f32 = 0.5;
 
 /** A value: see soa-vector.as.ts. The lanes are the horizons of ClipSpeeds. */
 @unmanaged
@@ -131,14 +132,13 @@ export function poseSpeedsOf(walker: Walker): PoseSpeeds {
   return out;
 }
 
-/** Metres a second at which a long body's ends move as it settles on a slope, or lifts its tail. */
+/** Metres a second at which a long body's ends move as it settles on a slope, curves, or lifts its tail. */
 // inline
 function tiltingSpeed(walker: Walker): f32 {
   if (!tilts(walker.body.type) || walker.feet.planted === 0) return 0;
   const feet = walker.feet;
-  const rate: f32 = feet.hasPlan
-    ? length(feet.slopeRate) + abs<f32>(feet.tailRate)
-    : FIRST_TILT_RATE;
+  const rate: f32 =
+    length(feet.slopeRate) + abs<f32>(feet.tailRate) + CURVE_SHOWN * curveRateOf(walker);
   return TILT_LEVER * legLengthOf(walker.body) * rate;
 }
 

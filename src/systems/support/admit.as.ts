@@ -1,9 +1,10 @@
 // What is done for each character as it joins a chunk, and as it leaves: its level of detail is
 // chosen, and then what its pose was made from is noted.
+import { tilts } from '../../components/character-type.as';
 import { coastAt, hotStateAt, lodAt, paletteSourceAt } from '../../components/stores.as';
 import { sharedPoseAt, stores, walkerAt } from '../../components/stores.as';
 import { Walker } from '../../components/views.as';
-import { restartFeet } from '../../kernel/footing/restart.as';
+import { restartFeet, restartSpine } from '../../kernel/footing/restart.as';
 import { fadeStrideOffsets, offPlane } from '../../kernel/footing/stride-warp.as';
 import { measureStrideOffsets } from '../../kernel/footing/stride-warp.as';
 import { scheduleGait } from '../../kernel/gait/lag.as';
@@ -75,7 +76,7 @@ export function dismiss(character: PoseScratch): void {
   last.time = stores.time;
   if (!lod.isWarped) measureFeet(character, walker);
   setItem<f32>(stores.poseErrors, slot, freshPoseError(lod));
-  if (hotStateAt(slot).coastTime === 0) return;
+  if (hotStateAt(slot).coastTime === 0 && !lod.isWarped) return;
   // A pose that is not reused is followed by another, which can do the rest.
   if (lod.reuseTime === 0 && coastAt(slot).untilContact > RESCHEDULE_WITHIN) return;
   // The planner may have changed the cadence.
@@ -106,6 +107,7 @@ function startLegs(character: PoseScratch, walker: Walker, wasSharing: bool, war
     const faded: f32 = isStale ? Infinity : lod.isWarped ? elapsed : 0;
     walker.lastPose.offStride = fadeStrideOffsets(walker, faded);
   }
+  if (isStale && tilts(walker.body.type)) restartSpine(walker);
   if (isStale && isLooking(walker)) resetGaze(walker.features.goals.gaze);
   lod.isWarped = warps;
   walker.feet.hasSkippedTicks =
