@@ -10,7 +10,6 @@ import { isUnplanned } from '../../kernel/gait/lag.as';
 import { prefetchFloorsPast } from '../../kernel/ground/floors.as';
 import { Grid, Ground } from '../../kernel/ground/records.as';
 import { SlotList } from '../../kernel/lod/select.as';
-import { ownPaletteOf } from '../../kernel/lod/sharing.as';
 import { itemAt, prefetch, prefetchRecord, touch } from '../../kernel/math/memory.as';
 import { neighbourAt } from '../../kernel/steering/neighbour-grid.as';
 import { thread } from './thread.as';
@@ -83,7 +82,6 @@ export function prefetchForPoses(list: usize, count: i32): void {
     touch(walker.playback.weights);
     touch(walker.playback.clips);
     touch(walker.playback.times);
-    touch(ownPaletteOf(paletteSourceAt(walker.body.slot)));
     if (has(features, FEATURE_LAYERS)) prefetchRecord(features.layers);
     if (has(features, FEATURE_GOALS)) prefetchRecord(features.goals);
     if (legs.contacts !== walker.ownLegs) prefetch(legs.contacts, legs.corrections);
