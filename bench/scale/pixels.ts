@@ -32,7 +32,8 @@ function recordsBeside(
     [gaze ?? 0, LAYOUT.Gaze.size],
   ];
   let layer = heap.read(LAYOUT.Features, records.features, 'layers');
-  for (; layer; layer = heap.read(LAYOUT.Layer, layer, 'next')) spans.push([layer, LAYOUT.Layer.size]);
+  for (; layer; layer = heap.read(LAYOUT.Layer, layer, 'next'))
+    spans.push([layer, LAYOUT.Layer.size]);
   return spans.flatMap(([at, bytes]) => (at ? [heap.u8.subarray(at, at + bytes)] : []));
 }
 

@@ -20,5 +20,5 @@ if (noBrowser) {
   console.warn(`Browser tests were skipped: ${reason}.`);
 }
 
-export const launchBrowser = (flags = []) =>
+export const launchBrowser = (flags: readonly string[] = []) =>
   chromium.launch({ executablePath, args: [...QUIET, ...flags] });
