@@ -115,7 +115,7 @@ function leaveStep(walker: Walker, action: Action, leg: i32, ground: GroundQuery
   const foot = actionFootOf(action, leg);
   contact.step = changetype<ClipStep>(0);
   // The clip's rate may have risen since the last tick.
-  if (foot.untilLanding <= 2 * dt) return landFoot(walker, ground, leg);
+  if (foot.untilLanding <= 2 * dt) return landFoot(walker, ground, leg, 0);
   contact.swing = MID_SWING;
   foot.untilLanding = (1 - MID_SWING) * ownStepOf(walker);
 }
@@ -132,7 +132,7 @@ function advanceOwnStep(
   // The planner slows a step that has a long way to go.
   const seconds: f32 =
     walker.feet.hasPlan && !isGait(action) ? dt * walker.foot(leg).cadenceScale : dt;
-  if (foot.untilLanding <= seconds) return landFoot(walker, ground, leg);
+  if (foot.untilLanding <= seconds) return landFoot(walker, ground, leg, 0);
   contact.swing += ((1 - contact.swing) * seconds) / foot.untilLanding;
   foot.untilLanding -= seconds;
 }

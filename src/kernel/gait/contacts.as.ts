@@ -179,7 +179,7 @@ export function advanceContacts(
     const lifts = (1 - isUp) & i32(after >= contact.duty) & i32(after < 1);
     // The duty changes with the gait, so `swing` is advanced by itself, to reach 1 as the foot lands.
     contact.swing += ((1 - contact.swing) * gained * f32(isUp)) / max(1 - before, TINY);
-    if (lands) landFoot(walker, ground, leg);
+    if (lands) landFoot(walker, ground, leg, fract(after));
     else if (lifts) {
       const mayRest = !isMoving && !mustStep(walker, leg);
       if (mayRest && areAllDown(walker)) {

@@ -13,8 +13,8 @@ import { homeOf, placeHome } from './table.as';
 /** Cycles a second; the gait has no cadence while a clip takes the steps. */
 const MIN_CADENCE: f32 = 0.3;
 
-/** Ends a swing, and signals the footfall. */
-export function landFoot(walker: Walker, ground: GroundQuery, leg: i32): void {
+/** Ends a swing, and signals the footfall. It came down `late` cycles ago. */
+export function landFoot(walker: Walker, ground: GroundQuery, leg: i32, late: f32): void {
   const body = walker.body;
   const contact = walker.contact(leg);
   contact.swing = -1;
@@ -22,7 +22,7 @@ export function landFoot(walker: Walker, ground: GroundQuery, leg: i32): void {
   walker.signals.bits |= SIGNAL_FOOTFALL << leg;
   const foot = walker.foot(leg);
   if (!walker.feet.hasPlan || foot.liftCount !== contact.liftCount)
-    return estimateFootfall(walker, ground, leg);
+    return estimateFootfall(walker, ground, leg, late);
   contact.point = add(offsetTo(body, body.anchorX, body.anchorY, body.anchorZ), foot.target);
   contact.normal = foot.targetNormal;
   contact.surface = foot.targetSurface;
@@ -30,14 +30,14 @@ export function landFoot(walker: Walker, ground: GroundQuery, leg: i32): void {
 
 /** For a foot with no planned foothold, as when it is out of view. */
 // inline
-function estimateFootfall(walker: Walker, ground: GroundQuery, leg: i32): void {
+function estimateFootfall(walker: Walker, ground: GroundQuery, leg: i32, late: f32): void {
   const body = walker.body;
   const contact = walker.contact(leg);
   const home = placeHome(body, homeOf(walker, leg, walker.gait.moving), hipsForward(walker));
   const point = addScaled(
     home,
     walker.motion.velocity,
-    contact.duty / (2 * max(walker.gait.cadence, MIN_CADENCE)),
+    (contact.duty / 2 - late) / max(walker.gait.cadence, MIN_CADENCE),
   );
   moveQuery(ground, body.footGround, body.x, body.y, body.z);
   if (body.footGround === body.ground) startFromFloor(ground, agentAt(body.slot).floorCache);

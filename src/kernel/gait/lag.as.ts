@@ -39,7 +39,7 @@ export function scheduleGait(walker: Walker, coast: Coast): void {
   const isOnTheSpot = isActing && actsOnTheSpot(walker);
   if (isOnTheSpot) seconds = min(seconds, untilClipContact(walker));
   // To catch up just too soon would take a second visit.
-  if (hasNoPlan && seconds > 0) seconds += stores.dt / 2;
+  if (hasNoPlan && seconds > 0) seconds += stores.dt;
   if (isActing && !isOnTheSpot) seconds = hasNoPlan && isAllClip(walker.playback) ? SHORT_LAG : 0;
   if (has(walker.features, CHANGES_GAIT)) seconds = 0;
   if (has(walker.features, FEATURE_LAYERS))

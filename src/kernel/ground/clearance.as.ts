@@ -10,7 +10,7 @@ import { nearestInGrid } from './walls.as';
 /** Metres by which a clearing is made larger than the body that asks for it: round, above and below. */
 const ROOM_AROUND: f32 = 1.5;
 const ROOM_ABOVE: f32 = 0.25;
-const ROOM_BELOW: f32 = 0.0625;
+const ROOM_BELOW: f32 = 0.125;
 /** A platform counts as near within these metres, plus what it covers in these ticks. */
 const PLATFORM_MARGIN: f32 = 1;
 const PLATFORM_TICKS: f32 = 60;
