@@ -23,7 +23,7 @@ const ATTACK: f32 = 0.15;
 const RELEASE: f32 = 0.6;
 const MAX_GONE: f32 = 10;
 /** On even ground a scan goes these seconds further, and the next one is that much later. */
-const SURPLUS_SECONDS: f32 = 0.4;
+const SURPLUS_SECONDS: f32 = 0.25;
 /** Radians of turn within which the surplus holds, and the fraction of its speed that it must have. */
 const SAME_WAY: f32 = 0.25;
 const UP_TO_SPEED: f32 = 0.9;
