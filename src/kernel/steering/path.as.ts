@@ -177,8 +177,8 @@ function approachEnd(root: Agent, distance: f32, isOnItsFloor: bool): void {
     dot(facing(intent.heading), travelOf(root.motion, root.body)) < OVERSHOT_COSINE;
   const isThere = distance <= (hasOvershot ? OVERSHOT_ARRIVAL : ARRIVAL) * root.body.size;
   if (!isOnItsFloor || !(isThere || isOccupied(root, distance))) return;
-  // Kept from its place by others, it moves up when there is room.
-  if (!isThere && root.motion.isCrowded && !intent.isFollowing)
+  // Kept from its place by others, or pushed past it, it moves up when there is room.
+  if (root.motion.isCrowded && !intent.isFollowing)
     root.avoidance.displacement = scale(facing(intent.heading), -distance);
   arrive(root);
 }
