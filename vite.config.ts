@@ -1,4 +1,5 @@
-import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { existsSync, readFileSync, readdirSync, realpathSync } from 'node:fs';
+import { sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
@@ -15,6 +16,14 @@ const served = JSON.parse(process.env.SUREFOOT_SERVED ?? '[]') as string[];
 const examples = readdirSync(new URL('examples', import.meta.url))
   .map((name) => `examples/${name}/index.html`)
   .filter((page) => existsSync(new URL(page, import.meta.url)));
+
+const tests = readdirSync(new URL('tests', import.meta.url), { recursive: true, encoding: 'utf8' })
+  .filter((name) => name.endsWith('.test.ts'))
+  .map((name) => `tests/${name.replaceAll(sep, '/')}`);
+// Mocks, and warnings that come only once, need fresh modules. The rest spare the time to load them again.
+const mocking = tests.filter((name) =>
+  /\bvi\./.test(readFileSync(new URL(name, import.meta.url), 'utf8')),
+);
 
 export default defineConfig({
   cacheDir: '.build/vite',
@@ -37,7 +46,10 @@ export default defineConfig({
     rolldownOptions: { input: ['index.html', ...examples] },
   },
   test: {
-    include: ['tests/**/*.test.ts'],
+    projects: [
+      { extends: true, test: { name: 'mocking', include: mocking } },
+      { extends: true, test: { name: 'plain', include: tests, exclude: mocking, isolate: false } },
+    ],
     // vitest would leave one of two cores idle.
     maxWorkers: '100%',
     testTimeout: 120_000,

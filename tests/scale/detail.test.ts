@@ -14,6 +14,7 @@ import {
 } from '../../src/index.ts';
 import { hit, playLayer, spawn, teleport, update, wander } from '../../src/index.ts';
 import { stateOf } from '../../src/world/state.ts';
+import { STAIRS, courseOf } from '../feet/courses.ts';
 import { QUATERNIUS, corpusFile, noCorpus } from '../support/corpus.ts';
 import { TICK, cameraAt, createCrowd, digest, run } from './support.ts';
 
@@ -156,6 +157,55 @@ describe('level of detail', () => {
     view.camera.projectionMatrix.elements[0] = NaN;
     run(world, 3);
     expect(readCounts(world)).toEqual({ simulated: 4, drawn: 4, solved: 4 });
+  });
+});
+
+describe('warped feet', () => {
+  /** The camera cuts to afar, and back. Gives every error, and the share who have them on each tick. */
+  async function cutAwayAndBack() {
+    const { world, ids } = await createCrowd(
+      mannequin,
+      16,
+      { ground: undefined },
+      (i) => [1.4, 3][i % 2],
+    );
+    const view = viewFrom(15);
+    setView(world, view);
+    run(world, 60);
+    const errorsIn = watchErrors(world, ids);
+    const [errors, warped] = [[], []];
+    for (let tick = 0; tick < 150; tick++) {
+      view.camera = cameraAt(tick < 140 ? 110 : 15);
+      update(world, TICK);
+      errors.push(...errorsIn(view));
+      warped.push(ids.filter((id) => levelOf(world, id).hasWarpedFeet).length / ids.length);
+    }
+    return { errors, warped };
+  }
+
+  it('are taken up far away and left near by, within two pixels on every tick', async () => {
+    const { errors, warped } = await cutAwayAndBack();
+    expect(warped[139]).toBeGreaterThan(0.8);
+    expect(warped[140]).toBe(0);
+    expect(Math.max(...errors)).toBeLessThan(2);
+  });
+
+  it('are not for one who climbs stairs', async () => {
+    const { ground, path } = courseOf(STAIRS);
+    const world = await createWorld({ ground });
+    const id = spawn(world, mannequin, { position: path[0] });
+    setView(world, viewFrom(110));
+    moveTo(world, id, path.at(-1), { speed: 1.2 });
+    const byHeight = [];
+    for (let tick = 0; tick < 300; tick++) {
+      update(world, TICK);
+      byHeight.push([world.components.Transform.y[0], levelOf(world, id).hasWarpedFeet]);
+    }
+    const top = Math.max(...byHeight.map(([y]) => y));
+    const climbing = byHeight.filter(([y]) => y > 0.05 && y < top - 0.05);
+    expect(byHeight.some(([, isWarped]) => isWarped)).toBe(true);
+    expect(climbing.length).toBeGreaterThan(30);
+    expect(climbing.filter(([, isWarped]) => isWarped)).toEqual([]);
   });
 });
 

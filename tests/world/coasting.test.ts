@@ -2,7 +2,7 @@ import { addPlatform, addZone, boneMatrix, buildHills, createWorld, despawn } fr
 import { drainEvents, drive, enableSystem, groundFromMesh, hit, moveTo, play } from 'surefoot';
 import { playLayer, setDebug, setView, slotOf, spawn, steer, teleport, update } from 'surefoot';
 import { addSystem, wander } from 'surefoot';
-import { Group, Mesh, PlaneGeometry } from 'three';
+import { Group, Mesh, PlaneGeometry, Raycaster, Vector3 } from 'three';
 import { describe, expect, test } from 'vitest';
 import { LAYOUT } from '../../src/wasm/generated.ts';
 import { stateOf } from '../../src/world/state.ts';
@@ -106,6 +106,55 @@ describe('roots are the same to the bit', () => {
     ['when they stagger', unseen((world, id) => hit(world, id, [20, 0, 0]))],
   ])('%s', async (_, watch) => {
     expect(await rootsWith(watch)).toEqual(await rootsWith(() => {}));
+  });
+});
+
+describe('on rolling ground of small triangles', () => {
+  const waves = (x, z) => 0.8 * Math.sin(0.2 * x) + 0.5 * Math.cos(0.25 * z);
+  const mesh = terrain(60, 80, waves);
+  const heightAt = (x, z) =>
+    new Raycaster(new Vector3(x, 5, z), new Vector3(0, -1, 0)).intersectObject(mesh)[0].point.y;
+
+  async function walkAcross(afterEach) {
+    const { world, entity } = await worldWith(
+      { position: [-20, 3, -9] },
+      { ground: groundFromMesh(mesh) },
+    );
+    moveTo(world, entity, [25, 0, 11], { speed: 1.4 });
+    run(world, 90);
+    for (let tick = 0; tick < 360; tick++) {
+      update(world, TICK);
+      afterEach(world, entity, tick);
+    }
+  }
+
+  test('a root coasts over the creases, and keeps to the ground', async () => {
+    let [fullSteps, furthest] = [0, 0];
+    await walkAcross((world, entity, tick) => {
+      const { heap, stores } = stateOf(world);
+      if (heap.read(LAYOUT.Coast, stores.recordsOf(0).coast, 'elapsed') === 0) fullSteps++;
+      const [x, y, z] = rootOf(world, entity);
+      if (tick % 5 === 0) furthest = Math.max(furthest, Math.abs(y - heightAt(x, z)));
+    });
+    // It makes about 22 neighbour queries, and crosses as many edges again.
+    expect(fullSteps).toBeLessThan(30);
+    expect(furthest).toBeLessThan(0.002);
+  });
+
+  test('the grade ahead is that of the ground', async () => {
+    const [grades, errors] = [[], []];
+    await walkAcross((world, entity, tick) => {
+      if (tick % 10 !== 0) return;
+      const { heap, stores } = stateOf(world);
+      const terrain = stores.recordsOf(0).motion + LAYOUT.Motion.size;
+      const [x, y, z] = rootOf(world, entity);
+      const heading = world.components.Transform.heading[0];
+      const rise = heightAt(x + 0.5 * Math.sin(heading), z + 0.5 * Math.cos(heading)) - y;
+      grades.push(heap.read(LAYOUT.Terrain, terrain, 'grade'));
+      errors.push(Math.abs(grades.at(-1) - rise / 0.5));
+    });
+    expect(Math.max(...grades.map(Math.abs))).toBeGreaterThan(0.1);
+    expect(Math.max(...errors)).toBeLessThan(0.025);
   });
 });
 
