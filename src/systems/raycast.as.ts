@@ -1,7 +1,7 @@
-// raycast: finds where each foot goes. It plans the footsteps of planted feet, and probes the ground
-// under reactive ones.
-// Reads:  Contact, Gait, GaitFade, Motion, Terrain, Intent, Features, Action, Drive, the chunk's leg
-//         batches, the ground
+// raycast: finds where each foot goes. It plans the footsteps of planted feet, warps the stride of
+// far ones, and probes the ground under reactive ones.
+// Reads:  Contact, Gait, GaitFade, Motion, Terrain, Intent, Features, Action, Drive, Lod, the chunk's
+//         leg batches, the ground
 // Writes: Feet, Foot, ActionFoot and the Action's planner fields, the Body's anchor, the ray logs
 import { tilts } from '../components/character-type.as';
 import { FEATURE_ACTION, has } from '../components/features.as';

@@ -1,5 +1,6 @@
 // What spawning, teleporting and playing do to a character at once, outside a tick.
 import { Avoidance } from '../components/avoidance.as';
+import { tilts } from '../components/character-type.as';
 import { FEATURE_ACTION, has } from '../components/features.as';
 import { Correction, FEET_OFF, releaseFeet } from '../components/feet.as';
 import { HitReaction } from '../components/hit-reaction.as';
@@ -9,6 +10,8 @@ import { walkerAt, writeTransform } from '../components/stores.as';
 import { Terrain } from '../components/terrain.as';
 import { placeLegRecords } from '../components/views.as';
 import { wantsPlanting } from '../kernel/footing/modes.as';
+import { restartSpine } from '../kernel/footing/restart.as';
+import { fadeStrideOffsets } from '../kernel/footing/stride-warp.as';
 import { fitSupport } from '../kernel/footing/lying.as';
 import { advanceAction, resetAction } from '../kernel/gait/action.as';
 import { catchUp, catchUpLayers } from '../systems/support/catch-up.as';
@@ -55,12 +58,14 @@ export function resetCharacter(slot: i32): void {
   agent.intent.isUnchanged = false;
   walker.feet.hasCorrections = false;
   releaseFeet(walker.feet);
+  fadeStrideOffsets(walker, Infinity);
   resetGait(walker);
   if (has(walker.features, FEATURE_ACTION)) resetAction(walker);
 
   readTransform(body);
   setHeading(body, body.heading);
   placeOnFloor(agent, thread.motor.ground);
+  if (tilts(body.type)) restartSpine(walker);
   writeTransform(body);
   refreshTracks(slot);
 }

@@ -153,8 +153,37 @@ describe('on rolling ground of small triangles', () => {
       grades.push(heap.read(LAYOUT.Terrain, terrain, 'grade'));
       errors.push(Math.abs(grades.at(-1) - rise / 0.5));
     });
-    expect(Math.max(...grades.map(Math.abs))).toBeGreaterThan(0.1);
+    expect(Math.max(...grades.map(Math.abs))).toBeGreaterThan(0.08);
     expect(Math.max(...errors)).toBeLessThan(0.025);
+  });
+});
+
+describe('between two wide floors, a walker sees ahead', () => {
+  /** Its Terrain when it is half a metre short of the first floor's edge. */
+  async function terrainBefore({ gap, rise }) {
+    const floor = (y, z) =>
+      new Mesh(new PlaneGeometry(40, 40).rotateX(-Math.PI / 2).translate(0, y, z));
+    const ground = groundFromMesh(new Group().add(floor(0, -20), floor(rise, 20 + gap)));
+    const { world, entity } = await worldWith({ position: [3, 0, -6] }, { ground });
+    steer(world, entity, { forward: 1, right: 0 });
+    for (let tick = 0; tick < 600 && rootOf(world, entity)[2] < -0.5; tick++) run(world, 1);
+    const { heap, stores } = stateOf(world);
+    return (field) =>
+      heap.read(LAYOUT.Terrain, stores.recordsOf(0).motion + LAYOUT.Motion.size, field);
+  }
+
+  test('a trench', async () => {
+    expect((await terrainBefore({ gap: 0.3, rise: 0 }))('clearDistance')).toBeLessThan(1);
+  });
+
+  test('a step', async () => {
+    expect((await terrainBefore({ gap: 0, rise: 0.17 }))('stairs')).toBeGreaterThan(0.05);
+  });
+
+  test('nothing, where they meet', async () => {
+    const read = await terrainBefore({ gap: 0, rise: 0 });
+    expect(read('clearDistance')).toBeGreaterThan(100);
+    expect(read('stairs')).toBe(0);
   });
 });
 

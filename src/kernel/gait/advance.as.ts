@@ -99,9 +99,9 @@ export function dropTargets(gait: Gait): void {
   gait.targetsSpeed = Infinity;
 }
 
-/** Seconds until a foot lifts or lands at the present speed, which is how long the gait may lag. */
+/** Seconds until a foot lifts or lands at the present speed, and `slack` more: how long the gait may lag. */
 // inline
-export function untilContactChange(walker: Walker): f32 {
+export function untilContactChange(walker: Walker, slack: f32): f32 {
   const gait = walker.gait;
   if (!gait.isStepping) {
     const isAtRest = gait.moving === 0 && gait.bobScale === 1 && gait.isSettled && !isLeaning(gait);
@@ -110,14 +110,14 @@ export function untilContactChange(walker: Walker): f32 {
   }
   // Any other lift need only be noticed before the foot lands.
   const showsLift = showsLifts(walker) && lodAt(walker.body.slot).reuseTime > 0;
+  const cadence: f32 =
+    max(gait.naturalCadence, gait.targetCadence) * plannedCadenceScale(walker.feet);
   let cycles: f32 = LAG_MARGIN * MAX_ADVANCE;
   for (let leg = 0; leg < walker.legCount; leg++) {
     const contact = walker.contact(leg);
     const lift: f32 = showsLift ? contact.duty : (contact.duty + 1) / 2;
-    cycles = min(cycles, max(lift, f32(!isDown(contact))) - contact.phase);
+    cycles = min(cycles, max(lift, f32(!isDown(contact))) - contact.phase + slack * cadence);
   }
-  const cadence: f32 =
-    max(gait.naturalCadence, gait.targetCadence) * plannedCadenceScale(walker.feet);
   return cycles / cadence;
 }
 

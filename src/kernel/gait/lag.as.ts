@@ -5,7 +5,7 @@ import { Coast } from '../../components/coast.as';
 import { CHANGES_GAIT, FEATURE_ACTION, FEATURE_CLIP_FEET } from '../../components/features.as';
 import { FEATURE_LAYERS, has } from '../../components/features.as';
 import { Motion } from '../../components/motion.as';
-import { Playback, isPlayingClip } from '../../components/playback.as';
+import { isPlayingClip } from '../../components/playback.as';
 import { hotStateAt, lodAt, paletteSourceAt, stores } from '../../components/stores.as';
 import { Walker } from '../../components/views.as';
 import { untilLayerEvent } from '../animation/layers.as';
@@ -35,12 +35,11 @@ export function isContactDue(coast: Coast, dt: f32): bool {
 export function scheduleGait(walker: Walker, coast: Coast): void {
   const isActing = isPlayingClip(walker.playback) || has(walker.features, FEATURE_ACTION);
   const hasNoPlan = isUnplanned(walker.body.slot);
-  let seconds = untilContactChange(walker);
-  const isOnTheSpot = isActing && actsOnTheSpot(walker);
-  if (isOnTheSpot) seconds = min(seconds, untilClipContact(walker));
   // To catch up just too soon would take a second visit.
-  if (hasNoPlan && seconds > 0) seconds += stores.dt;
-  if (isActing && !isOnTheSpot) seconds = hasNoPlan && isAllClip(walker.playback) ? SHORT_LAG : 0;
+  const slack: f32 = hasNoPlan ? stores.dt : 0;
+  let seconds = untilContactChange(walker, slack);
+  if (isActing && actsOnTheSpot(walker)) seconds = min(seconds, untilClipContact(walker) + slack);
+  else if (isActing) seconds = hasNoPlan && standsInClip(walker) ? SHORT_LAG : 0;
   if (has(walker.features, CHANGES_GAIT)) seconds = 0;
   if (has(walker.features, FEATURE_LAYERS))
     seconds = min(seconds, untilLayerEvent(walker.features.layers));
@@ -56,12 +55,12 @@ export function limitLag(motion: Motion, coast: Coast): void {
   if (isChangingPace) coast.untilContact = min(coast.untilContact, SHORT_LAG);
 }
 
-function isAllClip(playback: Playback): bool {
-  return playback.fade + playback.locomotion === 0;
+function standsInClip(walker: Walker): bool {
+  return walker.motion.speed === 0 && walker.playback.fade + walker.playback.locomotion === 0;
 }
 
 /** A clip has all of its pose and its feet, and leaves the gait nothing to do. */
 function actsOnTheSpot(walker: Walker): bool {
-  const isStill = walker.motion.speed + walker.gait.moving === 0 && !walker.gait.isStepping;
-  return isStill && isAllClip(walker.playback) && has(walker.features, FEATURE_CLIP_FEET);
+  const isStill = walker.gait.moving === 0 && !walker.gait.isStepping;
+  return isStill && standsInClip(walker) && has(walker.features, FEATURE_CLIP_FEET);
 }

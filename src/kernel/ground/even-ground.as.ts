@@ -3,13 +3,15 @@ import { select, splat } from '../math/lanes.as';
 import { recordAt } from '../math/memory.as';
 import { max, min } from '../math/scalar.as';
 import { addScaled, lowestLane, vector, wOf, withW, xOf, zOf, zero } from '../math/vector.as';
-import { indexPast, isRim, placeOn } from './floors.as';
+import { heightOn, indexPast, isRim, placeOn } from './floors.as';
 import { isWalkable } from './probe.as';
 import { Floor, Grid } from './records.as';
 
 const MAX_CROSSINGS: i32 = 6;
-/** In barycentric coordinates. Past an edge that borders several floors, the line may miss the one that is linked. */
-const OFF_FLOOR: f32 = -0.01;
+/** Metres past an edge by which the line must be on the floor that is linked, which may lie beyond a gap. */
+const ENTRY: f32 = 0.002;
+/** Metres between two floors' heights that make a step. */
+const STEP: f32 = 0.005;
 
 /**
  * Goes along a unit `direction` from a point on a floor, for up to `limit` metres. It stops at any step
@@ -27,6 +29,7 @@ export function followEvenGround(
   tolerance: f32,
 ): v128 {
   const firstSlope = wOf(changeAlong(from, direction));
+  const firstHeight = heightOn(from, x, z);
   let floor = from;
   let gone: f32 = 0;
   let rise: f32 = 0;
@@ -35,8 +38,10 @@ export function followEvenGround(
     const place = placeOn(floor, x, z);
     const rates = changeAlong(floor, direction);
     const slope = wOf(rates);
-    const isEntered = lowestLane(withW(addScaled(place, rates, gone), 0)) > OFF_FLOOR;
-    if (!isEntered || abs<f32>(slope - firstSlope) > tolerance || !isWalkable(floor.normal)) break;
+    const isEntered = lowestLane(withW(addScaled(place, rates, gone + ENTRY), 0)) >= 0;
+    const step: f32 = <f32>(heightOn(floor, x, z) - firstHeight) + slope * gone - rise;
+    const isEven = abs<f32>(step) < STEP && abs<f32>(slope - firstSlope) <= tolerance;
+    if (!isEntered || !isEven || !isWalkable(floor.normal)) break;
     const toEdges = f32x4.div(place, f32x4.neg(rates));
     const exits = withW(select(f32x4.lt(rates, zero()), toEdges, splat(Infinity)), limit);
     const exit = lowestLane(exits);

@@ -33,6 +33,8 @@ const APPROACH_ROOM: f32 = 1.5;
 const EDGE_ALLOWANCE: f32 = 0.3;
 /** Rise over run: the sharpest change of slope that it coasts over. */
 const MAX_CREASE: f32 = 0.3;
+/** Metres between the two planes. More may be a step, however long the tick. */
+const MAX_GAP: f32 = 0.01;
 /** The fraction of the time to a neighbour query after which that is brought forward, if it must stop coasting anyway. */
 const EARLY_QUERY: f32 = 0.5;
 /** Square metres a second squared by which it may have slipped from its desired velocity. */
@@ -193,7 +195,7 @@ export function crossCrease(agent: Agent, coast: Coast, step: v128): f32 {
   const to = walkTo(changetype<Grid>(ground.floors), from, x + <f64>xOf(step), z + <f64>zOf(step));
   if (!isSet(to) || !isWalkable(to.normal) || mayNearEdge(agent.motion, to)) return NaN;
   const gap = <f32>(heightOn(to, x, z) - heightOn(from, x, z));
-  if (abs<f32>(gap) > MAX_CREASE * length(horizontal(step))) return NaN;
+  if (abs<f32>(gap) > min(MAX_CREASE * length(horizontal(step)), MAX_GAP)) return NaN;
   copyRecord<Floor>(from, to);
   fitToFloor(coast, from, x, z);
   agent.motion.floorNormal = withW(from.normal, 0);

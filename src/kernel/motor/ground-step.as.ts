@@ -38,9 +38,9 @@ const MAX_FLOORS: i32 = 64;
 const FLOOR_GAP: f32 = 0.01;
 
 /** Puts the root on the floor at or under its y, or else on the lowest one above. */
-export function placeOnFloor(root: Root, ground: GroundQuery): void {
-  const body = root.body;
-  const motion = root.motion;
+export function placeOnFloor(agent: Agent, ground: GroundQuery): void {
+  const body = agent.body;
+  const motion = agent.motion;
   moveQuery(ground, body.ground, body.x, body.y, body.z);
   const start: f32 = max(PLACING_HEADROOM, stepHeightOf(body));
   let floor = probe(ground, upward(start), PLACING_RANGE);
@@ -58,7 +58,8 @@ export function placeOnFloor(root: Root, ground: GroundQuery): void {
   motion.floorNormal = withW(floor, 0);
   motion.surface = motion.isGrounded ? ground.surface : -1;
   motion.stepOffset = motion.stepOffsetRate = 0;
-  root.terrain.sinceScan = FAR;
+  agent.floorCache.isOpen = false;
+  agent.terrain.sinceScan = FAR;
 }
 
 /** Moves the root by as much of a horizontal step as walls and drops allow, and gives that back. */

@@ -80,11 +80,11 @@ export function stepSteered(agent: Agent, motor: Motor, carried: v128, dt: f32):
 
 /** Finds the floor afresh where it must. False if the root cannot move on this tick. */
 // inline
-export function findFooting(root: Root, ground: GroundQuery, dt: f32): bool {
-  const motion = root.motion;
-  const canFly = has(root.features, FEATURE_MOVER);
-  const wasMoved = abs<f64>(root.body.y - motion.floor - <f64>motion.stepOffset) > MOVED;
-  if (!motion.isPlaced || !(motion.isGrounded || canFly) || wasMoved) placeOnFloor(root, ground);
+export function findFooting(agent: Agent, ground: GroundQuery, dt: f32): bool {
+  const motion = agent.motion;
+  const canFly = has(agent.features, FEATURE_MOVER);
+  const wasMoved = abs<f64>(agent.body.y - motion.floor - <f64>motion.stepOffset) > MOVED;
+  if (!motion.isPlaced || !(motion.isGrounded || canFly) || wasMoved) placeOnFloor(agent, ground);
   motion.isPlaced = true;
   if (dt === 0 || motion.isGrounded || canFly) return dt > 0;
   motion.velocity = zero();

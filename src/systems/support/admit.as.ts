@@ -50,7 +50,7 @@ export function admit(slot: i32, hasLod: bool, mayDropJoints: bool): void {
   lod.needsUpdate = true;
   if (isSharing) {
     prepareStandIn(standIn, walker, thread.poseKey, frameAt(sharedPoseAt(slot), 0));
-    return startLegs(character, walkerAt(standIn.slot), true, true);
+    return startLegs(character, walkerAt(standIn.slot), /* isFresh */ true, /* warps */ true);
   }
   const byWarp: f32 = isFree ? affordableWarp(walker, lod) : 0;
   // Feet leave their plan only from a pose that was made for its own tick, and so measured exactly.
@@ -89,19 +89,25 @@ export function dismiss(character: PoseScratch): void {
 // inline
 function measureFeet(character: PoseScratch, walker: Walker): void {
   const last = walker.lastPose;
+  const isMeasured = character.isFar && character.legs.hasGround;
+  if (isMeasured) last.offPlane = offPlane(walker);
+  if (isMeasured && walker.feet.planted > 0) {
+    last.offStride = measureStrideOffsets(walker, character.legs);
+    return;
+  }
+  // Offsets that are no longer kept up would misplace the feet when a plan next starts.
+  if (last.offStride < Infinity) fadeStrideOffsets(walker, Infinity);
   last.offStride = character.isFar ? 0 : Infinity;
-  if (!character.isFar || !character.legs.hasGround) return;
-  last.offPlane = offPlane(walker);
-  if (walker.feet.planted > 0) last.offStride = measureStrideOffsets(walker, character.legs);
 }
 
+/** Legs are fresh if the last pose was not their own: a stand-in's, or those of one who was sharing. */
 // inline
-function startLegs(character: PoseScratch, walker: Walker, wasSharing: bool, warps: bool): void {
+function startLegs(character: PoseScratch, walker: Walker, isFresh: bool, warps: bool): void {
   const legs = character.legs;
   const lod = lodAt(character.slot);
   const elapsed = <f32>(stores.time - walker.lastPose.time);
-  const isStale = wasSharing || elapsed > STALE;
-  const hasNoPlan = wasSharing || warps || lod.isWarped;
+  const isStale = isFresh || elapsed > STALE;
+  const hasNoPlan = isFresh || warps || lod.isWarped;
   if (isStale || hasNoPlan) {
     restartFeet(walker);
     const faded: f32 = isStale ? Infinity : lod.isWarped ? elapsed : 0;
