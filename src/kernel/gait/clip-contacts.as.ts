@@ -139,9 +139,9 @@ function advanceOwnStep(
 
 /** The most strained foot goes first, when no foot is in the air or about to be. */
 function mustStep(walker: Walker, action: Action, leg: i32): bool {
+  if (!walker.feet.hasPlan || isGait(action)) return false;
   const strain = walker.foot(leg).strain;
-  if (!walker.feet.hasPlan || strain <= 1 || isGait(action)) return false;
-  if (untilChange(action, leg) < ownStepOf(walker)) return false;
+  if (strain <= 1 || untilChange(action, leg) < ownStepOf(walker)) return false;
   // Feet that do not carry the body alone need not take turns.
   if (strain >= URGENT || action.lying > 0) return true;
   for (let other = 0; other < walker.legCount; other++) {

@@ -28,6 +28,8 @@ const NARROWEST_STEP: f32 = 0.7;
 /** The most frames of an idle or a played clip, which come in few keys, and of a layer, which multiplies them. */
 const MAX_CLIP_FRAMES: f32 = 256;
 const MAX_LAYER_FRAMES: f32 = 8;
+/** A look or a runner's lean makes keys so varied that the gait needs this many times fewer frames to be worth sharing. */
+const VARIED_KEYS: f32 = 2;
 /** Seconds for which a key is valid at most. */
 const MAX_KEY_TIME: f32 = 0.5;
 
@@ -83,7 +85,8 @@ export function chooseKey(
   key.track = leadingTrackOf(walker);
   const travel = travelOfLoop(walker, key.track);
   const frames = frameCountFor(travel / (2 * FOR_FRAMES * room));
-  if (!(frames <= (key.track === SLOW_TRACK ? maxGaitFrames : MAX_CLIP_FRAMES))) return 0;
+  const variety: f32 = walker.gait.flight > 0 || isLooking(walker) ? VARIED_KEYS : 1;
+  if (!(frames <= (key.track === SLOW_TRACK ? maxGaitFrames / variety : MAX_CLIP_FRAMES))) return 0;
 
   const unkeyed = warpError(walker, key.track);
   let step: f32 = WIDEST_STEP * room;

@@ -1,8 +1,9 @@
 // A large crowd does not fit in the cache. Each system first loads what it will need for a run of
 // characters, as those misses overlap, and the ones in the middle of its work would not.
 // Every function here is inlined.
+import { Action } from '../../components/action.as';
 import { Body } from '../../components/body.as';
-import { FEATURE_GOALS, FEATURE_LAYERS, has } from '../../components/features.as';
+import { FEATURE_ACTION, FEATURE_GOALS, FEATURE_LAYERS, has } from '../../components/features.as';
 import { TRACKS } from '../../components/playback.as';
 import { agentAt, coastAt, hotStateAt, lodAt, paletteSourceAt } from '../../components/stores.as';
 import { stores, walkerAt } from '../../components/stores.as';
@@ -10,7 +11,7 @@ import { isUnplanned } from '../../kernel/gait/lag.as';
 import { prefetchFloorsPast } from '../../kernel/ground/floors.as';
 import { Grid, Ground } from '../../kernel/ground/records.as';
 import { SlotList } from '../../kernel/lod/select.as';
-import { itemAt, prefetch, prefetchRecord, touch } from '../../kernel/math/memory.as';
+import { appendIf, itemAt, prefetch, prefetchRecord, touch } from '../../kernel/math/memory.as';
 import { neighbourAt } from '../../kernel/steering/neighbour-grid.as';
 import { thread } from './thread.as';
 
@@ -36,15 +37,15 @@ export function prefetchForSteps(selected: SlotList): void {
     prefetchRecord(lodAt(slot));
     touch(stores.clipTimes + slot * TRACKS * sizeof<f32>());
   }
-  // Then what the blocks point to: layers, and the floors round each root that has yet to move.
+  // Then the floors round each root that has yet to move.
   for (let i = 0; i < selected.count; i++) {
     const slot = itemAt<i32>(selected.slots, i);
     const agent = agentAt(slot);
-    if (has(agent.features, FEATURE_LAYERS)) prefetchRecord(agent.features.layers);
     if (hotStateAt(slot).movedOn === stores.tick || !agent.floorCache.isOpen) continue;
     const floors = changetype<Ground>(agent.body.ground).floors;
     prefetchFloorsPast(changetype<Grid>(floors), agent.floorCache);
   }
+  prefetchFeatures(selected.slots, selected.count);
 }
 
 /** `list` holds `count` slots, one i32 each. */
@@ -78,12 +79,42 @@ export function prefetchForPoses(list: usize, count: i32): void {
   for (let i = 0; i < count; i++) {
     const walker = walkerAt(itemAt<i32>(list, i));
     const legs = walker.legRecords;
-    const features = walker.features;
     touch(walker.playback.weights);
     touch(walker.playback.clips);
     touch(walker.playback.times);
-    if (has(features, FEATURE_LAYERS)) prefetchRecord(features.layers);
-    if (has(features, FEATURE_GOALS)) prefetchRecord(features.goals);
+    touch(walker.playback.loops);
     if (legs.contacts !== walker.ownLegs) prefetch(legs.contacts, legs.corrections);
+  }
+  prefetchFeatures(list, count);
+}
+
+/** The optional records, and then what they point to. `list` holds `count` slots, one i32 each. */
+function prefetchFeatures(list: usize, count: i32): void {
+  const owners = thread.selected.others;
+  let found = 0;
+  for (let i = 0; i < count; i++) {
+    const slot = itemAt<i32>(list, i);
+    const hasAny = has(agentAt(slot).features, FEATURE_ACTION | FEATURE_GOALS | FEATURE_LAYERS);
+    found = appendIf(owners, found, slot, i32(hasAny));
+  }
+  // To load an unset record does no harm, and costs less than a branch.
+  for (let i = 0; i < found; i++) {
+    const walker = walkerAt(itemAt<i32>(owners, i));
+    const action = changetype<usize>(walker.features.action);
+    prefetch(action, action + offsetof<Action>());
+    prefetchRecord(walker.features.layers);
+    prefetchRecord(walker.features.goals);
+    prefetchRecord(walker.playback.cues);
+    touch(action ? walker.playback.weights : 0);
+    touch(action ? walker.playback.speeds : 0);
+  }
+  for (let i = 0; i < found; i++) {
+    const features = agentAt(itemAt<i32>(owners, i)).features;
+    if (has(features, FEATURE_ACTION)) touch(features.action.feet);
+    if (has(features, FEATURE_LAYERS)) prefetchRecord(features.layers.cues);
+    if (has(features, FEATURE_GOALS)) {
+      prefetchRecord(features.goals.watched);
+      prefetchRecord(features.goals.gaze);
+    }
   }
 }
