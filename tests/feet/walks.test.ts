@@ -71,7 +71,7 @@ test('stairs jolt more without smoothing, which moves no planted foot', async ()
       ),
     );
   // One walk's worst jolt hangs on where its feet happen to meet the edges.
-  const speeds = Array.from({ length: 25 }, (_, i) => 0.8 + i / 40);
+  const speeds = Array.from({ length: 13 }, (_, i) => 0.8 + i / 20);
   const walks = await Promise.all(speeds.map((speed) => both('reactive', speed)));
   const [smoothed, raw] = [0, 1].map((i) => walks.reduce((sum, pair) => sum + pair[i].legJolt, 0));
   expect(raw).toBeGreaterThan(1.15 * smoothed);

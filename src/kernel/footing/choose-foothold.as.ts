@@ -10,6 +10,8 @@ import { BUMP, FootholdSearch, facesRiser, findFoothold, isMisfit } from './foot
 
 /** In step heights: how far above or below the expected ground a foothold may be. */
 const WINDOW: f32 = 0.85;
+/** In leg lengths: with both feet down, a longer step parts the legs by over 60 degrees. */
+const LONG_STEP: f32 = 1;
 /** The factor on the cost of an edge off stairs, where it can usually be avoided. */
 const EDGE_AVERSION: f32 = 5;
 /** `Terrain.stairs` from which every foothold counts as among edges. */
@@ -50,6 +52,8 @@ export function chooseFoothold(
   search.width = shape.footWidth * body.scale;
   search.shinRoom = shape.shinRoom * body.scale;
   search.size = footSizeOf(body);
+  const hasDoubleSupport = body.type.isBiped && walker.gait.flight === 0;
+  search.longStep = hasDoubleSupport ? LONG_STEP * legLengthOf(body) : FAR;
   search.window = WINDOW * stepHeightOf(body);
   search.avoidedSurface = foot.isLeftBehind ? foot.footprintSurface : -1;
   search.edgeAversion = mix(EDGE_AVERSION, 1, walker.terrain.stairs);

@@ -2,7 +2,16 @@
 // the metres that the foot would move to be rid of it.
 import { isMiss, isOnOneTriangle, riseOver } from '../ground/probe.as';
 import { max, min, mix } from '../math/scalar.as';
-import { add, addScaled, dot, horizontal, leftOf, normalize, scale } from '../math/vector.as';
+import {
+  add,
+  addScaled,
+  dot,
+  horizontal,
+  leftOf,
+  length,
+  normalize,
+  scale,
+} from '../math/vector.as';
 import { subtract, vector, wOf, withW, withY, xOf, yOf, zOf } from '../math/vector.as';
 import { FootRays, MIN_FOOTHOLD_Y, castRay } from './rays.as';
 
@@ -46,8 +55,9 @@ const UNEVEN_COST: f32 = 20;
 /** The probes along the room that a shin needs, and what each that is blocked costs for a metre of it. */
 const SHIN_PROBES: i32 = 3;
 const SHIN_COST: f32 = 0.7;
-/** And for each metre by which it overlaps its partner. */
+/** And for each metre by which it overlaps its partner, or lengthens a step that is long already. */
 const CROWDING_COST: f32 = 10;
+const STRETCH_COST: f32 = 3;
 /** The fraction of the window that costs nothing. */
 const FREE_WINDOW: f32 = 0.6;
 
@@ -69,6 +79,8 @@ export class FootholdSearch {
   shinRoom!: f32;
   /** From `footSizeOf`. */
   size!: f32;
+  /** From the partner: any further, and that is left out of reach. */
+  longStep!: f32;
   /** How far above or below `desired` the ground may be. */
   window!: f32;
   /** The partner's height, and the rise from it that is comfortable. */
@@ -107,8 +119,9 @@ export function findFoothold(search: FootholdSearch): void {
       if (cost >= search.cost) break;
       const ahead = addScaled(search.desired, search.direction, along);
       const point = addScaled(ahead, search.inward, aside);
-      tryPlace(search, point, row + place === 0 ? cost : cost + addedCrowding(search, point));
-      if (row + place === 0) search.isOpen = search.cost < PLANAR;
+      const isFirst = row + place === 0;
+      tryPlace(search, point, isFirst ? cost : cost + costByPartner(search, point));
+      if (isFirst) search.isOpen = search.cost < PLANAR;
     }
   }
 }
@@ -126,9 +139,16 @@ export function facesRiser(search: FootholdSearch, room: f32): bool {
   return heightOverPlane(search, search.point, plane, ahead) === Infinity;
 }
 
-/** The cost of going further on to the partner than the desired place does. */
-function addedCrowding(search: FootholdSearch, point: v128): f32 {
-  return CROWDING_COST * max(overlapAt(search, point) - overlapAt(search, search.desired), 0);
+/** The cost of going further on to the partner than the desired place does, or further out of its reach. */
+function costByPartner(search: FootholdSearch, point: v128): f32 {
+  const crowding: f32 = overlapAt(search, point) - overlapAt(search, search.desired);
+  const stretch: f32 = stepTo(search, point) - max(stepTo(search, search.desired), search.longStep);
+  return CROWDING_COST * max(crowding, 0) + STRETCH_COST * max(stretch, 0);
+}
+
+// inline
+function stepTo(search: FootholdSearch, point: v128): f32 {
+  return length(horizontal(subtract(point, search.partner)));
 }
 
 /** Metres to move to be off the partner, and not beside it on the wrong side. */

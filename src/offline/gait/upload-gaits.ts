@@ -41,6 +41,8 @@ const SWING_EASE = 0.1;
 const MAX_EASE = 0.4;
 /** The most speed that the foot gains over that time, as a multiple of its mean. */
 const MAX_EASED_PACE = 1.6;
+/** Metres a second squared. A giant's foot, which is faster, takes longer to get going. */
+const MAX_FOOT_ACCELERATION = 250;
 const HIP_SAMPLES = 12;
 
 export function idleRow(
@@ -189,7 +191,7 @@ function movingStep(
     progress: memory.copy(
       easedProgress(
         smoothed(tailOf(step.progress, skipped)),
-        Math.min(SWING_EASE, MAX_EASE / legsInStride),
+        Math.min(swingEase(gait, duty), MAX_EASE / legsInStride),
       ),
     ),
     lift: memory.copy(grounded(smoothed(tailOf(step.lift, skipped)))),
@@ -230,6 +232,12 @@ function smoothed(table: Float32Array): Float32Array {
 
 function grounded(lift: Float32Array): Float32Array {
   return lift.map((height, i) => Math.max(0, height - lift[0] * (1 - i / (lift.length - 1))));
+}
+
+function swingEase({ speed, period }: Gait, duty: number): number {
+  const meanSpeed = speed / (1 - duty);
+  const seconds = (MAX_EASED_PACE * meanSpeed) / MAX_FOOT_ACCELERATION;
+  return Math.max(SWING_EASE, seconds / ((1 - duty) * period));
 }
 
 /** The clip's progress, made never to go back, and to start and end at rest. */
