@@ -20,5 +20,5 @@ if (noBrowser) {
   console.warn(`Browser tests were skipped: ${reason}.`);
 }
 
-export const launchBrowser = (flags: readonly string[] = []) =>
+export const launchBrowser = (flags = []) =>
   chromium.launch({ executablePath, args: [...QUIET, ...flags] });
