@@ -57,7 +57,7 @@ export function cullCrowd(address: usize): void {
 /** Moves the bounds of those whose own palettes have changed. */
 // inline
 function followOwnPalettes(packing: Packing): void {
-  // That list is not filled until later.
+  // Borrows `stale`, which culling fills only afterwards.
   const changed = packing.stale;
   let count = 0;
   for (let i = 0; i < packing.count; i++) {

@@ -79,7 +79,7 @@ export class FootholdSearch {
   shinRoom!: f32;
   /** From `footSizeOf`. */
   size!: f32;
-  /** From the partner: any further, and that is left out of reach. */
+  /** Metres from the partner, beyond which a longer step has a cost. */
   longStep!: f32;
   /** How far above or below `desired` the ground may be. */
   window!: f32;

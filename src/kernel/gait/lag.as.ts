@@ -1,4 +1,4 @@
-// While a root coasts, or nobody poses it, its gait, its action and its layers are left to lag behind.
+// While a root coasts, or has no footholds, its gait, its action and its layers are left to lag behind.
 // They catch up when that would show: for a pose, when a foot lifts or lands, and for a layer's event.
 // Every function here is inlined.
 import { Coast } from '../../components/coast.as';

@@ -28,7 +28,7 @@ const NARROWEST_STEP: f32 = 0.7;
 /** The most frames of an idle or a played clip, which come in few keys, and of a layer, which multiplies them. */
 const MAX_CLIP_FRAMES: f32 = 256;
 const MAX_LAYER_FRAMES: f32 = 8;
-/** A look or a runner's lean makes keys so varied that the gait needs this many times fewer frames to be worth sharing. */
+/** Divides the limit on frames for one who runs or looks at something, whose keys vary too much to be found again. */
 const VARIED_KEYS: f32 = 2;
 /** Seconds for which a key is valid at most. */
 const MAX_KEY_TIME: f32 = 0.5;

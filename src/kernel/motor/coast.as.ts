@@ -33,7 +33,7 @@ const APPROACH_ROOM: f32 = 1.5;
 const EDGE_ALLOWANCE: f32 = 0.3;
 /** Rise over run: the sharpest change of slope that it coasts over. */
 const MAX_CREASE: f32 = 0.3;
-/** Metres between the two planes. More may be a step, however long the tick. */
+/** Metres between two floors' heights at a crease. More may be a step, however long the tick. */
 const MAX_GAP: f32 = 0.01;
 /** The fraction of the time to a neighbour query after which that is brought forward, if it must stop coasting anyway. */
 const EARLY_QUERY: f32 = 0.5;

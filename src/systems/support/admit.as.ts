@@ -50,7 +50,7 @@ export function admit(slot: i32, hasLod: bool, mayDropJoints: bool): void {
   lod.needsUpdate = true;
   if (isSharing) {
     prepareStandIn(standIn, walker, thread.poseKey, frameAt(sharedPoseAt(slot), 0));
-    return startLegs(character, walkerAt(standIn.slot), /* isFresh */ true, /* warps */ true);
+    return startLegs(character, walkerAt(standIn.slot), /* hasNoHistory */ true, /* warps */ true);
   }
   const byWarp: f32 = isFree ? affordableWarp(walker, lod) : 0;
   // Feet leave their plan only from a pose that was made for its own tick, and so measured exactly.
@@ -100,14 +100,14 @@ function measureFeet(character: PoseScratch, walker: Walker): void {
   last.offStride = character.isFar ? 0 : Infinity;
 }
 
-/** Legs are fresh if the last pose was not their own: a stand-in's, or those of one who was sharing. */
+/** A stand-in has no history, and nor has one who was sharing. */
 // inline
-function startLegs(character: PoseScratch, walker: Walker, isFresh: bool, warps: bool): void {
+function startLegs(character: PoseScratch, walker: Walker, hasNoHistory: bool, warps: bool): void {
   const legs = character.legs;
   const lod = lodAt(character.slot);
   const elapsed = <f32>(stores.time - walker.lastPose.time);
-  const isStale = isFresh || elapsed > STALE;
-  const hasNoPlan = isFresh || warps || lod.isWarped;
+  const isStale = hasNoHistory || elapsed > STALE;
+  const hasNoPlan = hasNoHistory || warps || lod.isWarped;
   if (isStale || hasNoPlan) {
     restartFeet(walker);
     const faded: f32 = isStale ? Infinity : lod.isWarped ? elapsed : 0;

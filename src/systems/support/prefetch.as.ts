@@ -88,7 +88,7 @@ export function prefetchForPoses(list: usize, count: i32): void {
   prefetchFeatures(list, count);
 }
 
-/** The optional records, and then what they point to. `list` holds `count` slots, one i32 each. */
+/** The optional records, and then what they point to, for `count` slots. It overwrites `selected.others`. */
 function prefetchFeatures(list: usize, count: i32): void {
   const owners = thread.selected.others;
   let found = 0;
@@ -97,7 +97,7 @@ function prefetchFeatures(list: usize, count: i32): void {
     const hasAny = has(agentAt(slot).features, FEATURE_ACTION | FEATURE_GOALS | FEATURE_LAYERS);
     found = appendIf(owners, found, slot, i32(hasAny));
   }
-  // To load an unset record does no harm, and costs less than a branch.
+  // To load a record that is unset or stale does no harm, and costs less than a branch.
   for (let i = 0; i < found; i++) {
     const walker = walkerAt(itemAt<i32>(owners, i));
     const action = changetype<usize>(walker.features.action);
