@@ -104,7 +104,7 @@ describe('shared palettes', () => {
       expectSharingWithinTwoPixels(await loadDog(), PEOPLE.slice(0, 4), '', 200));
 
     it.skipIf(noCorpus)('for the Quaternius rig', async () =>
-      expectSharingWithinTwoPixels(await loadCharacter(QUATERNIUS), PEOPLE, 'Idle_Torch_Loop', 200),
+      expectSharingWithinTwoPixels(await loadCharacter(QUATERNIUS), PEOPLE, 'Idle_Torch_Loop', 320),
     );
   });
 
