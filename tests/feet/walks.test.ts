@@ -154,7 +154,7 @@ describe.skipIf(noCorpus)('with the corpus', () => {
     for (const pieces of [RAMP, level(6)]) {
       const { skate, sink, air, posture } = await walk(knight, courseOf(pieces, { speed: 0.8 }));
       // Its own stride is two and a half times its legs' length, in which its soft boots creep as they roll.
-      expect(skate).toBeLessThan(18);
+      expect(skate).toBeLessThan(17);
       expect(sink).toBeLessThan(LIMITS.slope.sink);
       expect(air).toBeLessThan(LIMITS.slope.air);
       expect(posture).toBeGreaterThan(80);
