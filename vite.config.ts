@@ -21,7 +21,7 @@ const tests = readdirSync(new URL('tests', import.meta.url), { recursive: true, 
   .filter((name) => name.endsWith('.test.ts'))
   .map((name) => `tests/${name.replaceAll(sep, '/')}`);
 // Mocks, and warnings that come only once, need fresh modules. The rest spare the time to load them again.
-const mocking = tests.filter((name) =>
+const isolated = tests.filter((name) =>
   /\bvi\./.test(readFileSync(new URL(name, import.meta.url), 'utf8')),
 );
 
@@ -47,8 +47,11 @@ export default defineConfig({
   },
   test: {
     projects: [
-      { extends: true, test: { name: 'mocking', include: mocking } },
-      { extends: true, test: { name: 'plain', include: tests, exclude: mocking, isolate: false } },
+      { extends: true, test: { name: 'isolated', include: isolated } },
+      {
+        extends: true,
+        test: { name: 'shared', include: tests, exclude: isolated, isolate: false },
+      },
     ],
     // vitest would leave one of two cores idle.
     maxWorkers: '100%',

@@ -15,7 +15,7 @@ export type Sizes = readonly [records: number, own: number, shared: number];
 
 /** How many frames' worth each part is given, if palettes are to stay, and the least that it can do with. */
 const KEEPING: Sizes = [1, 4, 3];
-const ENOUGH: Sizes = [1, 3, 2];
+const MIN_FRAMES: Sizes = [1, 3, 2];
 const NOT_KEEPING: Sizes = [1, 1, 1];
 /** When the parts are laid out again: the factor that each is given to spare, and the least of its old size. */
 const HEADROOM = 1.4;
@@ -70,7 +70,9 @@ export class PackedCrowd {
     const keeps =
       mayKeep && this.texture.uploadsLayers && 2 * HEADROOM * total(KEEPING) < MAX_TEXELS;
     const factors = keeps ? KEEPING : NOT_KEEPING;
-    const fits = frame.every((size, i) => size * (keeps ? ENOUGH : factors)[i] <= this.sizes[i]);
+    const fits = frame.every(
+      (size, i) => size * (keeps ? MIN_FRAMES : factors)[i] <= this.sizes[i],
+    );
     if (!fits) {
       const headroom = Math.max(Math.min(HEADROOM, MAX_TEXELS / total(factors)), 1);
       const [records, own, shared] = frame.map((size, i) =>

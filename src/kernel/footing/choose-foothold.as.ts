@@ -58,11 +58,8 @@ export function chooseFoothold(
   search.avoidedSurface = foot.isLeftBehind ? foot.footprintSurface : -1;
   search.edgeAversion = mix(EDGE_AVERSION, 1, walker.terrain.stairs);
   const isTrusting = trustsScan(walker);
-  search.trustedRise = !isTrusting
-    ? 0
-    : walker.feet.ignoresEdges
-      ? search.window
-      : BUMP * search.size;
+  const tolerance: f32 = walker.feet.ignoresEdges ? search.window : BUMP * search.size;
+  search.trustedRise = isTrusting ? tolerance : 0;
   findFoothold(search);
   if (!body.type.isHumanoid && search.length > LONG_FOOT && isMisfit(search)) bridgeEdges(search);
   foot.desired = desired;

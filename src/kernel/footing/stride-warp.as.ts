@@ -17,8 +17,8 @@ import { liftLossOn } from './swing.as';
 /** The most that the clips' stride is lengthened, and the least weight of the gaits that it is worked out for. */
 const MAX_WARP: f32 = 1.5;
 const MIN_MOVING: f32 = 0.1;
-/** Leg lengths a second at which a foot makes up the way from its plan. */
-export const GLIDE_SPEED: f32 = 0.5;
+/** Leg lengths a second at which `Foot.strideOffset` fades. */
+export const OFFSET_FADE_SPEED: f32 = 0.5;
 /** A long body pitches and bends over its feet, so its ends move this many times as far as they do. */
 const LONG_BODY: f32 = 1.6;
 
@@ -117,10 +117,10 @@ export function measureStrideOffsets(walker: Walker, legs: LegPose): f32 {
   return fadeStrideOffsets(walker, 0);
 }
 
-/** Inertialization: feet glide from their plan into the stride. Gives the metres that the furthest has left. */
+/** Inertialization: each foot's offset from the warped stride fades out. Gives the metres that the furthest has left. */
 export function fadeStrideOffsets(walker: Walker, dt: f32): f32 {
   const body = walker.body;
-  const step: f32 = GLIDE_SPEED * body.type.legLength * dt;
+  const step: f32 = OFFSET_FADE_SPEED * body.type.legLength * dt;
   let furthest: f32 = 0;
   for (let leg = 0; leg < walker.legCount; leg++) {
     const foot = walker.foot(leg);

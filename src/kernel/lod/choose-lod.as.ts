@@ -46,8 +46,8 @@ const EDGE_DEPTH: f32 = 0.4;
 /** In leg lengths: the allowance from which they may be warped, and the fraction of it that this may take. */
 const WARPED_FEET: f32 = 0.08;
 const FOR_WARP: f32 = 0.6;
-/** The fraction of a stepping foot's way into the warped stride that shows, as in its knee. */
-const GLIDE_SHOWN: f32 = 0.12;
+/** The fraction of a stepping foot's `strideOffset` that counts as error, as it shows in the knee. */
+const OFFSET_SHOWN: f32 = 0.12;
 /** Seconds from a foot's lifting to the middle of its next stance, roughly. */
 const PLANNING_TIME: f32 = 0.7;
 
@@ -59,13 +59,13 @@ export function isFar(body: Body, lod: Lod): bool {
 
 /** For one that `isFar`: the metres by which warped feet would put it off, or 0 if that is too far. */
 // inline
-export function affordableWarp(walker: Walker, lod: Lod): f32 {
+export function allowedWarpError(walker: Walker, lod: Lod): f32 {
   if (walker.feet.planted < 1 || !isWarpable(walker)) return 0;
   const track = leadingTrackOf(walker);
   // A spin leaves planted feet behind too fast for their offsets to be measured.
   if (walker.feet.hasPlan && abs<f32>(walker.motion.turnRate) > SPINNING) return 0;
-  const byGlide: f32 = walker.lastPose.offStride * (track === SLOW_TRACK ? GLIDE_SHOWN : 1);
-  const error: f32 = errorScaleOf(walker.body) * warpError(walker, track) + byGlide;
+  const byOffset: f32 = walker.lastPose.offStride * (track === SLOW_TRACK ? OFFSET_SHOWN : 1);
+  const error: f32 = errorScaleOf(walker.body) * warpError(walker, track) + byOffset;
   return fits(error, FOR_WARP * lod.allowedError, !walker.feet.hasPlan) ? error : 0;
 }
 
@@ -97,7 +97,7 @@ export function chooseLod(
   feet.ignoresEdges = feet.isCoarse && fits(byEdges, allowed, feet.ignoresEdges);
   if (feet.isCoarse && feet.hasPlan) replanIfOffCourse(walker, allowed);
   resetReuse(feet, lod);
-  // Until feet have a plan, nothing says where they are going. A plan's last pose is made for now, to be measured.
+  // Until feet have a plan, nothing says where they are going. The last pose before warping is not extrapolated, as it is measured.
   const isKnown = lod.isWarped || feet.planted === 0 || (feet.hasPlan && byWarp === 0);
   if (isKnown && isPredictable(walker)) chooseReuse(walker, lod, dt);
 }

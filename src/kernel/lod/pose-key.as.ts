@@ -29,7 +29,7 @@ const NARROWEST_STEP: f32 = 0.7;
 const MAX_CLIP_FRAMES: f32 = 256;
 const MAX_LAYER_FRAMES: f32 = 8;
 /** Divides the limit on frames for one who runs or looks at something, whose keys vary too much to be found again. */
-const VARIED_KEYS: f32 = 2;
+const VARIED_KEY_DIVISOR: f32 = 2;
 /** Seconds for which a key is valid at most. */
 const MAX_KEY_TIME: f32 = 0.5;
 
@@ -85,7 +85,7 @@ export function chooseKey(
   key.track = leadingTrackOf(walker);
   const travel = travelOfLoop(walker, key.track);
   const frames = frameCountFor(travel / (2 * FOR_FRAMES * room));
-  const variety: f32 = walker.gait.flight > 0 || isLooking(walker) ? VARIED_KEYS : 1;
+  const variety: f32 = walker.gait.flight > 0 || isLooking(walker) ? VARIED_KEY_DIVISOR : 1;
   if (!(frames <= (key.track === SLOW_TRACK ? maxGaitFrames / variety : MAX_CLIP_FRAMES))) return 0;
 
   const unkeyed = warpError(walker, key.track);

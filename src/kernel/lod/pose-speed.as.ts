@@ -17,7 +17,7 @@ import { Root, Walker } from '../../components/views.as';
 import { Layer } from '../animation/layers.as';
 import { curveRateOf } from '../footing/bend-spine.as';
 import { areFootModesFading } from '../footing/modes.as';
-import { GLIDE_SPEED, strideWarpOf } from '../footing/stride-warp.as';
+import { OFFSET_FADE_SPEED, strideWarpOf } from '../footing/stride-warp.as';
 import { areAllDown } from '../gait/contacts.as';
 import { gaitOn } from '../gait/table.as';
 import { GoalSet } from '../ik/targets.as';
@@ -117,12 +117,12 @@ export function poseSpeedsOf(walker: Walker): PoseSpeeds {
   }
   // Reactive feet go up and down with the ground.
   const byGround: f32 = length(walker.motion.velocity) * walker.feet.reactive;
-  const glides = !walker.feet.hasPlan && walker.lastPose.offStride > 0;
-  const byGlide: f32 = f32(glides) * walker.feet.planted * GLIDE_SPEED * legLengthOf(body);
+  const isFading = !walker.feet.hasPlan && walker.lastPose.offStride > 0;
+  const byOffset: f32 = f32(isFading) * walker.feet.planted * OFFSET_FADE_SPEED * legLengthOf(body);
   const out = temporary<PoseSpeeds>();
   out.legs = add(
     legs,
-    splat(rolls ? GIVE * walker.gait.cadence * legLengthOf(body) : byGround + byGlide),
+    splat(rolls ? GIVE * walker.gait.cadence * legLengthOf(body) : byGround + byOffset),
   );
   out.upper = add(upper, splat(tiltingSpeed(walker)));
   out.horizons = withW(

@@ -10,7 +10,7 @@ import { measureStrideOffsets } from '../../kernel/footing/stride-warp.as';
 import { scheduleGait } from '../../kernel/gait/lag.as';
 import { resetGaze } from '../../kernel/ik/gaze.as';
 import { measureChanges } from '../../kernel/lod/changes.as';
-import { affordableWarp, chooseFullLod, chooseLod, isFar } from '../../kernel/lod/choose-lod.as';
+import { allowedWarpError, chooseFullLod, chooseLod, isFar } from '../../kernel/lod/choose-lod.as';
 import { isLooking } from '../../kernel/lod/levers.as';
 import { freshPoseError } from '../../kernel/lod/pose-error.as';
 import { SHARE_FOUND, SHARE_REFUSED, frameAt, share } from '../../kernel/lod/sharing.as';
@@ -34,9 +34,9 @@ export function admit(slot: i32, hasLod: bool, mayDropJoints: bool): void {
   const source = paletteSourceAt(slot);
   catchUp(slot);
   const isDistant = hasLod && isFar(walker.body, lod);
-  const isFree = isDistant && !lod.needsUpdate;
+  const mayApproximate = isDistant && !lod.needsUpdate;
   const outcome =
-    isFree && thread.view.sharesPalettes ? share(walker, thread.poseKey) : SHARE_REFUSED;
+    mayApproximate && thread.view.sharesPalettes ? share(walker, thread.poseKey) : SHARE_REFUSED;
   const isSharing = outcome !== SHARE_REFUSED;
   if (isSharing && hotStateAt(slot).coastTime > 0) scheduleGait(walker, coastAt(slot));
   if (outcome === SHARE_FOUND) return;
@@ -52,7 +52,7 @@ export function admit(slot: i32, hasLod: bool, mayDropJoints: bool): void {
     prepareStandIn(standIn, walker, thread.poseKey, frameAt(sharedPoseAt(slot), 0));
     return startLegs(character, walkerAt(standIn.slot), /* hasNoHistory */ true, /* warps */ true);
   }
-  const byWarp: f32 = isFree ? affordableWarp(walker, lod) : 0;
+  const byWarp: f32 = mayApproximate ? allowedWarpError(walker, lod) : 0;
   // Feet leave their plan only from a pose that was made for its own tick, and so measured exactly.
   const warps = byWarp > 0 && (!walker.feet.hasPlan || lod.clipExtrapolation === 0);
   // A warped pose does not measure the ground.
