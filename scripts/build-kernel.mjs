@@ -11,14 +11,16 @@ const RECORD_ALIGNMENT = 16;
 const MAXIMUM_PAGES = 32_768;
 /** The compiler's flag on a declaration. */
 const EXPORTED = 2;
+/** The compiler's own data starts here, which leaves room for the Stores at `STORES_ADDRESS`. */
+const MEMORY_BASE = 2048;
 const FLAGS = `-O3 --noAssert --runtime stub --enable simd --importMemory --noExportMemory
   --initialMemory 1 --maximumMemory ${MAXIMUM_PAGES} --use abort= --bindings raw --debug
-  --disableWarning 112`;
-const PASSES = ['own-passes.mjs', 'keep-in-locals.mjs', 'pool-constants.mjs'];
+  --memoryBase ${MEMORY_BASE} --disableWarning 112`;
+const PASSES = ['own-passes', 'keep-in-locals', 'pool-constants', 'thread-jumps', 'wasm-text'];
 
 function sourceStamp() {
   const hash = createHash('sha256').update(readFileSync(import.meta.filename));
-  for (const pass of PASSES) hash.update(readFileSync(join(import.meta.dirname, pass)));
+  for (const pass of PASSES) hash.update(readFileSync(join(import.meta.dirname, `${pass}.mjs`)));
   const files = readdirSync(SOURCE, { recursive: true, encoding: 'utf8' });
   for (const file of files.filter((name) => name.endsWith('.as.ts')).toSorted()) {
     hash.update(file).update(readFileSync(join(SOURCE, file)));

@@ -58,12 +58,9 @@ export class Stores {
   dt!: f32;
 }
 
-/** The world that this instance of the kernel serves. */
-export let stores = changetype<Stores>(0);
-
-export function useStores(worldStores: Stores): void {
-  stores = worldStores;
-}
+/** A memory holds one world, so its Stores have a fixed place. That saves a load in every use of them. */
+export const STORES_ADDRESS: usize = 1024;
+export const stores = changetype<Stores>(STORES_ADDRESS);
 
 export function agentAt(slot: i32): Agent {
   return changetype<Agent>(stores.blocks + <usize>(slot * stores.blockBytes));

@@ -1,4 +1,10 @@
-import { LAYOUT, MAXIMUM_GOALS, MIN_GRID_CROWD, TRACKS } from '../wasm/generated.ts';
+import {
+  LAYOUT,
+  MAXIMUM_GOALS,
+  MIN_GRID_CROWD,
+  STORES_ADDRESS,
+  TRACKS,
+} from '../wasm/generated.ts';
 import type { Instance } from '../wasm/instance.ts';
 import type { Components } from './components.ts';
 import type { Handle } from './handle.ts';
@@ -14,8 +20,7 @@ interface ArrayType<View> {
 
 /** The arrays that hold every character of a world, by slot. */
 export interface Stores extends Components, Pick<RecordArrays, 'recordsOf' | 'bytesOf'> {
-  /** Of the kernel's Stores, NeighbourGrid and Level. */
-  readonly address: number;
+  /** Of the kernel's NeighbourGrid and Level. */
   readonly grid: number;
   readonly level: number;
   readonly capacity: number;
@@ -58,7 +63,7 @@ export function createStores(instance: Instance, capacity: number, standIns: num
   const tint = component({ r: F32, g: F32, b: F32 });
   const { fields, recordsOf, bytesOf } = allocateRecords(instance, capacity + standIns);
   const appearances = heap.allocate(4 * capacity);
-  const address = heap.create(LAYOUT.Stores, {
+  heap.write(LAYOUT.Stores, STORES_ADDRESS, {
     ...transform.at,
     ...tint.at,
     appearances,
@@ -82,7 +87,6 @@ export function createStores(instance: Instance, capacity: number, standIns: num
     IkTarget: Object.assign(target.views, { goals: MAXIMUM_GOALS, position: heap.f64 }),
     Palette: Object.assign(palette.views, { matrices: heap.f32 }),
     Tint: tint.views,
-    address,
     grid,
     level: heap.create(LAYOUT.Level, {}),
     capacity,

@@ -124,7 +124,7 @@ export async function createWorld(options: WorldOptions = {}): Promise<World> {
   if (whyOneThread) state.workerPool.report(whyOneThread);
   else if (workers > 0) await state.workerPool.start(instance, stores, shared, workers);
   state.cleanups.add(() => state.workerPool.stop());
-  kernel.bindThread(stores.address, state.scratch.address);
+  kernel.bindThread(state.scratch.address);
 
   setState(world, state);
   // bitecs's own removeEntity despawns too.

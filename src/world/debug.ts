@@ -1,6 +1,6 @@
 import { ShapeList, type DebugShapes } from '../components/debug-shapes.ts';
 import type { DebugView } from '../systems/debug/view.ts';
-import { LAYOUT, LOGGED_RAYS } from '../wasm/generated.ts';
+import { LAYOUT, LOGGED_RAYS, STORES_ADDRESS } from '../wasm/generated.ts';
 import type { Heap } from '../wasm/heap.ts';
 import { stateOf, type World, type WorldState } from './state.ts';
 
@@ -27,8 +27,8 @@ export function refreshWatched({ debug, handles, heap, stores }: WorldState): vo
   if (wanted.size + debug.watched.size === 0) return;
 
   const logs =
-    heap.read(LAYOUT.Stores, stores.address, 'rayLogs') || heap.allocate(4 * stores.capacity);
-  heap.write(LAYOUT.Stores, stores.address, { rayLogs: logs });
+    heap.read(LAYOUT.Stores, STORES_ADDRESS, 'rayLogs') || heap.allocate(4 * stores.capacity);
+  heap.write(LAYOUT.Stores, STORES_ADDRESS, { rayLogs: logs });
   for (const [slot, { entity, rayLog }] of debug.watched) {
     if (wanted.get(slot) === entity) continue;
     heap.free(rayLog);

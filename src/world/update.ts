@@ -1,6 +1,6 @@
 import { warnOnce } from '../options.ts';
 import { SCHEDULE } from '../systems/schedule.ts';
-import { LAYOUT } from '../wasm/generated.ts';
+import { LAYOUT, STORES_ADDRESS } from '../wasm/generated.ts';
 import { refreshActiveList } from './active-list.ts';
 import { checkNotNegative } from './checks.ts';
 import { clearCounts } from './counts.ts';
@@ -22,11 +22,11 @@ const POSE_SYSTEMS = SCHEDULE.filter(({ phase }) => phase === 'pose').length;
 export function update(world: World, dt: number): void {
   const state = stateOf(world);
   checkNotNegative('dt', dt);
-  const { pipeline, profiler, heap, stores } = state;
+  const { pipeline, profiler, heap } = state;
   if (pipeline.isUpdating) throw new Error('A system cannot call update.');
   const step = Math.min(dt, MAX_TICK);
   const { stages } = pipeline;
-  heap.write(LAYOUT.Stores, stores.address, {
+  heap.write(LAYOUT.Stores, STORES_ADDRESS, {
     tick: ++state.tick,
     time: (state.time += step),
     dt: step,
@@ -45,7 +45,7 @@ export function update(world: World, dt: number): void {
     pipeline.isUpdating = false;
     profiler.endTick();
   }
-  if (heap.read(LAYOUT.Stores, stores.address, 'hasUndoneWrite')) {
+  if (heap.read(LAYOUT.Stores, STORES_ADDRESS, 'hasUndoneWrite')) {
     warnOnce('NaN or infinity was written to the Transform component. Such writes are undone.');
   }
 }

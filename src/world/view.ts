@@ -2,7 +2,13 @@ import { mat4, vec3 } from 'gl-matrix';
 import type { Stores } from '../components/stores.ts';
 import type { Camera, Viewing } from '../components/view.ts';
 import { refreshLod } from '../offline/lod/upload-lod.ts';
-import { INVALID_PALETTE, LAYOUT, MAX_VOLUMES, VOLUME_PLANES } from '../wasm/generated.ts';
+import {
+  INVALID_PALETTE,
+  LAYOUT,
+  MAX_VOLUMES,
+  VOLUME_PLANES,
+  STORES_ADDRESS,
+} from '../wasm/generated.ts';
 import type { Heap } from '../wasm/heap.ts';
 import { fitPaletteCache } from './palette-cache.ts';
 import type { WorldState } from './state.ts';
@@ -19,7 +25,7 @@ export function createViewing(heap: Heap, stores: Stores): Viewing {
   const volumes = heap.allocate(MAX_VOLUMES * VOLUME_BYTES);
   const address = heap.create(LAYOUT.View, { volumes });
   const [errors, requests] = [0, 1].map(() => heap.allocate(4 * stores.capacity));
-  heap.write(LAYOUT.Stores, stores.address, { poseErrors: errors, sizeRequests: requests });
+  heap.write(LAYOUT.Stores, STORES_ADDRESS, { poseErrors: errors, sizeRequests: requests });
   return { view: null, address, volumes, errors: errors / 4, requests: requests / 4 };
 }
 

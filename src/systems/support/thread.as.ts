@@ -1,5 +1,4 @@
 import { Rig } from '../../components/character-type.as';
-import { Stores, useStores } from '../../components/stores.as';
 import { Frame } from '../../kernel/animation/frame.as';
 import { Skeleton } from '../../kernel/animation/skeleton.as';
 import { LegBatch, LegPose } from '../../kernel/footing/leg-batch.as';
@@ -81,9 +80,8 @@ export class Thread {
 /** The thread that this instance of the kernel runs on. */
 export let thread = changetype<Thread>(0);
 
-/** Called once for each instance, with the addresses of the world's Stores and of its own Thread. */
-export function bindThread(worldStores: usize, ownThread: usize): void {
-  useStores(changetype<Stores>(worldStores));
+/** Called once for each instance, with the address of its own Thread. */
+export function bindThread(ownThread: usize): void {
   thread = changetype<Thread>(ownThread);
   useIkWorkspace(thread.ikWorkspace);
 }

@@ -48,7 +48,7 @@ export class WorkerPool {
 
   async start(
     instance: Instance,
-    { address: stores, capacity }: Stores,
+    { capacity }: Stores,
     shared: SharedRecords,
     count: number,
   ): Promise<void> {
@@ -58,7 +58,7 @@ export class WorkerPool {
     const starts = Array.from({ length: count }, async (_, index) => {
       this.scratches[index] = createScratch(instance, shared, capacity + CHUNK * (index + 1));
       const scratch = this.scratches[index].address;
-      const setup = { ...queue, module, memory, index, stores, scratch, schedule: SCHEDULE };
+      const setup = { ...queue, module, memory, index, scratch, schedule: SCHEDULE };
       try {
         this.workers[index] = await startWorker(setup, () => this.lose(index, 'has ended'));
       } catch (error) {

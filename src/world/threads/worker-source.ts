@@ -9,8 +9,7 @@ export interface WorkerSetup extends JobQueue {
   readonly module: WebAssembly.Module;
   readonly memory: WebAssembly.Memory;
   readonly index: number;
-  /** The addresses of the world's Stores, and of this worker's Thread. */
-  readonly stores: number;
+  /** The address of this worker's Thread. */
   readonly scratch: number;
   readonly schedule: readonly ScheduledSystem[];
 }
@@ -27,8 +26,8 @@ function runSystems(kernel, schedule, rows, list, count) {
   while (kernel.nextChunk(true)) runRows();
 }
 
-function work(kernel, { job, claimed, finished, states, times, index, stores, scratch, schedule }) {
-  kernel.bindThread(stores, scratch);
+function work(kernel, { job, claimed, finished, states, times, index, scratch, schedule }) {
+  kernel.bindThread(scratch);
   const become = (from, to) => Atomics.compareExchange(states, index, from, to) === from;
   let [number, next] = [0, 0];
   const claim = () => {
