@@ -109,11 +109,11 @@ test('the two languages meet only in the generated file', () => {
   expect(offenders(crosses)).toEqual([]);
 });
 
-test("the kernel's only globals are its world and its thread's scratch", () => {
+test("the kernel's only globals are its thread's scratch", () => {
   const globals = sources
     .filter(({ path }) => isKernel(path))
     .flatMap(({ text }) => [...text.matchAll(/^(?:export )?let (\w+)/gm)].map(([, name]) => name));
-  expect(globals.toSorted()).toEqual(['stores', 'thread', 'workspace']);
+  expect(globals.toSorted()).toEqual(['thread', 'workspace']);
 });
 
 test.each([

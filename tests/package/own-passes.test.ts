@@ -62,7 +62,9 @@ test('only the accesses to real memory are left', () => {
   const after = runOwnPasses(assemble(withTemporaries), FEATURES);
   const text = binaryen.readBinaryWithFeatures(after, FEATURES).emitText();
   const accesses = [...text.matchAll(/v128\.(?:load|store)[^(]*\(i32\.const (-?\d+)\)/g)];
-  expect(new Set(accesses.map(([, address]) => Number(address)))).toEqual(new Set([0, 16, 32]));
+  expect(new Set(accesses.map(([, address]) => Number(address)))).toEqual(
+    new Set([0, 16, 32, 48, 64]),
+  );
   // The sign bit has the value of the first reserved address, and must survive.
   expect(text.match(/i32\.const -\d+/g)).toEqual([`i32.const ${RESERVED | 0}`]);
 });
@@ -97,4 +99,41 @@ test('each vector constant becomes one global, and gives the same results', asyn
   const text = binaryen.readBinaryWithFeatures(after, FEATURES).emitText();
   expect(text.match(/\(global \$/g)).toHaveLength(1);
   expect(text.match(/global\.get/g)).toHaveLength(2);
+});
+
+test('threaded jumps take the same branches, and evaluate the same operands in the same order', async () => {
+  const random = seededRandom(2);
+  const note = (mark) => `(global.set $trace
+    (i32.add (i32.mul (global.get $trace) (i32.const 31)) (i32.const ${mark})))`;
+  const condition = (depth) => {
+    const bit = 1 << Math.floor(random(0, 5));
+    if (depth === 0) return `(i32.and (call $noted (i32.const ${bit})) (local.get $bits))`;
+    const [a, b] = [condition(depth - 1), condition(Math.floor(random(0, depth)))];
+    return [
+      `(if (result i32) ${a} (then ${note(3)} ${b}) (else (i32.const 0)))`,
+      `(if (result i32) ${a} (then (i32.const 1)) (else ${b}))`,
+      `(i32.eqz ${a})`,
+    ][Math.floor(random(0, 3))];
+  };
+  const names = Array.from({ length: 20 }, (_, i) => `case${i}`);
+  const cases = names.map(
+    (name) => `(func (export "${name}") (param $bits i32) (result i32)
+      (if ${condition(3)} (then ${note(5)}) (else ${note(6)}))
+      (block $skip (br_if $skip ${condition(3)}) ${note(7)})
+      (i32.add (if (result i32) ${condition(3)} (then (i32.const 1)) (else (i32.const 2)))
+        (global.get $trace)))`,
+  );
+  const before = assemble(`(global $trace (mut i32) (i32.const 0))
+    (func $noted (param $bit i32) (result i32) ${note(0).replace('i32.const 0', 'local.get $bit')} (local.get $bit))
+    ${cases.join('\n')}`);
+  const after = runOwnPasses(before, FEATURES);
+  const traces = async (binary) => {
+    const env = { memory: new WebAssembly.Memory({ initial: 1 }) };
+    const { exports } = (await WebAssembly.instantiate(binary, { env })).instance;
+    return names.flatMap((name) => Array.from({ length: 32 }, (_, bits) => exports[name](bits)));
+  };
+  expect(await traces(after)).toEqual(await traces(before));
+  const ifAsCondition = /\((if|br_if \S+)(\s+\(result i32\))?\s+\(if\b/;
+  expect(binaryen.readBinaryWithFeatures(before, FEATURES).emitText()).toMatch(ifAsCondition);
+  expect(binaryen.readBinaryWithFeatures(after, FEATURES).emitText()).not.toMatch(ifAsCondition);
 });
