@@ -57,7 +57,8 @@ export function advanceTime(clip: PackedClip, time: f32, delta: f32, loops: bool
   cues.isFresh = false;
   const hasMoved = to !== from || cues.isFirst;
   cues.hasFinished = !loops && hasMoved && to === (delta < 0 ? 0 : clip.duration);
-  cues.isDue = wraps || cues.hasFinished || (hasMoved && containsMarker(cues));
+  const hasPassedMarker = wraps ? cues.markerCount > 0 : hasMoved && containsMarker(cues);
+  cues.isDue = cues.hasFinished || hasPassedMarker;
   return to;
 }
 

@@ -104,7 +104,9 @@ export function dropTargets(gait: Gait): void {
 export function untilContactChange(walker: Walker, slack: f32): f32 {
   const gait = walker.gait;
   if (!gait.isStepping) {
-    const isAtRest = gait.moving === 0 && gait.bobScale === 1 && gait.isSettled && !isLeaning(gait);
+    // The gait squares up the feet only while it has them.
+    const isSquare = gait.isSettled || has(walker.features, FEATURE_CLIP_FEET);
+    const isAtRest = gait.moving === 0 && gait.bobScale === 1 && isSquare && !isLeaning(gait);
     const isStill = isAtRest && walker.motion.speed + walker.motion.desiredSpeed === 0;
     return isStill && !mustAnyStep(walker) ? Infinity : 0;
   }

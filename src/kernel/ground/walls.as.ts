@@ -1,7 +1,7 @@
 // Everything here is measured from the ground's own origin.
 import { itemAt, recordAt } from '../math/memory.as';
 import { TINY, clamp, max, min } from '../math/scalar.as';
-import { add, addScaled, dot, horizontal, length, lerp, subtract, vector } from '../math/vector.as';
+import { addScaled, dot, horizontal, length, lerp, subtract } from '../math/vector.as';
 import { xOf, yOf, zOf } from '../math/vector.as';
 import { columnAt, firstEntry, rowAt, subgridOf } from './grid.as';
 import { Grid, Wall } from './records.as';
@@ -37,23 +37,23 @@ function nearerWall(best: v128, wall: Wall, point: v128, bottom: f32, top: f32):
   return nearer(nearer(best, fourth, fifth), fifth, first);
 }
 
+/** Whether a wall's bounds lie between two heights, and are nearer to a level point than `best` is. */
 // inline
-function touches(wall: Wall, lowCorner: v128, highCorner: v128): bool {
+function mayBeNearer(best: v128, wall: Wall, point: v128, bottom: f32, top: f32): bool {
   const low = f32x4.pmin(f32x4.pmin(wall.low, wall.middle), wall.high);
   const high = f32x4.pmax(f32x4.pmax(wall.low, wall.middle), wall.high);
-  const overlaps = v128.and(f32x4.lt(low, highCorner), f32x4.gt(high, lowCorner));
-  return (i32x4.bitmask(overlaps) & 7) === 7;
+  const offset = horizontal(subtract(f32x4.pmin(f32x4.pmax(point, low), high), point));
+  const isLevel = i32(yOf(low) < top) & i32(yOf(high) > bottom);
+  return (isLevel & i32(dot(offset, offset) < dot(best, best))) !== 0;
 }
 
 /** The shorter of `offset` and the offset from a level point to the nearest wall between two heights. */
 export function nearestInGrid(offset: v128, grid: Grid, point: v128, bottom: f32, top: f32): v128 {
   const reach = length(offset);
-  const lowCorner = add(point, vector(-reach, bottom, -reach));
-  const highCorner = add(point, vector(reach, top, reach));
-  const firstColumn = columnAt(grid, xOf(lowCorner));
-  const endColumn = columnAt(grid, xOf(highCorner)) + 1;
-  const lastRow = rowAt(grid, zOf(highCorner));
-  for (let row = rowAt(grid, zOf(lowCorner)); row <= lastRow; row++) {
+  const firstColumn = columnAt(grid, xOf(point) - reach);
+  const endColumn = columnAt(grid, xOf(point) + reach) + 1;
+  const lastRow = rowAt(grid, zOf(point) + reach);
+  for (let row = rowAt(grid, zOf(point) - reach); row <= lastRow; row++) {
     const end = firstEntry(grid, row, endColumn);
     for (let entry = firstEntry(grid, row, firstColumn); entry < end; entry++) {
       const index = itemAt<i32>(grid.entries, entry);
@@ -62,7 +62,7 @@ export function nearestInGrid(offset: v128, grid: Grid, point: v128, bottom: f32
         continue;
       }
       const wall = recordAt<Wall>(grid.triangles, index);
-      if (touches(wall, lowCorner, highCorner))
+      if (mayBeNearer(offset, wall, point, bottom, top))
         offset = nearerWall(offset, wall, point, bottom, top);
     }
   }

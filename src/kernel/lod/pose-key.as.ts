@@ -13,7 +13,7 @@ import { isSet, itemAt } from '../math/memory.as';
 import { TINY, clamp, max, min, mix } from '../math/scalar.as';
 import { add, divide, dot, horizontal, length, scale, subtract, times } from '../math/vector.as';
 import { unrotateYaw, vector, wOf, withY, xOf, yOf, zOf, zero } from '../math/vector.as';
-import { TWIST_LEVER, halfLengthOf, isLooking, layerLever, layersSpeed } from './levers.as';
+import { TWIST_LEVER, halfLengthOf, isLooking, layerLever } from './levers.as';
 import { leanLever, lookLevers, lookOf, lookSpeed, lookTurnLever, profileOf } from './levers.as';
 import { hashIn } from './palette-cache.as';
 import { hypot } from './pose-speed.as';
@@ -65,6 +65,8 @@ export class PoseKey {
   hash!: u64;
   /** Seconds into its layer's clip. */
   layerTime!: f32;
+  /** Metres a second by which its layer leaves that frame; 0 if `error` covers the whole clip. */
+  layerSpeed!: f32;
   /** The playback track whose clip the frames step through. */
   track!: i32;
   /** How far its palette may be from the character's own. */
@@ -103,7 +105,7 @@ export function chooseKey(
   shared.keyError = size * key.error;
   shared.speed = walker.motion.speed;
   shared.turnRate = walker.motion.turnRate;
-  predictGrowth(shared, walker);
+  predictGrowth(shared, walker, key);
   return min(startClock(shared, walker, key.track), MAX_KEY_TIME);
 }
 
@@ -188,6 +190,7 @@ function roundInputs(key: PoseKey, walker: Walker, step: f32): f32 {
   const inGaits = walker.playback.locomotion;
   const walking = f32(key.track === SLOW_TRACK);
   key.hash = hashChoices(walker, key.track);
+  key.layerSpeed = 0;
 
   const reach = strideLever(walker);
   const gaits = f32x4(gait.moving, gait.level, gait.strideScale, motion.twist);
@@ -273,12 +276,13 @@ function roundLayer(key: PoseKey, walker: Walker, step: f32): f32 {
   const phase = clamp((layer.time - clip.start) / period, 0, 1);
   const frame = xOf(rounded(key, vector(phase, 0, 0), vector(travel, 0, 0), step));
   key.layerTime = clip.start + period * frame;
+  key.layerSpeed = (travel * abs<f32>(layer.speed)) / period;
   const off: f32 = travel === 0 ? range : min(range, travel * abs<f32>(phase - frame));
   return off * off;
 }
 
 // inline
-function predictGrowth(shared: SharedPose, walker: Walker): void {
+function predictGrowth(shared: SharedPose, walker: Walker, key: PoseKey): void {
   const type = walker.body.type;
   const gait = walker.gait;
   const bend = leanLever(walker);
@@ -286,7 +290,7 @@ function predictGrowth(shared: SharedPose, walker: Walker): void {
     type.lod.idleGap * easingRate(abs<f32>(gait.targetMoving - gait.moving)) +
     type.lod.gaitGap * easingRate(abs<f32>(gait.targetLevel - gait.level)) +
     TWIST_LEVER * type.height * abs<f32>(walker.motion.twistRate);
-  rate = hypot(hypot(rate, bend * length(gait.leanRate)), layersSpeed(walker));
+  rate = hypot(hypot(rate, bend * length(gait.leanRate)), key.layerSpeed);
   let turnLever: f32 = type.isBiped ? LEAN_ONSET * bend * walker.motion.speed : halfLengthOf(type);
   if (isLooking(walker)) {
     const now = lookOf(walker);

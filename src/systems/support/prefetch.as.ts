@@ -107,6 +107,8 @@ function prefetchFeatures(list: usize, count: i32): void {
     prefetchRecord(walker.playback.cues);
     touch(action ? walker.playback.weights : 0);
     touch(action ? walker.playback.speeds : 0);
+    touch(action ? walker.playback.clips : 0);
+    touch(action ? walker.playback.loops : 0);
   }
   for (let i = 0; i < found; i++) {
     const features = agentAt(itemAt<i32>(owners, i)).features;
