@@ -259,6 +259,9 @@ export class SpeedProfile {
   /** Of any point, over the whole clip: its metres a second, and the metres between any two of its places. */
   topSpeed!: f32;
   range!: f32;
+  /** The time of the pose that best stands for the whole clip, and the furthest that any point gets from that. */
+  meanTime!: f32;
+  deviation!: f32;
   /** The ClipSpeeds of each slice, or 0 until the clip has been measured. */
   speeds!: usize;
 }

@@ -267,17 +267,21 @@ function roundLayer(key: PoseKey, walker: Walker, step: f32): f32 {
   const layer = walker.features.layers;
   const clip = layer.clip;
   const period: f32 = max(clip.end - clip.start, TINY);
-  const range: f32 = layer.weight * profileOf(type, layer.clipIndex).range;
+  const profile = profileOf(type, layer.clipIndex);
+  const deviation: f32 = layer.weight * profile.deviation;
   // One that hardly moves needs a single frame.
-  const travel: f32 = range < step / 2 ? 0 : layerLever(type, layer) * period;
+  const isStill = deviation < step / 2;
+  const travel: f32 = isStill ? 0 : layerLever(type, layer) * period;
   if (travel > MAX_LAYER_FRAMES * step) return Infinity;
-  const choice = (layer.partsIndex << 1) | i32(layer.isAdditive);
+  const choice = (layer.partsIndex << 2) | (i32(isStill) << 1) | i32(layer.isAdditive);
   key.hash = hashIn(hashIn(key.hash, choice), reinterpret<i32>(layer.weight));
+  key.layerTime = profile.meanTime;
+  if (isStill) return deviation * deviation;
   const phase = clamp((layer.time - clip.start) / period, 0, 1);
   const frame = xOf(rounded(key, vector(phase, 0, 0), vector(travel, 0, 0), step));
   key.layerTime = clip.start + period * frame;
-  key.layerSpeed = (travel * abs<f32>(layer.speed)) / period;
-  const off: f32 = travel === 0 ? range : min(range, travel * abs<f32>(phase - frame));
+  key.layerSpeed = layerLever(type, layer) * abs<f32>(layer.speed);
+  const off: f32 = min(layer.weight * profile.range, travel * abs<f32>(phase - frame));
   return off * off;
 }
 

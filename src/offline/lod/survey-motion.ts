@@ -33,6 +33,9 @@ export interface ClipSurvey {
   /** Of any point: its metres a second, and the metres between any two of its places. */
   readonly topSpeed: number;
   readonly range: number;
+  /** The time of the pose that best stands for the whole clip, and the furthest that any point gets from that. */
+  readonly meanTime: number;
+  readonly deviation: number;
 }
 
 export function outlineOf({ rig, meshes }: Character): Outline {
@@ -84,13 +87,7 @@ export function gapBetween(rig: Rig, outline: Outline, from?: Clip, to?: Clip): 
   const [first, second] = [from, to].map((clip) =>
     samplePoses(rig, clip).map((pose) => placeOutline(upper, modelMatrices(rig, pose)).flat()),
   );
-  let gap = 0;
-  for (const points of first) {
-    for (const others of second) {
-      points.forEach((point, i) => (gap = Math.max(gap, vec3.distance(point, others[i]))));
-    }
-  }
-  return gap;
+  return Math.max(...first.flatMap((points) => second.map((others) => furthestApart(points, others))));
 }
 
 function jumps(track: Track): boolean {
@@ -155,35 +152,47 @@ export function surveyClip(rig: Rig, outline: Outline, clip?: Clip): ClipSurvey 
   const interval = (end - start) / Math.max(steps, 1);
   const middle = [0, rig.height / 2, 0];
   const isInLeg = legJoints(rig);
-  const slices: Fastest[] = [];
-  let reach = 0;
-  let last: vec3[][] | undefined;
-  const boxes: [low: vec3, high: vec3][] = [];
-  for (let step = 0; step <= steps; step++) {
+  const poses = Array.from({ length: steps + 1 }, (_, step) => {
     const pose = clip ? samplePose(rig, clip, start + step * interval) : rig.rest;
-    const placed = placeOutline(outline, modelMatrices(rig, pose));
-    placed.flat().forEach((point, i) => {
-      const [low, high] = (boxes[i] ??= [vec3.clone(point), vec3.clone(point)]);
-      vec3.min(low, low, point);
-      vec3.max(high, high, point);
-      reach = Math.max(reach, vec3.distance(point, middle));
-    });
-    if (last) slices.push(fastestBetween(rig, isInLeg, last, placed, interval));
-    last = placed;
-  }
+    return placeOutline(outline, modelMatrices(rig, pose));
+  });
+  const points = poses.map((pose) => pose.flat());
+  const boxes = points[0].map((_, i) => boxRound(points.map((pose) => pose[i])));
+  const centres = boxes.map(([low, high]) => vec3.lerp(vec3.create(), low, high, 0.5));
+  const offCentre = points.map((pose) => furthestApart(pose, centres));
+  const mean = offCentre.indexOf(Math.min(...offCentre));
+  const measures = {
+    start,
+    reach: points.flat().reduce((max, point) => Math.max(max, vec3.distance(point, middle)), 0),
+    range: Math.max(0, ...boxes.map(([low, high]) => vec3.distance(low, high))),
+    meanTime: start + mean * interval,
+    deviation: Math.max(...points.map((pose) => furthestApart(pose, points[mean]))),
+  };
   const isUnbounded = wanted > steps || clip?.tracks.some(jumps);
-  const range = Math.max(0, ...boxes.map(([low, high]) => vec3.distance(low, high)));
-  if (steps > 0 && !isUnbounded) {
-    return {
-      start,
-      slicesPerSecond: 1 / interval,
-      speeds: speedsAhead(slices, 1 / interval),
-      reach,
-      topSpeed: Math.max(...slices.map(([whole]) => whole)),
-      range,
-    };
+  if (steps === 0 || isUnbounded) {
+    const speed = isUnbounded ? UNBOUNDED : 0;
+    const speeds = speedsAhead([[speed, speed, speed]], 0);
+    return { ...measures, slicesPerSecond: 0, speeds, topSpeed: speed };
   }
-  const speed = isUnbounded ? UNBOUNDED : 0;
-  const speeds = speedsAhead([[speed, speed, speed]], 0);
-  return { start, slicesPerSecond: 0, speeds, reach, topSpeed: speed, range };
+  const slices = poses
+    .slice(1)
+    .map((pose, last) => fastestBetween(rig, isInLeg, poses[last], pose, interval));
+  return {
+    ...measures,
+    slicesPerSecond: 1 / interval,
+    speeds: speedsAhead(slices, 1 / interval),
+    topSpeed: Math.max(...slices.map(([whole]) => whole)),
+  };
+}
+
+function boxRound(points: readonly vec3[]): [low: vec3, high: vec3] {
+  return [
+    points.reduce((low, point) => vec3.min(low, low, point), vec3.clone(points[0])),
+    points.reduce((high, point) => vec3.max(high, high, point), vec3.clone(points[0])),
+  ];
+}
+
+/** The furthest that any point is from its counterpart. */
+function furthestApart(points: readonly vec3[], others: readonly vec3[]): number {
+  return points.reduce((max, point, i) => Math.max(max, vec3.distance(point, others[i])), 0);
 }
