@@ -1,9 +1,8 @@
 // Where a character's private components lie in the kernel's memory. Most are side by side in one
 // block, as views.as.ts lays it out. Those that every tick reads for everyone have arrays of their own.
 import { LAYOUT } from '../wasm/generated.ts';
+import { CACHE_LINE, wholeLines } from '../wasm/heap.ts';
 import type { Instance } from '../wasm/instance.ts';
-
-const CACHE_LINE = 64;
 
 type InBlock = Exclude<keyof typeof LAYOUT.BlockLayout.fields, 'end'>;
 
@@ -24,8 +23,6 @@ export interface RecordArrays {
   /** Views on a slot's private components, but for its PaletteSource, whose count outlasts a character. */
   readonly bytesOf: (slot: number) => Uint8Array[];
 }
-
-const wholeLines = (bytes: number): number => Math.ceil(bytes / CACHE_LINE) * CACHE_LINE;
 
 export function allocateRecords({ heap, kernel }: Instance, capacity: number): RecordArrays {
   const layout = heap.allocate(LAYOUT.BlockLayout.size);

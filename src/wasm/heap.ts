@@ -1,5 +1,6 @@
 import { Arena } from './arena.ts';
 
+export const CACHE_LINE = 64;
 const PAGE_BYTES = 65_536;
 const GROWTH = 1.25;
 const PAGES_PER_MB = 2 ** 20 / PAGE_BYTES;
@@ -128,4 +129,9 @@ export class Heap {
     this.f32 = new Float32Array(buffer);
     this.f64 = new Float64Array(buffer);
   }
+}
+
+/** Rounds a size or an address up to a whole number of cache lines. */
+export function wholeLines(bytes: number): number {
+  return Math.ceil(bytes / CACHE_LINE) * CACHE_LINE;
 }

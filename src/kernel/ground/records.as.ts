@@ -18,7 +18,8 @@ export class Grid {
 
 /**
  * A triangle seen from above. Its barycentric u and v, and its height, are each linear in x and z.
- * Doubles keep a floor of two vast triangles as exact as a stair.
+ * Doubles keep a floor of two vast triangles as exact as a stair. It fills two cache lines, of which
+ * a walk from floor to floor needs only the first.
  */
 @unmanaged
 export class Floor {
@@ -28,19 +29,21 @@ export class Floor {
   vByZ!: f64;
   u!: f64;
   v!: f64;
-  heightByX!: f64;
-  heightByZ!: f64;
-  height!: f64;
-  surface!: i32;
-  /** No other floor lies over any part of it. */
-  isOpen!: bool;
-  /** A bit for each edge that is a step, or has no open floor past it: u's, v's and the third's. */
-  rims!: u8;
-  normal!: v128;
   /** The index of the open floor past the edge at which each coordinate is 0, or -1. */
   pastU!: i32;
   pastV!: i32;
   pastThird!: i32;
+  /** No other floor lies over any part of it. */
+  isOpen!: bool;
+  /** A bit for each edge that is a step, or has no open floor past it: u's, v's and the third's. */
+  rims!: u8;
+
+  normal!: v128;
+  heightByX!: f64;
+  heightByZ!: f64;
+  height!: f64;
+  surface!: i32;
+  padding!: v128;
 }
 
 /** An upright cylinder of baked ground that is known to hold no wall. */

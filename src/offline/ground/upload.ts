@@ -1,5 +1,5 @@
 import { LAYOUT, MISS } from '../../wasm/generated.ts';
-import type { Heap } from '../../wasm/heap.ts';
+import { CACHE_LINE, wholeLines, type Heap } from '../../wasm/heap.ts';
 import type { Instance } from '../../wasm/instance.ts';
 import type { BakedTriangles, TriangleGrid } from './bake.ts';
 import { listGrids, type Grid } from './grid.ts';
@@ -73,8 +73,12 @@ export class GroundStore {
 function store(heap: Heap, source: BakedTriangles | LiveSource): Resident {
   const allocations: number[] = [];
   const kept = (address: number): number => (allocations.push(address), address);
-  const storeGrid = ({ grid, records }: TriangleGrid): number =>
-    kept(storeGrids(heap, listGrids(grid), kept(heap.copy(records))));
+  const storeGrid = ({ grid, records }: TriangleGrid): number => {
+    const { buffer, byteOffset, byteLength } = records;
+    const triangles = wholeLines(kept(heap.allocate(byteLength + CACHE_LINE)));
+    heap.u8.set(new Uint8Array(buffer, byteOffset, byteLength), triangles);
+    return kept(storeGrids(heap, listGrids(grid), triangles));
+  };
 
   const address = kept(heap.create(LAYOUT.Ground, {}));
   if (!('castDown' in source)) {
