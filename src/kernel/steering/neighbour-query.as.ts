@@ -51,6 +51,8 @@ export class NeighbourQuery extends AvoidanceSum {
   /** Anyone within a gap matters, wherever it is going: in contact distances, and at least in metres. */
   relativeGap!: f32;
   minGap!: f32;
+  /** Metres of gap within which someone in its way matters too. */
+  headway!: f32;
   /** Metres a second by which a shove or a turn may take it, or a neighbour that stands, off its course. */
   leeway!: f32;
 }
@@ -73,7 +75,10 @@ function queryNeighbours(query: NeighbourQuery, agent: Agent, dt: f32): void {
   query.range = mix(<f32>(2 * CELL), near, min(RANGE_FALLOFF * avoidance.density, 1));
   // Only one with somewhere to be cares whether it is in a queue.
   query.relativeGap = (intent.order === ORDER_GO ? QUEUE : COMFORT) - 1;
-  query.minGap = max(HEADWAY * speed, 2 * (speed + MAX_SHOVE) * dt);
+  query.headway = HEADWAY * speed;
+  // A long body times its next query by the gaps on all sides.
+  const allRound: f32 = overhangOf(agent.body) > 0 ? query.headway : 0;
+  query.minGap = max(allRound, 2 * (speed + MAX_SHOVE) * dt);
   query.soonest = splat(Infinity);
   query.walkers = zero();
   beginAvoiding(query, agent, dt);
@@ -147,6 +152,14 @@ function candidateAt(query: NeighbourQuery, index: i32): NeighbourBounds {
 // inline
 function dotXz(ax: v128, az: v128, bx: v128, bz: v128): v128 {
   return add(times(ax, bx), times(az, bz));
+}
+
+/** A mask of those, at x and z, that it would touch by going on along `course`. */
+// inline
+function isInTheWay(x: v128, z: v128, course: v128, contact: v128): v128 {
+  const ahead = addScaled(scale(x, xOf(course)), z, zOf(course));
+  const aside = subtract(scale(x, zOf(course)), scale(z, xOf(course)));
+  return v128.and(isOver(ahead, 0), f32x4.lt(f32x4.abs(aside), contact));
 }
 
 /** A mask of those, at x and z and closing at this rate, that come within `room` before the horizon. */
@@ -231,7 +244,10 @@ function filter(query: NeighbourQuery, agent: Agent, count: i32, dt: f32): void 
     );
     query.soonest = f32x4.pmin(query.soonest, select(isSeen, seconds, query.soonest));
 
-    const isClose = f32x4.lt(gap, atLeast(scale(contact, query.relativeGap), query.minGap));
+    const isClose = v128.or(
+      f32x4.lt(gap, atLeast(scale(contact, query.relativeGap), query.minGap)),
+      v128.and(f32x4.lt(gap, splat(query.headway)), isInTheWay(x, z, query.course, contact)),
+    );
     const rateX = subtract(splat(xOf(query.intendedVelocity)), otherX);
     const rateZ = subtract(splat(zOf(query.intendedVelocity)), otherZ);
     const matters = v128.or(isClose, willCollide(x, z, rateX, rateZ, scale(contact, COMFORT)));
