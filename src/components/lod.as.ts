@@ -18,7 +18,7 @@ export class Lod {
   /** Metres of error that it has at any age: from the reduced skeleton, or from warped feet. */
   baseError!: f32;
 
-  /** As in Motion, when it was posed. */
+  /** As in Motion, when it was posed; see also `noteShove`. */
   speed!: f32;
   turnRate!: f32;
   /** Metres of error from any other change since, and the metres a second by which that grows. */
@@ -55,9 +55,10 @@ export class LastPose {
   /** As in Gait. */
   moving!: f32;
   level!: f32;
-  /** As in Body and Motion. */
+  /** As in Body, Motion and Terrain. */
   heading!: f32;
   twist!: f32;
+  stairs!: f32;
   /** Metres from its feet to the warped stride, or Infinity if that has not been measured. */
   offStride!: f32;
   /** Metres from the ground under them to the plane of the root's floor. */

@@ -36,7 +36,7 @@ export class SharedPose {
   keyError!: f32;
   keyErrorRate!: f32;
   turnLever!: f32;
-  /** As in Motion, at that time. */
+  /** As in Motion, at that time; see also `noteShove`. */
   speed!: f32;
   turnRate!: f32;
   /** The tick on which it last told the cache that its entry is in use. */

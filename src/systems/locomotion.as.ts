@@ -11,7 +11,7 @@ import { Motion } from '../components/motion.as';
 import { TRACKS } from '../components/playback.as';
 import { SIGNAL_CUE } from '../components/signals.as';
 import { agentAt, coastAt, hotStateAt, readTransform, stores } from '../components/stores.as';
-import { paletteSourceAt, walkerAt, writeTransform } from '../components/stores.as';
+import { lodAt, paletteSourceAt, walkerAt, writeTransform } from '../components/stores.as';
 import { Root, Walker } from '../components/views.as';
 import { isDue } from '../kernel/animation/cues.as';
 import { carryFeet } from '../kernel/footing/carry-feet.as';
@@ -23,7 +23,7 @@ import { orientHips } from '../kernel/gait/orientation.as';
 import { advanceGaitFade } from '../kernel/gait/style.as';
 import { advanceIdle, coastGaitTracks } from '../kernel/gait/tracks.as';
 import { advancePlatform, platformAt } from '../kernel/ground/platforms.as';
-import { measureChanges } from '../kernel/lod/changes.as';
+import { measureChanges, noteShove, shovedSpeedOf } from '../kernel/lod/changes.as';
 import { SlotList } from '../kernel/lod/select.as';
 import { refreshKey } from '../kernel/lod/sharing.as';
 import { LANES } from '../kernel/math/lanes.as';
@@ -78,7 +78,9 @@ function moveInFull(slot: i32, dt: f32): void {
   const mayCoast = dt > 0 && isUntouched(slot);
   hot.movedOn = stores.tick;
   endCoast(agent, coast, hot);
+  const shovedSpeed = shovedSpeedOf(agent.motion);
   moveRoot(slot, dt);
+  noteShove(slot, shovedSpeedOf(agent.motion) - shovedSpeed);
 
   const hasNewIntent = !agent.intent.isUnchanged;
   const isSteady = keepsSpeed(agent.motion, hot);
@@ -92,7 +94,7 @@ function moveInFull(slot: i32, dt: f32): void {
   const isHidden = mayCoast && isUnplanned(slot) && !has(agent.features, MOVES_ROOT);
   const mayLag = (coasts && isSteady) || (isHidden && keepsGait(walker, coast));
   if (isHidden) limitLag(agent.motion, coast);
-  if (mayLag && !isContactDue(coast, dt) && !needsNewKey(agent)) {
+  if (mayLag && !isContactDue(coast, dt) && !isUnforeseen(agent)) {
     coastTracks(slot, dt);
     if (hot.isActing) advanceActing(slot, dt);
   } else {
@@ -135,11 +137,12 @@ function keepsSpeed(motion: Motion, hot: HotState): bool {
   );
 }
 
-/** Whether it shares a palette, and has come to stairs or a pivot, which its key's error does not foresee. */
+/** Whether it has no footholds, and has come to what its error does not foresee: stairs, or for a key a pivot. */
 // inline
-function needsNewKey(root: Root): bool {
-  const isEventful = root.terrain.stairs > NO_STAIRS || root.motion.isPivoting;
-  return isEventful && paletteSourceAt(root.body.slot).isSharing;
+function isUnforeseen(root: Root): bool {
+  const isOnStairs = root.terrain.stairs > NO_STAIRS;
+  if (paletteSourceAt(root.body.slot).isSharing) return isOnStairs || root.motion.isPivoting;
+  return isOnStairs && lodAt(root.body.slot).isWarped;
 }
 
 /** A creature's gaits lie so close together that any change of speed may start another. */

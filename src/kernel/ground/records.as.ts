@@ -37,6 +37,8 @@ export class Floor {
   isOpen!: bool;
   /** A bit for each edge that is a step, or has no open floor past it: u's, v's and the third's. */
   rims!: u8;
+  /** A bit for each corner, at which a coordinate is 1, that lies on any floor's rim. */
+  rimCorners!: u8;
 
   normal!: v128;
   heightByX!: f64;

@@ -2,8 +2,10 @@
 import { legLengthOf } from '../../components/body.as';
 import { FEATURE_DRIVE, FEATURE_STRAFE, has } from '../../components/features.as';
 import { Lod } from '../../components/lod.as';
-import { lodAt, stores } from '../../components/stores.as';
+import { lodAt, sharedPoseAt, stores } from '../../components/stores.as';
+import { Motion } from '../../components/motion.as';
 import { Root, Walker } from '../../components/views.as';
+import { NO_STAIRS } from '../footing/constants.as';
 import { weightRate } from '../gait/advance.as';
 import { showsLifts } from '../gait/contacts.as';
 import { levelAt, movingAt } from '../gait/table.as';
@@ -18,6 +20,8 @@ import { isPredictable } from './pose-speed.as';
 
 /** Metres a second of reuse: a change of gait that moves it less is counted at once. */
 const SMALL_CHANGE: f32 = 0.2;
+/** Metres a second. */
+const NO_SHOVE: f32 = 1e-3;
 
 /** A number that changes when a foot's lifting shows, and when the character starts or stops stepping. */
 // inline
@@ -26,6 +30,20 @@ function stepStamp(walker: Walker): i32 {
   for (let leg = 0; leg < walker.legCount && showsLifts(walker); leg++)
     lifts += walker.contact(leg).liftCount;
   return 2 * lifts + i32(walker.gait.isStepping);
+}
+
+/** Metres a second that shoves and obstacles add to the speed that its stride is scaled to. */
+// inline
+export function shovedSpeedOf(motion: Motion): f32 {
+  return length(motion.velocity) - motion.speed;
+}
+
+/** Each tick compares only its own speed with that of its pose, so a change in the rest is taken off the latter. */
+// inline
+export function noteShove(slot: i32, change: f32): void {
+  if (abs<f32>(change) < NO_SHOVE) return;
+  lodAt(slot).speed -= change;
+  sharedPoseAt(slot).speed -= change;
 }
 
 /** Notes what the pose is about to be made from. */
@@ -41,6 +59,7 @@ export function markPoseInputs(walker: Walker, lod: Lod): void {
   const last = walker.lastPose;
   last.heading = walker.body.heading;
   last.twist = walker.motion.twist;
+  last.stairs = walker.terrain.stairs;
   last.velocity = unrotateYaw(walker.motion.velocity, walker.body.forward);
   last.offset = offsetOf(walker);
   if (!isLooking(walker)) return;
@@ -109,7 +128,8 @@ export function measureChanges(walker: Walker): void {
   }
   const toCome: f32 = idleGap * movingLeft + gaitGap * levelLeft;
   const isSmall = toCome < SMALL_CHANGE * lod.reuseTime;
-  const isValid = isPredictable(walker) && stepStamp(walker) === last.stepStamp;
+  const meetsStairs = lod.isWarped && walker.terrain.stairs > last.stairs + NO_STAIRS;
+  const isValid = !meetsStairs && isPredictable(walker) && stepStamp(walker) === last.stepStamp;
   lod.addedError = isValid ? soFar + (isSmall ? toCome : 0) : Infinity;
   lod.addedErrorRate = isSmall
     ? 0

@@ -33,7 +33,7 @@ const SNAP: f32 = 0.008;
 const LIKELY_SNAP: f32 = 0.028;
 const EARLY_SWING: f32 = 0.3;
 const SPINNING: f32 = 2;
-/** The fraction of its swing for which a coarse foot may still be shown on its footprint. */
+/** The fraction of its swing for which a coarse foot may still be shown on its footprint, off stairs. */
 const EARLIEST_SWING: f32 = 0.08;
 /** Seconds for which a pose may be reused, whatever its error; a swing must not pass unseen. */
 const MAX_REUSE: f32 = 0.24;
@@ -147,7 +147,7 @@ function chooseReuse(walker: Walker, lod: Lod, dt: f32): void {
 // inline
 function untilLift(walker: Walker): f32 {
   if (!walker.gait.isStepping || !walker.feet.hasPlan) return Infinity;
-  const unseen: f32 = showsLifts(walker) ? 0 : EARLIEST_SWING;
+  const unseen: f32 = showsLifts(walker) ? 0 : EARLIEST_SWING * (1 - walker.terrain.stairs);
   let cycles: f32 = 1;
   for (let leg = 0; leg < walker.legCount; leg++) {
     const contact = walker.contact(leg);

@@ -111,7 +111,7 @@ function isNearStep(walker: Walker): bool {
   const body = walker.body;
   const floor = agentAt(body.slot).floorCache;
   const ground = changetype<Ground>(body.ground);
-  if (!isSet(ground) || !floor.isOpen || floor.rims === 0) return false;
+  if (!isSet(ground) || !floor.isOpen || floor.rimCorners === 0) return false;
   const stride = addScaled(
     scale(body.forward, halfLengthOf(body.type) * body.scale),
     walker.motion.velocity,

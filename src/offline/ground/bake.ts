@@ -1,7 +1,7 @@
 import type { Vec3 } from '../../math/types.ts';
 import { buildGrid } from './build-grid.ts';
 import type { Grid } from './grid.ts';
-import { findNextFloors, findRims } from './next-floors.ts';
+import { findNextFloors, findRimCorners, findRims } from './next-floors.ts';
 import { findOpenFloors } from './open-floors.ts';
 import { writeFloors, writeWalls } from './records.ts';
 import { stageTriangles } from './staging.ts';
@@ -38,8 +38,9 @@ export function* bakeTriangles(surfaces: readonly Surface[]): Task<BakedTriangle
   const grid = yield* stage(0.4, 0.65, buildGrid(floors, MIN_FLOOR_CELL));
   const isOpen = yield* stage(0.65, 0.8, findOpenFloors(floors, grid));
   const next = yield* stage(0.8, 0.92, findNextFloors(floors, grid, isOpen));
-  const rims = yield* stage(0.92, 0.95, findRims(floors, next));
-  const records = yield* stage(0.95, 1, writeFloors(floors, isOpen, next, rims));
+  const rims = yield* stage(0.92, 0.94, findRims(floors, next));
+  const rimCorners = yield* stage(0.94, 0.95, findRimCorners(floors, next, rims));
+  const records = yield* stage(0.95, 1, writeFloors(floors, { isOpen, next, rims, rimCorners }));
   return {
     origin,
     radius,

@@ -8,6 +8,8 @@ import { inBatches, type Task } from './task.ts';
 const BEYOND = 0.01;
 /** Metres by which the floor beyond an edge must be higher or lower for that to be a step. */
 const MIN_STEP = 0.04;
+/** The most floors round one corner that are followed. */
+const MAX_FAN = 16;
 
 /** For each open floor, and the edge opposite each of its corners: an open floor there, or -1. */
 export function* findNextFloors(
@@ -40,6 +42,43 @@ export function* findRims(staged: Float64Array, next: Int32Array): Task<Uint8Arr
     }
   });
   return rims;
+}
+
+/** For each floor, a bit for each corner that lies at the end of a rim, its own or another floor's. */
+export function* findRimCorners(
+  staged: Float64Array,
+  next: Int32Array,
+  rims: Uint8Array,
+): Task<Uint8Array> {
+  const corners = new Uint8Array(rims.length);
+  const markFan = (floor: number, corner: number, exit: number): void => {
+    for (let count = 0; count < MAX_FAN && corner >= 0; count++) {
+      corners[floor] |= 1 << corner;
+      if (rims[floor] & (1 << exit)) return;
+      const other = next[3 * floor + exit];
+      // It goes on by the edge opposite the far end of the one that it came by.
+      exit = cornerLike(staged, other, floor, 3 - corner - exit);
+      corner = exit < 0 ? -1 : cornerLike(staged, other, floor, corner);
+      floor = other;
+    }
+  };
+  yield* inBatches(rims.length, (first, end) => {
+    for (let edge = 3 * first; edge < 3 * end; edge++) {
+      const [floor, opposite] = [Math.floor(edge / 3), edge % 3];
+      if (!(rims[floor] & (1 << opposite))) continue;
+      markFan(floor, (opposite + 1) % 3, (opposite + 2) % 3);
+      markFan(floor, (opposite + 2) % 3, (opposite + 1) % 3);
+    }
+  });
+  return corners;
+}
+
+/** The corner of `floor` that lies over or under one of another floor's, or -1. */
+function cornerLike(staged: Float64Array, floor: number, other: number, corner: number): number {
+  const like = other * STAGED_STRIDE + corner * CORNER_STRIDE;
+  for (let i = 0, at = floor * STAGED_STRIDE; i < 3; i++, at += CORNER_STRIDE)
+    if (staged[at] === staged[like] && staged[at + 2] === staged[like + 2]) return i;
+  return -1;
 }
 
 function isStep(staged: Float64Array, floor: number, corner: number, other: number): boolean {

@@ -13,12 +13,21 @@ const FLOOR = LAYOUT.Floor.fields;
 const WALL = LAYOUT.Wall.fields;
 const FLOAT_BYTES = Float32Array.BYTES_PER_ELEMENT;
 
+/** For each floor: see open-floors.ts and next-floors.ts. */
+export interface FloorLinks {
+  readonly isOpen: Uint8Array;
+  readonly next: Int32Array;
+  readonly rims: Uint8Array;
+  readonly rimCorners: Uint8Array;
+}
+
+/** Of a bit for each corner. The first corner is the last in a record. */
+const inRecordOrder = (bits: number): number => (bits >> 1) | ((bits & 1) << 2);
+
 /** Overwrites each staged triangle with its record. */
 export function* writeFloors(
   staged: Float64Array,
-  isOpen: Uint8Array,
-  next: Int32Array,
-  rims: Uint8Array,
+  { isOpen, next, rims, rimCorners }: FloorLinks,
 ): Task<DataView> {
   const records = new DataView(staged.buffer);
   yield* inBatches(isOpen.length, (first, end) => {
@@ -28,8 +37,8 @@ export function* writeFloors(
       writePlane(records, at, staged, floor * STAGED_STRIDE);
       records.setInt32(at + FLOOR.surface.offset, surface, true);
       records.setUint8(at + FLOOR.isOpen.offset, isOpen[floor]);
-      // The first corner's edge is the last in a record.
-      records.setUint8(at + FLOOR.rims.offset, (rims[floor] >> 1) | ((rims[floor] & 1) << 2));
+      records.setUint8(at + FLOOR.rims.offset, inRecordOrder(rims[floor]));
+      records.setUint8(at + FLOOR.rimCorners.offset, inRecordOrder(rimCorners[floor]));
       records.setInt32(at + FLOOR.pastThird.offset, next[3 * floor], true);
       records.setInt32(at + FLOOR.pastU.offset, next[3 * floor + 1], true);
       records.setInt32(at + FLOOR.pastV.offset, next[3 * floor + 2], true);
