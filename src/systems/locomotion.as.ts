@@ -94,7 +94,7 @@ function moveInFull(slot: i32, dt: f32): void {
   const isHidden = mayCoast && isUnplanned(slot) && !has(agent.features, MOVES_ROOT);
   const mayLag = (coasts && isSteady) || (isHidden && keepsGait(walker, coast));
   if (isHidden) limitLag(agent.motion, coast);
-  if (mayLag && !isContactDue(coast, dt) && !isUnforeseen(agent)) {
+  if (mayLag && !isContactDue(coast, dt) && !isUnforeseen(walker)) {
     coastTracks(slot, dt);
     if (hot.isActing) advanceActing(slot, dt);
   } else {
@@ -137,12 +137,16 @@ function keepsSpeed(motion: Motion, hot: HotState): bool {
   );
 }
 
-/** Whether it has no footholds, and has come to what its error does not foresee: stairs, or for a key a pivot. */
+/** Whether it has no footholds, and has come to what its error does not foresee. */
 // inline
-function isUnforeseen(root: Root): bool {
-  const isOnStairs = root.terrain.stairs > NO_STAIRS;
-  if (paletteSourceAt(root.body.slot).isSharing) return isOnStairs || root.motion.isPivoting;
-  return isOnStairs && lodAt(root.body.slot).isWarped;
+function isUnforeseen(walker: Walker): bool {
+  const slot = walker.body.slot;
+  const motion = walker.motion;
+  const isSharing = paletteSourceAt(slot).isSharing;
+  if (!isSharing && !lodAt(slot).isWarped) return false;
+  // A shove changes the weight of a slow gait.
+  const isJostled = motion.isCrowded && walker.gait.moving < 1;
+  return isJostled || walker.terrain.stairs > NO_STAIRS || (isSharing && motion.isPivoting);
 }
 
 /** A creature's gaits lie so close together that any change of speed may start another. */

@@ -1,5 +1,5 @@
 // One open triangle of floor, in a form that a root or a probe can cross with a few sums.
-import { add, addScaled, scale, times, wOf, xOf, zOf, zero } from '../math/vector.as';
+import { add, addScaled, scale, wOf, xOf, zOf, zero } from '../math/vector.as';
 import { RIM } from './floors.as';
 import { Floor } from './records.as';
 
@@ -47,22 +47,6 @@ export function clearPatch(patch: Patch): void {
 // inline
 export function changeOver(patch: Patch, step: v128): v128 {
   return addScaled(scale(patch.byX, xOf(step)), patch.byZ, zOf(step));
-}
-
-/** Whether a rim that touches it is within `radius` of a stretch that reaches by `along` to either side of the point. */
-// inline
-export function isNearRim(floor: Floor, x: f64, z: f64, along: v128, radius: f32): bool {
-  const u = floor.u + floor.uByX * x + floor.uByZ * z;
-  const v = floor.v + floor.vByX * x + floor.vByZ * z;
-  const byX = rowOf(floor.uByX, floor.vByX, -floor.uByX - floor.vByX, 0);
-  const byZ = rowOf(floor.uByZ, floor.vByZ, -floor.uByZ - floor.vByZ, 0);
-  const stretch = f32x4.abs(addScaled(scale(byX, xOf(along)), byZ, zOf(along)));
-  const reach = addScaled(stretch, f32x4.sqrt(add(times(byX, byX), times(byZ, byZ))), radius);
-  const edges = i32x4.bitmask(f32x4.lt(rowOf(u, v, 1 - u - v, 0), reach)) & 7;
-  // It is near a corner if it is near both the edges that meet there.
-  const twice = edges | (edges << 3);
-  const corners = (twice >> 1) & (twice >> 2);
-  return ((edges & floor.rims) | (corners & floor.rimCorners)) !== 0;
 }
 
 // inline

@@ -47,7 +47,7 @@ const EDGE_DEPTH: f32 = 0.4;
 const WARPED_FEET: f32 = 0.08;
 const FOR_WARP: f32 = 0.6;
 /** The fraction of a stepping foot's `strideOffset` that counts as error, as it shows in the knee. */
-const OFFSET_SHOWN: f32 = 0.12;
+const OFFSET_SHOWN: f32 = 0.14;
 /** Seconds from a foot's lifting to the middle of its next stance, roughly. */
 const PLANNING_TIME: f32 = 0.7;
 

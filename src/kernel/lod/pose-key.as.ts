@@ -42,8 +42,9 @@ const GAIT_TRAVEL: f32 = 0.8;
 /** The least that a foot travels in a cycle, as it is lifted even on the spot. */
 const MIN_TRAVEL: f32 = 0.5;
 
-/** In half lengths: the lever of a creature's turn rate, through the curve of its back. */
-const CURVE_LEVER: f32 = 0.2;
+/** In half lengths: the lever of a creature's turn rate, through the curve of its back, and how fast that sets in. */
+const CURVE_LEVER: f32 = 0.35;
+const CURVE_ONSET: f32 = 2.5;
 /** Radians that a look turns a head even straight ahead, as it takes out the clips' own sway. */
 const LOOK_SWAY: f32 = 0.5;
 /** Per second: the lean that each metre a second squared brings on. */
@@ -295,7 +296,9 @@ function predictGrowth(shared: SharedPose, walker: Walker, key: PoseKey): void {
     type.lod.gaitGap * easingRate(abs<f32>(gait.targetLevel - gait.level)) +
     TWIST_LEVER * type.height * abs<f32>(walker.motion.twistRate);
   rate = hypot(hypot(rate, bend * length(gait.leanRate)), key.layerSpeed);
-  let turnLever: f32 = type.isBiped ? LEAN_ONSET * bend * walker.motion.speed : halfLengthOf(type);
+  let turnLever: f32 = type.isBiped
+    ? LEAN_ONSET * bend * walker.motion.speed
+    : CURVE_ONSET * halfLengthOf(type);
   if (isLooking(walker)) {
     const now = lookOf(walker);
     rate = hypot(rate, lookSpeed(walker, now));

@@ -10,9 +10,11 @@ import {
   stores,
 } from '../../components/stores.as';
 import { Walker } from '../../components/views.as';
+import { curveOf } from '../footing/bend-spine.as';
 import { isSet, itemAt, prefetchRecord, setItem } from '../math/memory.as';
 import { fract } from '../math/scalar.as';
 import { SPEED_LEVER } from './constants.as';
+import { halfLengthOf } from './levers.as';
 import { CLAIM_TICKS, claimEntry, findEntry, hashIn, paletteIn } from './palette-cache.as';
 import { setFor, storeEntry } from './palette-cache.as';
 import { PoseKey, chooseKey } from './pose-key.as';
@@ -28,7 +30,7 @@ export const SHARE_REFUSED: i32 = 2;
 const TRUSTED: f32 = 0.86;
 /** The factor on the allowed error and on the frames, for one that does not share yet. */
 const HYSTERESIS: f32 = 0.85;
-/** In allowed errors: how far its planted feet may be from a shared stride, as the key's error adds to that. */
+/** In allowed errors: how far its own pose may be from a stand-in's, as the key's error adds to that. */
 const IN_STRIDE: f32 = 0.25;
 
 /** For one that `isFar`, and needs a new pose. Gives a `SHARE_` constant. */
@@ -40,7 +42,7 @@ export function share(walker: Walker, key: PoseKey): i32 {
   const cache = walker.body.type.lod.cache;
   const margin: f32 = source.isSharing ? 1 : HYSTERESIS;
   const allowed: f32 = margin * TRUSTED * lod.allowedError;
-  if (!isSet(cache) || walker.lastPose.offStride > IN_STRIDE * lod.allowedError)
+  if (!isSet(cache) || (!source.isSharing && offStandIn(walker) > IN_STRIDE * lod.allowedError))
     return SHARE_REFUSED;
   const shared = sharedPoseAt(slot);
   lod.reuseTime = chooseKey(key, shared, walker, allowed, margin * cache.maxFrames);
@@ -56,6 +58,14 @@ export function share(walker: Walker, key: PoseKey): i32 {
   if (showTag(slot, tag)) return SHARE_FOUND;
   shared.tag = tag;
   return SHARE_MISSED;
+}
+
+/** Metres by which its history has it off a pose that has none: in its stride, and in the curve of its back. */
+// inline
+function offStandIn(walker: Walker): f32 {
+  const body = walker.body;
+  const curve = abs<f32>(curveOf(walker) - walker.feet.curve);
+  return walker.lastPose.offStride + curve * halfLengthOf(body.type) * body.scale;
 }
 
 /** For one that shares, whenever its gait has been advanced and so is at hand. */

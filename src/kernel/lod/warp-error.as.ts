@@ -7,9 +7,9 @@ import { IDLE_TRACK, SLOW_TRACK } from '../../components/playback.as';
 import { agentAt } from '../../components/stores.as';
 import { Walker } from '../../components/views.as';
 import { travelDirection } from '../gait/table.as';
-import { isNearRim } from '../ground/patch.as';
 import { riseOver } from '../ground/probe.as';
-import { Ground } from '../ground/records.as';
+import { Grid, Ground } from '../ground/records.as';
+import { isNearRim } from '../ground/rims.as';
 import { isSet } from '../math/memory.as';
 import { offsetTo } from '../math/placement.as';
 import { fract, max, mix, ramp } from '../math/scalar.as';
@@ -118,6 +118,7 @@ function isNearStep(walker: Walker): bool {
     STRIDE_TIME,
   );
   return isNearRim(
+    changetype<Grid>(ground.floors),
     floor,
     body.x - ground.x,
     body.z - ground.z,

@@ -87,7 +87,9 @@ export function gapBetween(rig: Rig, outline: Outline, from?: Clip, to?: Clip): 
   const [first, second] = [from, to].map((clip) =>
     samplePoses(rig, clip).map((pose) => placeOutline(upper, modelMatrices(rig, pose)).flat()),
   );
-  return Math.max(...first.flatMap((points) => second.map((others) => furthestApart(points, others))));
+  return Math.max(
+    ...first.flatMap((points) => second.map((others) => furthestApart(points, others))),
+  );
 }
 
 function jumps(track: Track): boolean {
