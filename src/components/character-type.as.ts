@@ -262,6 +262,8 @@ export class SpeedProfile {
   /** The time of the pose that best stands for the whole clip, and the furthest that any point gets from that. */
   meanTime!: f32;
   deviation!: f32;
+  /** It ends as it starts, so nothing jumps when it loops. */
+  isSeamless!: bool;
   /** The ClipSpeeds of each slice, or 0 until the clip has been measured. */
   speeds!: usize;
 }

@@ -12,6 +12,7 @@ import { isSet, itemAt } from '../math/memory.as';
 import { fract, max, min, mix, wrapAngle } from '../math/scalar.as';
 import { add, lowestLane } from '../math/vector.as';
 import { markPoseInputs } from './changes.as';
+import { profileOf } from './levers.as';
 import { errorLeft, guessFootSpeed, isPredictable, playsOnlyGaits } from './pose-speed.as';
 import { poseSpeedsOf, rollTravel, trackRate, youngestSwing } from './pose-speed.as';
 import { errorScaleOf, isWarpable, leadingTrackOf, warpError } from './warp-error.as';
@@ -156,19 +157,21 @@ function untilLift(walker: Walker): f32 {
   return cycles / walker.gait.cadence;
 }
 
-/** Seconds until a played clip or a layer starts over, which may be a jump. */
+/** Seconds until a played clip or a layer starts over with a jump. */
 // inline
 function untilAnyLoop(walker: Walker): f32 {
+  const type = walker.body.type;
   const playback = walker.playback;
   const track = playback.target;
   let seconds: f32 = Infinity;
-  if (track >= 0 && itemAt<u8>(playback.loops, track)) {
-    const clip = clipOn(playback, track, walker.body.type.fullRig);
+  if (track >= 0 && itemAt<u8>(playback.loops, track) && !profileOf(type, itemAt<i32>(playback.clips, track)).isSeamless) {
+    const clip = clipOn(playback, track, type.fullRig);
     seconds = untilLoop(clip, itemAt<f32>(playback.times, track), trackRate(walker, track));
   }
   if (!has(walker.features, FEATURE_LAYERS)) return seconds;
   for (let layer = walker.features.layers; isSet(layer); layer = layer.next) {
-    if (layer.loops) seconds = min(seconds, untilLoop(layer.clip, layer.time, layer.speed));
+    if (layer.loops && !profileOf(type, layer.clipIndex).isSeamless)
+      seconds = min(seconds, untilLoop(layer.clip, layer.time, layer.speed));
   }
   return seconds;
 }

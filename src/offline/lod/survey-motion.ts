@@ -18,6 +18,8 @@ const MAX_SAMPLES = 600;
 const UNBOUNDED = 1e6;
 /** Exporters leave steps of rounding error in tracks that are meant to be still. */
 const NOISE = 1e-3;
+/** In heights: a jump from the end of a loop to its start that is too small to count. */
+const SEAM = 1e-3;
 
 /** For each joint, in its own space: its origin, and the outermost vertices that it carries. */
 export type Outline = readonly (readonly vec3[])[];
@@ -36,6 +38,8 @@ export interface ClipSurvey {
   /** The time of the pose that best stands for the whole clip, and the furthest that any point gets from that. */
   readonly meanTime: number;
   readonly deviation: number;
+  /** Whether it ends as it starts, so that nothing jumps when it loops. */
+  readonly isSeamless: boolean;
 }
 
 export function outlineOf({ rig, meshes }: Character): Outline {
@@ -167,6 +171,7 @@ export function surveyClip(rig: Rig, outline: Outline, clip?: Clip): ClipSurvey 
     start,
     reach: points.flat().reduce((max, point) => Math.max(max, vec3.distance(point, middle)), 0),
     range: Math.max(0, ...boxes.map(([low, high]) => vec3.distance(low, high))),
+    isSeamless: furthestApart(points[0], points[steps]) <= SEAM * rig.height,
     meanTime: start + mean * interval,
     deviation: Math.max(...points.map((pose) => furthestApart(pose, points[mean]))),
   };
