@@ -14,8 +14,8 @@ const { Drawn, Resident, Ring } = LAYOUT;
 export type Sizes = readonly [records: number, own: number, shared: number];
 
 /** How many frames' worth each part is given, if palettes are to stay, and the least that it can do with. */
-const KEEPING: Sizes = [1, 4, 3];
-const MIN_FRAMES: Sizes = [1, 3, 2];
+const KEEPING: Sizes = [1, 2.5, 3];
+const MIN_FRAMES: Sizes = [1, 2, 2];
 const NOT_KEEPING: Sizes = [1, 1, 1];
 /** When the parts are laid out again: the factor that each is given to spare, and the least of its old size. */
 const HEADROOM = 1.4;

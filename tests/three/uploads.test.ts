@@ -105,13 +105,13 @@ describe('a crowd with a view', () => {
     expect(bytes[79]).toBeLessThan(0.6 * bytes[80]);
   });
 
-  it.skipIf(noCorpus)(
-    'uploads at most 3 MB a frame in the reference view, with shadows, from 10 KB a character',
-    async () => {
+  it.skipIf(noCorpus).each(['walk', 'game'])(
+    'uploads at most 3 MB a frame in the reference view, with shadows, from 10 KB a character: %s',
+    async (crowd) => {
       const { world, mesh, draw } = await createStage(
         await loadCharacter(QUATERNIUS),
         10_000,
-        'walk',
+        crowd,
       );
       for (let tick = 0; tick < 100; tick++) update(world, TICK);
       expect(stateOf(world).heap.usedBytes).toBeLessThan(10_000 * 10_000);

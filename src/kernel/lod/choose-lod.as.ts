@@ -164,7 +164,11 @@ function untilAnyLoop(walker: Walker): f32 {
   const playback = walker.playback;
   const track = playback.target;
   let seconds: f32 = Infinity;
-  if (track >= 0 && itemAt<u8>(playback.loops, track) && !profileOf(type, itemAt<i32>(playback.clips, track)).isSeamless) {
+  if (
+    track >= 0 &&
+    itemAt<u8>(playback.loops, track) &&
+    !profileOf(type, itemAt<i32>(playback.clips, track)).isSeamless
+  ) {
     const clip = clipOn(playback, track, type.fullRig);
     seconds = untilLoop(clip, itemAt<f32>(playback.times, track), trackRate(walker, track));
   }
