@@ -24,6 +24,7 @@ function rotationsIn(group: usize): SoaQuaternion {
 }
 
 /** Blends the pose `into` towards `other` by `weight`, with an approximate slerp for rotations. */
+// inline
 export function blendPoses(into: usize, other: usize, weight: f32, skeleton: Skeleton): void {
   const t = f32x4.splat(weight);
   const linear = linearTerm(t);

@@ -97,6 +97,7 @@ function sampleRotations(from: usize, to: usize, t: v128, sagFactor: v128, targe
 /**
  * Writes a local pose: the animated rows, and the constant ones of the first `groupCount` groups.
  */
+// inline
 export function sampleClip(clip: PackedClip, time: f32, pose: usize, groupCount: i32): void {
   const at: f32 = clamp(time, clip.start, clip.end);
   const key = keyAt(clip, at);

@@ -61,6 +61,7 @@ export function solveChains(out: SoaFrame, poses: v128, chain: JointChain, from:
 }
 
 /** The same, for its rotations alone. */
+// inline
 export function solveChainRotations(
   out: SoaFrame,
   poses: v128,

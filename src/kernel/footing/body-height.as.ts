@@ -157,6 +157,7 @@ export function startingHeight(walker: Walker): f32 {
 }
 
 /** Moves `Feet.bodyHeight` towards the next landing's, the support plane's, or the standing height. */
+// inline
 export function steerBodyHeight(walker: Walker, root: v128, forward: v128, dt: f32): void {
   const gait = walker.gait;
   const maxAcceleration: f32 = MAX_ACCELERATION * (1 + RUN_ACCELERATION * gait.flight);

@@ -17,6 +17,7 @@ const KNEE_FOLLOWS: f32 = 0.6;
 const KNEE_FOLLOWS_INWARD: f32 = 0.2;
 
 /** Takes the footbase from where the clips have it towards the plan's, and into character space. */
+// inline
 export function blendToPlan(solver: LegSolver, foot: FootSolve, animated: Footbase): void {
   const planted = solver.planted;
   const offset = unrotateYaw(difference(foot.place, solver.root), solver.forward);
@@ -45,6 +46,7 @@ export function blendToGround(solver: LegSolver, batch: LegBatch, leg: i32): voi
   assign(foot.normal, selectVector(reacts, tilted, foot.normal));
 }
 
+// inline
 export function rotateFootbase(solver: LegSolver, foot: FootSolve, side: f32): void {
   const isInward = isUnder(times(foot.yaw.x, splat(side)), 0);
   foot.goal.swivel = times(
@@ -58,6 +60,7 @@ export function rotateFootbase(solver: LegSolver, foot: FootSolve, side: f32): v
 }
 
 /** Leaves the goal's ankle in character space. */
+// inline
 export function setFootGoal(foot: FootSolve, animated: Footbase, sole: SoleShape): void {
   const goal = foot.goal;
   assignQuaternion(

@@ -41,6 +41,7 @@ function restDirectionOf(sole: SoleShape): SoaVector {
 }
 
 /** The first stage: how the foot is rotated. */
+// inline
 export function orientFootbase(out: Footbase, limb: Limb, sole: SoleShape, hasToe: bool): void {
   const toe = hasToe ? limb.toe : limb.ankle;
   assignQuaternion(out.toeRotation, multiply(toe.rotation, splatQuaternion(sole.inverseToeRest)));
@@ -55,6 +56,7 @@ export function orientFootbase(out: Footbase, limb: Limb, sole: SoleShape, hasTo
 }
 
 /** Takes out as much of the clip's roll as the ground has no room for. The weights are a Foot's. */
+// inline
 export function flattenFootbase(
   out: Footbase,
   sole: SoleShape,
@@ -74,6 +76,7 @@ export function flattenFootbase(
 }
 
 /** The last stage: where the footprint lies under the foot. */
+// inline
 export function placeFootbase(out: Footbase, limb: Limb, sole: SoleShape): void {
   out.pitch = horizontalDot(upIn(out.footRotation), restDirectionOf(sole));
   assign(out.ball, rotate(out.footRotation, splatVector(sole.ball)));
@@ -109,6 +112,7 @@ function pointHeight(hull: usize, point: i32, up: SoaVector): v128 {
   );
 }
 
+// inline
 function lowestOf(hull: usize, rotation: SoaQuaternion): v128 {
   const up = upIn(rotation);
   let lowest = splat(Infinity);

@@ -34,11 +34,13 @@ export function liftHeels(solver: LegSolver, batch: LegBatch): void {
     lift(footSolveOf(solver, leg).heel, footSolveOf(solver, leg).goal);
 }
 
+// inline
 function findLever(foot: FootSolve, animated: Footbase): void {
   assign(foot.heel.axis, rotate(foot.rotation, leftOf(animated.direction)));
   assign(foot.heel.lever, rotate(foot.rotation, difference(animated.ankle, animated.ball)));
 }
 
+// inline
 function measureNeed(solver: LegSolver, foot: FootSolve, limb: Limb): void {
   const heel = foot.heel;
   const toHip = difference(raised(limb.hip.position, solver.raise), foot.goal.ankle);

@@ -102,6 +102,7 @@ export function whereWalking(foot: FootSolve, values: v128): v128 {
   return v128.andnot(values, isUnder(foot.duty, MIN_WALKING_DUTY));
 }
 
+// inline
 export function gatherWalkers(out: LegSolver, batch: LegBatch): void {
   const a = walkerIn(batch, 0);
   const b = walkerIn(batch, 1);
@@ -142,6 +143,7 @@ export function gatherWalkers(out: LegSolver, batch: LegBatch): void {
 }
 
 /** Leaves each foot's `place` in metres from the anchor. */
+// inline
 export function gatherPlans(out: LegSolver, batch: LegBatch): void {
   const a = legsIn(batch, 0);
   const b = legsIn(batch, 1);

@@ -144,6 +144,7 @@ function easeParting(solver: LegSolver, batch: LegBatch, leg: i32, needed: v128)
   return parting;
 }
 
+// inline
 function placeShin(foot: FootSolve, limb: Limb, other: Limb): void {
   const thigh = difference(limb.knee.position, limb.hip.position);
   assign(foot.knee, sum(limb.hip.position, rotate(foot.goal.swing, thigh)));
@@ -183,6 +184,7 @@ function roomNeeded(
 }
 
 /** In leg lengths: how far an ankle must go outward, for its shin to clear the other where they meet in profile. */
+// inline
 function shortfall(
   knee: SoaVector,
   ankle: SoaVector,

@@ -53,6 +53,7 @@ export function fullReachOf(limb: Limb): v128 {
 }
 
 /** Adds the body's height under reactive feet, and takes out the bob that does not suit the stride. */
+// inline
 export function raisePelvis(solver: LegSolver, batch: LegBatch): void {
   const a = walkerIn(batch, 0);
   const b = walkerIn(batch, 1);
@@ -82,6 +83,7 @@ export function raisePelvis(solver: LegSolver, batch: LegBatch): void {
 }
 
 /** How far the pelvis must come down for a leg that carries the body, or is about to. */
+// inline
 function dropFor(solver: LegSolver, foot: FootSolve, limb: Limb): v128 {
   const isBiped = solver.isBiped;
   const swing = foot.swing;
@@ -107,6 +109,7 @@ function dropFor(solver: LegSolver, foot: FootSolve, limb: Limb): v128 {
 }
 
 /** It goes down at once, keeps the speed that this gave it, and springs back. */
+// inline
 export function dropPelvis(solver: LegSolver, batch: LegBatch): void {
   const type = walkerIn(batch, 0).body.type;
   let needed = dropFor(solver, footSolveOf(solver, 0), limbOf(batch, 0));
@@ -146,6 +149,7 @@ function storeDrop(feet: Feet, drop: f32, rate: f32): void {
 }
 
 /** Writes the raise into the local poses. */
+// inline
 export function writePelvis(solver: LegSolver, batch: LegBatch): void {
   const pelvis = batch.pelvis;
   const joint = batch.rig.toPelvis.last;
@@ -154,6 +158,7 @@ export function writePelvis(solver: LegSolver, batch: LegBatch): void {
 }
 
 /** Bends the upper body into a climb, and into its acceleration. */
+// inline
 export function leanWaist(solver: LegSolver, batch: LegBatch): void {
   const waist = batch.rig.waist;
   const a = walkerIn(batch, 0);

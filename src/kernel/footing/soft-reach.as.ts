@@ -44,6 +44,7 @@ const MAX_SLANT: f32 = 1.5;
 const ASIDE_ONSET: f32 = 0.1;
 
 /** Leaves the goal's ankle as an offset from the hip, and one that the knee can follow smoothly. */
+// inline
 export function softenReach(solver: LegSolver, foot: FootSolve, limb: Limb): void {
   const swing = foot.swing;
   // A leg that was left behind straight comes back within reach fast, and needs the most room.

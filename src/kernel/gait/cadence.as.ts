@@ -104,6 +104,7 @@ function pivotEffort(motion: Motion): f32 {
 }
 
 /** Sets the target cadence, and each contact's duty factor. */
+// inline
 export function chooseCadence(walker: Walker, speed: f32, dt: f32): void {
   const gait = walker.gait;
   const motion = walker.motion;

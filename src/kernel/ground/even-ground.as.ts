@@ -18,6 +18,7 @@ const STEP: f32 = 0.005;
  * or drop, and where the rise over run is more than `tolerance` off the first floor's. Gives the
  * metres gone, the rise over them, and the rise over the first `run` of them.
  */
+// inline
 export function followEvenGround(
   grid: Grid,
   from: Floor,

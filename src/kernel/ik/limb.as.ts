@@ -161,6 +161,7 @@ export function squareHinge(limb: Limb): void {
   assign(limb.hinge, normalize(lerp(scaled(limb.hinge, lever), normal, weight)));
 }
 
+// inline
 export function measureLimb(limb: Limb): void {
   const hinge = copyOf(limb.hinge);
   const thigh = thighOf(limb);
@@ -181,6 +182,7 @@ export function foldedReachSquared(limb: Limb): v128 {
 }
 
 /** Finds the rotation about the hinge that puts the ankle as far from the hip as its goal is. */
+// inline
 export function foldLimb(limb: Limb, goal: LimbGoal): void {
   const cosineNow = limb.cosine;
   const sineNow = limb.sine;
@@ -198,6 +200,7 @@ export function foldLimb(limb: Limb, goal: LimbGoal): void {
 }
 
 /** Finds the rotation about the hip that points the folded leg at its goal. */
+// inline
 export function swingLimb(limb: Limb, goal: LimbGoal): void {
   const folded = sum(rotate(goal.fold, shinOf(limb)), thighOf(limb));
   const aim = normalize(sum(goal.ankle, scaled(folded, splat(AIM_BIAS))));
@@ -226,6 +229,7 @@ export function seedLimb(limb: Limb, shape: LimbShape, goal: LimbGoal): void {
  * Solves iteratively each of the first `count` lanes whose solver needs more than the seed.
  * `solvers` holds a `SOLVER_` constant in each lane.
  */
+// inline
 export function settleLimb(
   limb: Limb,
   shape: LimbShape,

@@ -59,6 +59,7 @@ export function untilScan(body: Body, terrain: Terrain, speed: f32): f32 {
 }
 
 /** When a scan is due, this probes as far ahead as it would take to stop, and rewrites the Terrain. */
+// inline
 export function scanTerrain(agent: Agent, ground: GroundQuery): void {
   const size = agent.body.size;
   const motion = agent.motion;

@@ -195,6 +195,7 @@ function untilContact(
 }
 
 /** Avoids each candidate that is close or on a collision course. */
+// inline
 function filter(query: NeighbourQuery, agent: Agent, count: i32, dt: f32): void {
   const body = agent.body;
   const velocity = agent.motion.velocity;

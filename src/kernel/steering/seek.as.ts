@@ -19,6 +19,7 @@ export function stand(body: Body, intent: Intent): void {
 }
 
 /** Aims at the goal, and gives the distance to it. */
+// inline
 export function seekGoal(body: Body, intent: Intent, dt: f32): f32 {
   const toGoal = horizontal(offsetTo(body, intent.goalX, 0, intent.goalZ));
   const distance = length(toGoal);
