@@ -11,6 +11,7 @@ import {
   update,
   velocityOf,
 } from '../../src/index.ts';
+import { LAYOUT } from '../../src/wasm/generated.ts';
 import { stateOf } from '../../src/world/state.ts';
 import { QUATERNIUS, noCorpus } from '../support/corpus.ts';
 import { TICK, cameraAt, createCrowd, digest, run } from './support.ts';
@@ -135,6 +136,19 @@ describe('shared palettes', () => {
     for (const id of ids) stop(world, id);
     run(world, 240);
     expect(sharers().length).toBeGreaterThan(0.3 * CROWD);
+  });
+
+  it('let the gait lag again once one that plays a clip has stopped walking', async () => {
+    const { world, ids } = await farCrowd();
+    for (const id of ids) play(world, id, 'talk');
+    run(world, 60);
+    for (const id of ids) stop(world, id);
+    run(world, 360);
+    const { heap, stores } = stateOf(world);
+    const lags = ids.map((id) =>
+      heap.read(LAYOUT.Coast, stores.recordsOf(slotOf(world, id)).coast, 'gaitLag'),
+    );
+    expect(lags.filter((lag) => lag > 0).length).toBeGreaterThan(0.6 * CROWD);
   });
 
   it("give way to a character's own when a bone is asked for, and leave the others' alone", async () => {
