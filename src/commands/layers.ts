@@ -8,7 +8,14 @@ import type { Fields } from '../wasm/heap.ts';
 import { checkNotNegative } from '../world/checks.ts';
 import { handleOf, stateOf, type World } from '../world/state.ts';
 import { addLayer, fadeLayer, fadeOutLayer } from '../world/upkeep/layers.ts';
-import { FADE, CLIP_OPTIONS, clipNamed, loops, repeats } from '../world/upkeep/playback.ts';
+import {
+  FADE,
+  CLIP_OPTIONS,
+  clipNamed,
+  loops,
+  repeats,
+  setEnding,
+} from '../world/upkeep/playback.ts';
 import type { ClipOptions } from '../world/upkeep/playback.ts';
 import { checkPlay } from './play.ts';
 
@@ -55,7 +62,7 @@ export function playLayer(
     if (layer) fadeOutLayer(state, handle, layer, fade);
     layer = addLayer(state, handle, clip, options);
   }
-  layer.fadeOut = options.once ? fade : undefined;
+  setEnding(layer, options);
   const settings = { ...parts, speed, loops: loops(options), isAdditive: additive };
   state.heap.write(LAYOUT.Layer, layer.address, settings);
   if (options.once && layer.hasFinished) fadeOutLayer(state, handle, layer, fade);

@@ -260,7 +260,7 @@ export class SpeedProfile {
   topSpeed!: f32;
   range!: f32;
   /** The time of the pose that best stands for the whole clip, and the furthest that any point gets from that. */
-  meanTime!: f32;
+  centralTime!: f32;
   deviation!: f32;
   /** It ends as it starts, so nothing jumps when it loops. */
   isSeamless!: bool;

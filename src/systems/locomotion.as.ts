@@ -137,7 +137,7 @@ function keepsSpeed(motion: Motion, hot: HotState): bool {
   );
 }
 
-/** Whether it has no footholds, and has come to what its error does not foresee. */
+/** Whether a warped or shared pose must be measured afresh: its error foresees no shove, stairs or pivot. */
 // inline
 function isUnforeseen(walker: Walker): bool {
   const slot = walker.body.slot;

@@ -66,6 +66,20 @@ test.each([play, playLayer])('restart starts a clip over in mid-play: %o', async
   expect(step).toBeLessThan(0.01);
 });
 
+test.each([play, playLayer])(
+  'a clip that has finished, and then looped, finishes again: %o',
+  async (start) => {
+    const { world, entity } = await worldWith();
+    const { duration } = mannequin.clips.find(({ name }) => name === 'wave');
+    const finishes = [{ loop: false }, { loop: true }, { once: true }].map((options) => {
+      start(world, entity, 'wave', options);
+      advance(world, 1.5 * duration);
+      return drainEvents(world).filter(({ type }) => type === 'finished').length;
+    });
+    expect(finishes).toEqual([1, 0, 1]);
+  },
+);
+
 test.each([40, 46, 52])('under a view, a clip held for %i ticks moves at once', async (ticks) => {
   const { world, entity } = await worldWith();
   const camera = new PerspectiveCamera(50, 16 / 9).translateY(1).translateZ(4);

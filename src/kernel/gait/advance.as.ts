@@ -104,7 +104,7 @@ export function dropTargets(gait: Gait): void {
 export function untilContactChange(walker: Walker, slack: f32): f32 {
   const gait = walker.gait;
   if (!gait.isStepping) {
-    // The gait squares up the feet only while it has them.
+    // Feet that a clip moves are never squared up, so there is nothing to wait for.
     const isSquare = gait.isSettled || has(walker.features, FEATURE_CLIP_FEET);
     const isAtRest = gait.moving === 0 && gait.bobScale === 1 && isSquare && !isLeaning(gait);
     const isStill = isAtRest && walker.motion.speed + walker.motion.desiredSpeed === 0;

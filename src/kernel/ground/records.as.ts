@@ -37,7 +37,7 @@ export class Floor {
   isOpen!: bool;
   /** A bit for each edge that is a step, or has no open floor past it: u's, v's and the third's. */
   rims!: u8;
-  /** A bit for each corner, at which a coordinate is 1, that lies on any floor's rim. */
+  /** A bit for each corner, at which a coordinate is 1, that it shares with a rim. */
   rimCorners!: u8;
 
   normal!: v128;
@@ -45,6 +45,7 @@ export class Floor {
   heightByZ!: f64;
   height!: f64;
   surface!: i32;
+  /** Makes up the two lines. */
   padding!: v128;
 }
 

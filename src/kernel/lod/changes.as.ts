@@ -38,7 +38,7 @@ export function shovedSpeedOf(motion: Motion): f32 {
   return length(motion.velocity) - motion.speed;
 }
 
-/** Each tick compares only its own speed with that of its pose, so a change in the rest is taken off the latter. */
+/** LOD compares `HotState.speed`, which leaves out shoves, with the speed at the pose. Shifting that makes a shove count. */
 // inline
 export function noteShove(slot: i32, change: f32): void {
   if (abs<f32>(change) < NO_SHOVE) return;

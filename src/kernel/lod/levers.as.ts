@@ -30,8 +30,8 @@ const NEARLY_BEHIND: f32 = 1.7;
 const FADING_GAIN: f32 = 4;
 /** Metres a second at which it and what it looks at may pass each other. */
 const PASSING_SPEED: f32 = 8;
-/** The fraction by which a layer may move faster than its clip does, without the hips' counter-swing. */
-const LAYER_MARGIN: f32 = 1.25;
+/** The factor by which a layer may move faster and further than its clip does, without the hips' counter-swing. */
+export const LAYER_MARGIN: f32 = 1.25;
 
 export function leanLever(walker: Walker): f32 {
   return walker.body.type.height * mix(ABOVE_WAIST, RUNNER_LEAN, walker.gait.flight);

@@ -13,7 +13,7 @@ import { isSet, itemAt } from '../math/memory.as';
 import { TINY, clamp, max, min, mix } from '../math/scalar.as';
 import { add, divide, dot, horizontal, length, scale, subtract, times } from '../math/vector.as';
 import { unrotateYaw, vector, wOf, withY, xOf, yOf, zOf, zero } from '../math/vector.as';
-import { TWIST_LEVER, halfLengthOf, isLooking, layerLever } from './levers.as';
+import { LAYER_MARGIN, TWIST_LEVER, halfLengthOf, isLooking, layerLever } from './levers.as';
 import { leanLever, lookLevers, lookOf, lookSpeed, lookTurnLever, profileOf } from './levers.as';
 import { hashIn } from './palette-cache.as';
 import { hypot } from './pose-speed.as';
@@ -42,8 +42,9 @@ const GAIT_TRAVEL: f32 = 0.8;
 /** The least that a foot travels in a cycle, as it is lifted even on the spot. */
 const MIN_TRAVEL: f32 = 0.5;
 
-/** In half lengths: the lever of a creature's turn rate, through the curve of its back, and how fast that sets in. */
+/** In half lengths: the lever of a creature's turn rate, through the curve of its back. */
 const CURVE_LEVER: f32 = 0.35;
+/** Half lengths a second at which each radian a second of new turn moves its ends. */
 const CURVE_ONSET: f32 = 2.5;
 /** Radians that a look turns a head even straight ahead, as it takes out the clips' own sway. */
 const LOOK_SWAY: f32 = 0.5;
@@ -269,14 +270,14 @@ function roundLayer(key: PoseKey, walker: Walker, step: f32): f32 {
   const clip = layer.clip;
   const period: f32 = max(clip.end - clip.start, TINY);
   const profile = profileOf(type, layer.clipIndex);
-  const deviation: f32 = layer.weight * profile.deviation;
+  const deviation: f32 = LAYER_MARGIN * layer.weight * profile.deviation;
   // One that hardly moves needs a single frame.
   const isStill = deviation < step / 2;
   const travel: f32 = isStill ? 0 : layerLever(type, layer) * period;
   if (travel > MAX_LAYER_FRAMES * step) return Infinity;
   const choice = (layer.partsIndex << 2) | (i32(isStill) << 1) | i32(layer.isAdditive);
   key.hash = hashIn(hashIn(key.hash, choice), reinterpret<i32>(layer.weight));
-  key.layerTime = profile.meanTime;
+  key.layerTime = profile.centralTime;
   if (isStill) return deviation * deviation;
   const phase = clamp((layer.time - clip.start) / period, 0, 1);
   const frame = xOf(rounded(key, vector(phase, 0, 0), vector(travel, 0, 0), step));

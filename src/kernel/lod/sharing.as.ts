@@ -1,5 +1,6 @@
 // A far character need not be posed at all. It has no footholds, so its pose follows from a PoseKey and
 // a frame, and it points to the palette that its type's cache holds for those.
+import { tilts } from '../../components/character-type.as';
 import { releaseFeet } from '../../components/feet.as';
 import { CacheSet, PaletteCache, PaletteSource, SharedPose } from '../../components/palette.as';
 import {
@@ -60,11 +61,12 @@ export function share(walker: Walker, key: PoseKey): i32 {
   return SHARE_MISSED;
 }
 
-/** Metres by which its history has it off a pose that has none: in its stride, and in the curve of its back. */
+/** Metres by which its feet, and the curve of its back, still lag behind where a stand-in would have them. */
 // inline
 function offStandIn(walker: Walker): f32 {
   const body = walker.body;
-  const curve = abs<f32>(curveOf(walker) - walker.feet.curve);
+  const feet = walker.feet;
+  const curve: f32 = tilts(body.type) ? abs<f32>(curveOf(walker) - feet.curve) * feet.planted : 0;
   return walker.lastPose.offStride + curve * halfLengthOf(body.type) * body.scale;
 }
 

@@ -54,11 +54,12 @@ export function* findRimCorners(
   const markFan = (floor: number, corner: number, exit: number): void => {
     for (let count = 0; count < MAX_FAN && corner >= 0; count++) {
       corners[floor] |= 1 << corner;
-      if (rims[floor] & (1 << exit)) return;
+      // At a T-junction the two floors share no edge to go on from.
+      if (exit < 0 || rims[floor] & (1 << exit)) return;
       const other = next[3 * floor + exit];
       // It goes on by the edge opposite the far end of the one that it came by.
       exit = cornerLike(staged, other, floor, 3 - corner - exit);
-      corner = exit < 0 ? -1 : cornerLike(staged, other, floor, corner);
+      corner = cornerLike(staged, other, floor, corner);
       floor = other;
     }
   };

@@ -6,6 +6,7 @@ import { lineage, modelMatrices, samplePose, widthOf } from '../../rig/evaluate.
 import { loopOf } from '../../rig/loop.ts';
 import { MATRIX_STRIDE, type Rig } from '../../rig/rig.ts';
 import { LONG_HORIZON, MIDDLE_HORIZON, SHORT_HORIZON } from '../../wasm/generated.ts';
+import { extentOf, furthestApart, packPoints, type Extent } from './extent.ts';
 
 /** A vertex belongs to a joint that carries at least this much of it, as its heaviest always does. */
 const TELLING_WEIGHT = 0.2;
@@ -18,28 +19,20 @@ const MAX_SAMPLES = 600;
 const UNBOUNDED = 1e6;
 /** Exporters leave steps of rounding error in tracks that are meant to be still. */
 const NOISE = 1e-3;
-/** In heights: a jump from the end of a loop to its start that is too small to count. */
-const SEAM = 1e-3;
 
 /** For each joint, in its own space: its origin, and the outermost vertices that it carries. */
 export type Outline = readonly (readonly vec3[])[];
 
-export interface ClipSurvey {
+export interface ClipSurvey extends Extent {
   /** The clip is cut into equal slices, from `start`. */
   readonly start: number;
   readonly slicesPerSecond: number;
   /** A `Speeds` record for each slice. */
   readonly speeds: Float32Array;
-  /** Metres from half-way up the character at rest to the furthest point. */
-  readonly reach: number;
-  /** Of any point: its metres a second, and the metres between any two of its places. */
+  /** Metres a second, of any point. */
   readonly topSpeed: number;
-  readonly range: number;
-  /** The time of the pose that best stands for the whole clip, and the furthest that any point gets from that. */
-  readonly meanTime: number;
-  readonly deviation: number;
-  /** Whether it ends as it starts, so that nothing jumps when it loops. */
-  readonly isSeamless: boolean;
+  /** The time of the pose that best stands for the whole clip. */
+  readonly centralTime: number;
 }
 
 export function outlineOf({ rig, meshes }: Character): Outline {
@@ -89,7 +82,7 @@ export function gapBetween(rig: Rig, outline: Outline, from?: Clip, to?: Clip): 
   const isInLeg = legJoints(rig);
   const upper = outline.map((points, joint) => (isInLeg[joint] ? [] : points));
   const [first, second] = [from, to].map((clip) =>
-    samplePoses(rig, clip).map((pose) => placeOutline(upper, modelMatrices(rig, pose)).flat()),
+    samplePoses(rig, clip).map((pose) => packPoints(placeOutline(upper, modelMatrices(rig, pose)))),
   );
   return Math.max(
     ...first.flatMap((points) => second.map((others) => furthestApart(points, others))),
@@ -156,50 +149,29 @@ export function surveyClip(rig: Rig, outline: Outline, clip?: Clip): ClipSurvey 
   const wanted = Math.ceil((end - start) * SAMPLES_PER_SECOND);
   const steps = wanted > 0 ? Math.min(Math.max(wanted, MIN_SAMPLES), MAX_SAMPLES) : 0;
   const interval = (end - start) / Math.max(steps, 1);
-  const middle = [0, rig.height / 2, 0];
   const isInLeg = legJoints(rig);
-  const poses = Array.from({ length: steps + 1 }, (_, step) => {
+  const slices: Fastest[] = [];
+  const poses: Float32Array[] = [];
+  let last: vec3[][] | undefined;
+  for (let step = 0; step <= steps; step++) {
     const pose = clip ? samplePose(rig, clip, start + step * interval) : rig.rest;
-    return placeOutline(outline, modelMatrices(rig, pose));
-  });
-  const points = poses.map((pose) => pose.flat());
-  const boxes = points[0].map((_, i) => boxRound(points.map((pose) => pose[i])));
-  const centres = boxes.map(([low, high]) => vec3.lerp(vec3.create(), low, high, 0.5));
-  const offCentre = points.map((pose) => furthestApart(pose, centres));
-  const mean = offCentre.indexOf(Math.min(...offCentre));
-  const measures = {
-    start,
-    reach: points.flat().reduce((max, point) => Math.max(max, vec3.distance(point, middle)), 0),
-    range: Math.max(0, ...boxes.map(([low, high]) => vec3.distance(low, high))),
-    isSeamless: furthestApart(points[0], points[steps]) <= SEAM * rig.height,
-    meanTime: start + mean * interval,
-    deviation: Math.max(...points.map((pose) => furthestApart(pose, points[mean]))),
-  };
+    const placed = placeOutline(outline, modelMatrices(rig, pose));
+    poses.push(packPoints(placed));
+    if (last) slices.push(fastestBetween(rig, isInLeg, last, placed, interval));
+    last = placed;
+  }
+  const { central, ...extent } = extentOf(poses, rig.height);
+  const measures = { ...extent, start, centralTime: start + central * interval };
   const isUnbounded = wanted > steps || clip?.tracks.some(jumps);
   if (steps === 0 || isUnbounded) {
     const speed = isUnbounded ? UNBOUNDED : 0;
     const speeds = speedsAhead([[speed, speed, speed]], 0);
     return { ...measures, slicesPerSecond: 0, speeds, topSpeed: speed };
   }
-  const slices = poses
-    .slice(1)
-    .map((pose, last) => fastestBetween(rig, isInLeg, poses[last], pose, interval));
   return {
     ...measures,
     slicesPerSecond: 1 / interval,
     speeds: speedsAhead(slices, 1 / interval),
     topSpeed: Math.max(...slices.map(([whole]) => whole)),
   };
-}
-
-function boxRound(points: readonly vec3[]): [low: vec3, high: vec3] {
-  return [
-    points.reduce((low, point) => vec3.min(low, low, point), vec3.clone(points[0])),
-    points.reduce((high, point) => vec3.max(high, high, point), vec3.clone(points[0])),
-  ];
-}
-
-/** The furthest that any point is from its counterpart. */
-function furthestApart(points: readonly vec3[], others: readonly vec3[]): number {
-  return points.reduce((max, point, i) => Math.max(max, vec3.distance(point, others[i])), 0);
 }

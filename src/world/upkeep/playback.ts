@@ -73,6 +73,12 @@ export function loops({ once = false, loop = !once }: PlayOptions): boolean {
   return loop;
 }
 
+/** Sets what happens at the end of a clip, which may be playing already. */
+export function setEnding(playing: Playing, options: PlayOptions): void {
+  playing.fadeOut = options.once ? (options.fade ?? FADE) : undefined;
+  if (loops(options)) playing.hasFinished = false;
+}
+
 /** Crossfades to a clip, or updates its settings if it is playing already. */
 export function playClip(
   state: WorldState,
@@ -85,7 +91,7 @@ export function playClip(
   const first = handle.slot * TRACKS;
   const current = handle.playing && repeats(handle.playing, clip, options) && handle.playing;
   const playing = current || startPlaying(handle, clip, options);
-  playing.fadeOut = options.once ? fade : undefined;
+  setEnding(playing, options);
 
   const { Playback } = stores;
   const track = current
