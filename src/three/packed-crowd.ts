@@ -14,14 +14,14 @@ const { Drawn, Resident, Ring } = LAYOUT;
 export type Sizes = readonly [records: number, own: number, shared: number];
 
 /** How many frames' worth each part is given, if palettes are to stay, and the least that it can do with. */
-const KEEPING: Sizes = [1, 2.5, 3];
+const KEEPING: Sizes = [1, 3, 4];
 const MIN_FRAMES: Sizes = [1, 2, 2];
 const NOT_KEEPING: Sizes = [1, 1, 1];
 /** When the parts are laid out again: the factor that each is given to spare, and the least of its old size. */
 const HEADROOM = 1.4;
 const SHRINKING = 0.7;
-/** A float counts texels exactly up to here. */
-const MAX_TEXELS = 2 ** 24;
+/** A float counts texels exactly up to 2 ** 24, and rounding up to whole layers adds under 2%. */
+const MAX_TEXELS = 0.98 * 2 ** 24;
 
 export class PackedCrowd {
   readonly texture = new PaletteTexture();
@@ -75,12 +75,12 @@ export class PackedCrowd {
     );
     if (!fits) {
       const headroom = Math.max(Math.min(HEADROOM, MAX_TEXELS / total(factors)), 1);
-      const [records, own, shared] = frame.map((size, i) =>
-        Math.ceil(Math.max(size * factors[i] * headroom, keeps ? SHRINKING * this.sizes[i] : 0)),
+      const [records, own, shared] = this.texture.resize(
+        frame.map((size, i) =>
+          Math.max(size * factors[i] * headroom, keeps ? SHRINKING * this.sizes[i] : 0),
+        ),
       );
-      const spare = this.texture.resize(records + own + shared) - (records + own + shared);
-      const half = Math.floor(spare / 2);
-      this.sizes = [records + half, own + half, shared];
+      this.sizes = [records, own, shared];
     }
     if (!fits || !keeps || context !== this.context) this.emptyRings(heap);
     this.context = context;

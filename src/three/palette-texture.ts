@@ -8,6 +8,8 @@ export const ROW_TEXELS = 1 << ROW_SHIFT;
 // Layers are the one part of a texture that both renderers can upload alone. Every device has this many.
 const LAYERS = 256;
 
+const sumOf = (values: readonly number[]): number => values.reduce((sum, value) => sum + value);
+
 /** The textures that a crowd's next draw reads. It has the shape of a shader uniform. */
 export interface PaletteBinding {
   value: DataArrayTexture | null;
@@ -40,14 +42,19 @@ export class PaletteTexture {
     return this.value.image.height * ROW_TEXELS;
   }
 
-  /** Makes it just large enough. Gives the texels that it then has, whose contents are undefined. */
-  resize(texels: number): number {
-    const rows = Math.ceil(texels / (LAYERS * ROW_TEXELS));
+  /**
+   * Makes it just large enough to give each part whole layers, as a shared layer would be uploaded for
+   * both. Gives each part's texels, whose contents are undefined. The first takes those that are left over.
+   */
+  resize(parts: readonly number[]): number[] {
+    const rows = Math.ceil(sumOf(parts) / ((LAYERS - parts.length) * ROW_TEXELS));
     if (rows !== this.value.image.height) {
       this.value.dispose();
       this.value = this.create(rows);
     }
-    return LAYERS * this.layerTexels;
+    const { layerTexels } = this;
+    const others = parts.slice(1).map((texels) => Math.ceil(texels / layerTexels) * layerTexels);
+    return [LAYERS * layerTexels - sumOf(others), ...others];
   }
 
   /** Layers that were written but never drawn with stay marked, as later frames rely on them. */
