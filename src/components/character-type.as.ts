@@ -259,8 +259,9 @@ export class SpeedProfile {
   /** Of any point, over the whole clip: its metres a second, and the metres between any two of its places. */
   topSpeed!: f32;
   range!: f32;
-  /** The time of the pose that best stands for the whole clip, and the furthest that any point gets from that. */
+  /** Seconds: the pose that best stands for the whole clip. */
   centralTime!: f32;
+  /** Metres: the furthest that any point gets from that pose. */
   deviation!: f32;
   /** It ends as it starts, so nothing jumps when it loops. */
   isSeamless!: bool;

@@ -1,7 +1,7 @@
 // Where a character's private components lie in the kernel's memory. Most are side by side in one
 // block, as views.as.ts lays it out. Those that every tick reads for everyone have arrays of their own.
 import { LAYOUT } from '../wasm/generated.ts';
-import { CACHE_LINE, wholeLines } from '../wasm/heap.ts';
+import { CACHE_LINE, alignToCacheLine } from '../wasm/heap.ts';
 import type { Instance } from '../wasm/instance.ts';
 
 type InBlock = Exclude<keyof typeof LAYOUT.BlockLayout.fields, 'end'>;
@@ -29,14 +29,14 @@ export function allocateRecords({ heap, kernel }: Instance, capacity: number): R
   kernel.describeBlock(layout);
   const offsetOf = (name: InBlock | 'end'): number => heap.read(LAYOUT.BlockLayout, layout, name);
   const [block, hot, coast, lod, shared, source] = [
-    wholeLines(offsetOf('end')),
+    alignToCacheLine(offsetOf('end')),
     LAYOUT.HotState.size,
     LAYOUT.Coast.size,
     LAYOUT.Lod.size,
     LAYOUT.SharedPose.size,
     LAYOUT.PaletteSource.size,
   ].map((bytes) => {
-    const start = wholeLines(heap.allocate(capacity * bytes + CACHE_LINE));
+    const start = alignToCacheLine(heap.allocate(capacity * bytes + CACHE_LINE));
     return { bytes, at: (slot: number): number => start + slot * bytes };
   });
   return {

@@ -23,7 +23,7 @@ import { orientHips } from '../kernel/gait/orientation.as';
 import { advanceGaitFade } from '../kernel/gait/style.as';
 import { advanceIdle, coastGaitTracks } from '../kernel/gait/tracks.as';
 import { advancePlatform, platformAt } from '../kernel/ground/platforms.as';
-import { measureChanges, noteShove, shovedSpeedOf } from '../kernel/lod/changes.as';
+import { measureChanges, noteShove, speedFromShoves } from '../kernel/lod/changes.as';
 import { SlotList } from '../kernel/lod/select.as';
 import { refreshKey } from '../kernel/lod/sharing.as';
 import { LANES } from '../kernel/math/lanes.as';
@@ -78,9 +78,9 @@ function moveInFull(slot: i32, dt: f32): void {
   const mayCoast = dt > 0 && isUntouched(slot);
   hot.movedOn = stores.tick;
   endCoast(agent, coast, hot);
-  const shovedSpeed = shovedSpeedOf(agent.motion);
+  const shovedBefore = speedFromShoves(agent.motion);
   moveRoot(slot, dt);
-  noteShove(slot, shovedSpeedOf(agent.motion) - shovedSpeed);
+  noteShove(slot, speedFromShoves(agent.motion) - shovedBefore);
 
   const hasNewIntent = !agent.intent.isUnchanged;
   const isSteady = keepsSpeed(agent.motion, hot);
@@ -94,7 +94,7 @@ function moveInFull(slot: i32, dt: f32): void {
   const isHidden = mayCoast && isUnplanned(slot) && !has(agent.features, MOVES_ROOT);
   const mayLag = (coasts && isSteady) || (isHidden && keepsGait(walker, coast));
   if (isHidden) limitLag(agent.motion, coast);
-  if (mayLag && !isContactDue(coast, dt) && !isUnforeseen(walker)) {
+  if (mayLag && !isContactDue(coast, dt) && !needsErrorUpdate(walker)) {
     coastTracks(slot, dt);
     if (hot.isActing) advanceActing(slot, dt);
   } else {
@@ -137,9 +137,9 @@ function keepsSpeed(motion: Motion, hot: HotState): bool {
   );
 }
 
-/** Whether a warped or shared pose must be measured afresh: its error foresees no shove, stairs or pivot. */
+/** The predicted error of a warped or shared pose does not cover shoves, stairs or pivots. */
 // inline
-function isUnforeseen(walker: Walker): bool {
+function needsErrorUpdate(walker: Walker): bool {
   const slot = walker.body.slot;
   const motion = walker.motion;
   const isSharing = paletteSourceAt(slot).isSharing;

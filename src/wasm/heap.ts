@@ -132,6 +132,6 @@ export class Heap {
 }
 
 /** Rounds a size or an address up to a whole number of cache lines. */
-export function wholeLines(bytes: number): number {
+export function alignToCacheLine(bytes: number): number {
   return Math.ceil(bytes / CACHE_LINE) * CACHE_LINE;
 }

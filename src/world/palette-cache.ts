@@ -1,6 +1,7 @@
 // Keeps each type's cache of shared palettes in proportion to its crowd.
 import type { CharacterType } from '../components/character-type.ts';
 import { AFFINE_BYTES, CACHE_WAYS, LAYOUT, MAX_GAIT_FRAMES } from '../wasm/generated.ts';
+import { alignToCacheLine } from '../wasm/heap.ts';
 import type { WorldState } from './state.ts';
 
 /** Fewer characters than this would seldom need the same palette. */
@@ -26,8 +27,7 @@ export function fitPaletteCache(state: WorldState, type: CharacterType): void {
   const setCount = Math.floor(budget / setBytes);
   const address = heap.allocate(2 * LAYOUT.CacheSet.size + setCount * setBytes);
   // The sets follow the record itself, each in one cache line.
-  const sets =
-    Math.ceil((address + LAYOUT.PaletteCache.size) / LAYOUT.CacheSet.size) * LAYOUT.CacheSet.size;
+  const sets = alignToCacheLine(address + LAYOUT.PaletteCache.size);
   const palettes = sets + setCount * LAYOUT.CacheSet.size;
   const fields = { sets, setCount, palettes, paletteBytes, maxFrames: MAX_GAIT_FRAMES };
   heap.write(LAYOUT.PaletteCache, address, fields);

@@ -1,7 +1,8 @@
 import { expect, it } from 'vitest';
 import { buildGrid } from '../../src/offline/ground/build-grid.ts';
-import { findNextFloors, findRimCorners, findRims } from '../../src/offline/ground/next-floors.ts';
+import { findNextFloors } from '../../src/offline/ground/next-floors.ts';
 import { findOpenFloors } from '../../src/offline/ground/open-floors.ts';
+import { findRimCorners, findRims } from '../../src/offline/ground/rims.ts';
 import { STAGED_STRIDE, stageTriangles } from '../../src/offline/ground/staging.ts';
 import { surfaceFromCorners } from '../../src/offline/ground/surface.ts';
 import { finish } from '../../src/offline/ground/task.ts';

@@ -104,9 +104,9 @@ export function dropTargets(gait: Gait): void {
 export function untilContactChange(walker: Walker, slack: f32): f32 {
   const gait = walker.gait;
   if (!gait.isStepping) {
-    // Feet that a clip moves are never squared up, so there is nothing to wait for.
-    const isSquare = gait.isSettled || has(walker.features, FEATURE_CLIP_FEET);
-    const isAtRest = gait.moving === 0 && gait.bobScale === 1 && isSquare && !isLeaning(gait);
+    // While a clip moves the feet, the gait takes no settling step, so there is none to wait for.
+    const isSettled = gait.isSettled || has(walker.features, FEATURE_CLIP_FEET);
+    const isAtRest = gait.moving === 0 && gait.bobScale === 1 && isSettled && !isLeaning(gait);
     const isStill = isAtRest && walker.motion.speed + walker.motion.desiredSpeed === 0;
     return isStill && !mustAnyStep(walker) ? Infinity : 0;
   }

@@ -2,8 +2,8 @@
 import { select, splat } from '../math/lanes.as';
 import { recordAt } from '../math/memory.as';
 import { max, min } from '../math/scalar.as';
-import { addScaled, lowestLane, vector, wOf, withW, xOf, zOf, zero } from '../math/vector.as';
-import { heightOn, indexPast, isRim, placeOn } from './floors.as';
+import { addScaled, lowestLane, vector, wOf, withW, zero } from '../math/vector.as';
+import { changeAlong, heightOn, indexPast, isRim, placeOn } from './floors.as';
 import { isWalkable } from './probe.as';
 import { Floor, Grid } from './records.as';
 
@@ -55,14 +55,4 @@ export function followEvenGround(
     floor = recordAt<Floor>(grid.triangles, indexPast(floor, edge));
   }
   return vector(gone, rise, earlyRise);
-}
-
-/** How `placeOn` changes for each metre, with the floor's rise in the fourth lane. */
-// inline
-function changeAlong(floor: Floor, direction: v128): v128 {
-  const x = <f64>xOf(direction);
-  const z = <f64>zOf(direction);
-  const u = <f32>(floor.uByX * x + floor.uByZ * z);
-  const v = <f32>(floor.vByX * x + floor.vByZ * z);
-  return f32x4(u, v, -u - v, <f32>(floor.heightByX * x + floor.heightByZ * z));
 }

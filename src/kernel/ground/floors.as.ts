@@ -1,6 +1,6 @@
 import { itemAt, prefetchRecord, recordAt } from '../math/memory.as';
 import { maxInt } from '../math/scalar.as';
-import { lowestLane } from '../math/vector.as';
+import { lowestLane, xOf, zOf } from '../math/vector.as';
 import { columnAt, firstEntry, rowAt, subgridOf } from './grid.as';
 import { Floor, Grid } from './records.as';
 
@@ -31,6 +31,16 @@ export function placeOn(floor: Floor, x: f64, z: f64): v128 {
   const u = <f32>(floor.uByX * x + floor.uByZ * z + floor.u);
   const v = <f32>(floor.vByX * x + floor.vByZ * z + floor.v);
   return f32x4(u, v, 1 - u - v, 1);
+}
+
+/** How `placeOn` changes for each metre, with the floor's rise in the fourth lane. */
+// inline
+export function changeAlong(floor: Floor, direction: v128): v128 {
+  const x = <f64>xOf(direction);
+  const z = <f64>zOf(direction);
+  const u = <f32>(floor.uByX * x + floor.uByZ * z);
+  const v = <f32>(floor.vByX * x + floor.vByZ * z);
+  return f32x4(u, v, -u - v, <f32>(floor.heightByX * x + floor.heightByZ * z));
 }
 
 // inline

@@ -1,7 +1,7 @@
 // Whether a step or a drop is near a point, by the links between open floors and with no rays.
 import { recordAt } from '../math/memory.as';
-import { add, addScaled, scale, times, xOf, zOf } from '../math/vector.as';
-import { indexPast, placeOn } from './floors.as';
+import { add, addScaled, times, vector } from '../math/vector.as';
+import { changeAlong, indexPast, placeOn } from './floors.as';
 import { Floor, Grid } from './records.as';
 
 /** Whether a rim is within `radius` of a stretch that reaches by `along` to either side of a point on `floor`. */
@@ -29,14 +29,9 @@ export function isNearRim(
 /** A bit for each edge whose line is that near, or lies between the point and the floor. */
 // inline
 function edgesNear(floor: Floor, x: f64, z: f64, along: v128, radius: f32): i32 {
-  const byX = ratesOf(<f32>floor.uByX, <f32>floor.vByX);
-  const byZ = ratesOf(<f32>floor.uByZ, <f32>floor.vByZ);
-  const stretch = f32x4.abs(addScaled(scale(byX, xOf(along)), byZ, zOf(along)));
+  const byX = changeAlong(floor, vector(1, 0, 0));
+  const byZ = changeAlong(floor, vector(0, 0, 1));
+  const stretch = f32x4.abs(changeAlong(floor, along));
   const reach = addScaled(stretch, f32x4.sqrt(add(times(byX, byX), times(byZ, byZ))), radius);
-  return i32x4.bitmask(f32x4.lt(placeOn(floor, x, z), reach));
-}
-
-// inline
-function ratesOf(u: f32, v: f32): v128 {
-  return f32x4(u, v, -u - v, 0);
+  return i32x4.bitmask(f32x4.lt(placeOn(floor, x, z), reach)) & 7;
 }

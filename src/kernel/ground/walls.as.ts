@@ -43,8 +43,8 @@ function mayBeNearer(best: v128, wall: Wall, point: v128, bottom: f32, top: f32)
   const low = f32x4.pmin(f32x4.pmin(wall.low, wall.middle), wall.high);
   const high = f32x4.pmax(f32x4.pmax(wall.low, wall.middle), wall.high);
   const offset = horizontal(subtract(f32x4.pmin(f32x4.pmax(point, low), high), point));
-  const isLevel = i32(yOf(low) < top) & i32(yOf(high) > bottom);
-  return (isLevel & i32(dot(offset, offset) < dot(best, best))) !== 0;
+  const overlapsInHeight = i32(yOf(low) < top) & i32(yOf(high) > bottom);
+  return (overlapsInHeight & i32(dot(offset, offset) < dot(best, best))) !== 0;
 }
 
 /** The shorter of `offset` and the offset from a level point to the nearest wall between two heights. */

@@ -20,7 +20,7 @@ import { isPredictable } from './pose-speed.as';
 
 /** Metres a second of reuse: a change of gait that moves it less is counted at once. */
 const SMALL_CHANGE: f32 = 0.2;
-/** Metres a second. */
+/** Metres a second: a smaller change is rounding. */
 const NO_SHOVE: f32 = 1e-3;
 
 /** A number that changes when a foot's lifting shows, and when the character starts or stops stepping. */
@@ -34,7 +34,7 @@ function stepStamp(walker: Walker): i32 {
 
 /** Metres a second that shoves and obstacles add to the speed that its stride is scaled to. */
 // inline
-export function shovedSpeedOf(motion: Motion): f32 {
+export function speedFromShoves(motion: Motion): f32 {
   return length(motion.velocity) - motion.speed;
 }
 

@@ -32,7 +32,7 @@ const TRUSTED: f32 = 0.86;
 /** The factor on the allowed error and on the frames, for one that does not share yet. */
 const HYSTERESIS: f32 = 0.85;
 /** In allowed errors: how far its own pose may be from a stand-in's, as the key's error adds to that. */
-const IN_STRIDE: f32 = 0.25;
+const MAX_FROM_STAND_IN: f32 = 0.25;
 
 /** For one that `isFar`, and needs a new pose. Gives a `SHARE_` constant. */
 // inline
@@ -43,7 +43,10 @@ export function share(walker: Walker, key: PoseKey): i32 {
   const cache = walker.body.type.lod.cache;
   const margin: f32 = source.isSharing ? 1 : HYSTERESIS;
   const allowed: f32 = margin * TRUSTED * lod.allowedError;
-  if (!isSet(cache) || (!source.isSharing && offStandIn(walker) > IN_STRIDE * lod.allowedError))
+  if (
+    !isSet(cache) ||
+    (!source.isSharing && distanceFromStandIn(walker) > MAX_FROM_STAND_IN * lod.allowedError)
+  )
     return SHARE_REFUSED;
   const shared = sharedPoseAt(slot);
   lod.reuseTime = chooseKey(key, shared, walker, allowed, margin * cache.maxFrames);
@@ -63,7 +66,7 @@ export function share(walker: Walker, key: PoseKey): i32 {
 
 /** Metres by which its feet, and the curve of its back, still lag behind where a stand-in would have them. */
 // inline
-function offStandIn(walker: Walker): f32 {
+function distanceFromStandIn(walker: Walker): f32 {
   const body = walker.body;
   const feet = walker.feet;
   const curve: f32 = tilts(body.type) ? abs<f32>(curveOf(walker) - feet.curve) * feet.planted : 0;

@@ -1,9 +1,10 @@
 import type { Vec3 } from '../../math/types.ts';
 import { buildGrid } from './build-grid.ts';
 import type { Grid } from './grid.ts';
-import { findNextFloors, findRimCorners, findRims } from './next-floors.ts';
+import { findNextFloors } from './next-floors.ts';
 import { findOpenFloors } from './open-floors.ts';
 import { writeFloors, writeWalls } from './records.ts';
+import { findRimCorners, findRims } from './rims.ts';
 import { stageTriangles } from './staging.ts';
 import type { Surface } from './surface.ts';
 import { stage, type Task } from './task.ts';

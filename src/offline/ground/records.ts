@@ -13,7 +13,7 @@ const FLOOR = LAYOUT.Floor.fields;
 const WALL = LAYOUT.Wall.fields;
 const FLOAT_BYTES = Float32Array.BYTES_PER_ELEMENT;
 
-/** For each floor: see open-floors.ts and next-floors.ts. */
+/** For each floor: see open-floors.ts, next-floors.ts and rims.ts. */
 export interface FloorLinks {
   readonly isOpen: Uint8Array;
   readonly next: Int32Array;
@@ -21,7 +21,7 @@ export interface FloorLinks {
   readonly rimCorners: Uint8Array;
 }
 
-/** Of a bit for each corner. The first corner is the last in a record. */
+/** Rotates a bit for each corner, as the first corner is the last in a record. */
 const inRecordOrder = (bits: number): number => (bits >> 1) | ((bits & 1) << 2);
 
 /** Overwrites each staged triangle with its record. */

@@ -1,5 +1,5 @@
 import { LAYOUT, MISS } from '../../wasm/generated.ts';
-import { CACHE_LINE, wholeLines, type Heap } from '../../wasm/heap.ts';
+import { CACHE_LINE, alignToCacheLine, type Heap } from '../../wasm/heap.ts';
 import type { Instance } from '../../wasm/instance.ts';
 import type { BakedTriangles, TriangleGrid } from './bake.ts';
 import { listGrids, type Grid } from './grid.ts';
@@ -75,7 +75,7 @@ function store(heap: Heap, source: BakedTriangles | LiveSource): Resident {
   const kept = (address: number): number => (allocations.push(address), address);
   const storeGrid = ({ grid, records }: TriangleGrid): number => {
     const { buffer, byteOffset, byteLength } = records;
-    const triangles = wholeLines(kept(heap.allocate(byteLength + CACHE_LINE)));
+    const triangles = alignToCacheLine(kept(heap.allocate(byteLength + CACHE_LINE)));
     heap.u8.set(new Uint8Array(buffer, byteOffset, byteLength), triangles);
     return kept(storeGrids(heap, listGrids(grid), triangles));
   };
