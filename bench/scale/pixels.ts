@@ -1,7 +1,7 @@
 // How far on screen a character's skin is from where another palette would put it.
-import { Vector3, type Camera } from 'three';
+import { Matrix4, Vector3, type Camera } from 'three';
 import type { Handle } from '../../src/components/handle.ts';
-import { addSystem, boneMatrix, slotOf, type World } from '../../src/index.ts';
+import { addSystem, boneMatrix, slotOf, type Character, type World } from '../../src/index.ts';
 import { AFFINE_FLOATS } from '../../src/rig/pose-layout.ts';
 import { LAYOUT } from '../../src/wasm/generated.ts';
 import { invalidate } from '../../src/world/invalidate.ts';
@@ -9,7 +9,8 @@ import { handleOf, stateOf, type WorldState } from '../../src/world/state.ts';
 
 /** About this many vertices of each mesh are compared. */
 const VERTICES = 100;
-const UP = new Vector3(0, 1, 0);
+const PICTURE = new Vector3(16 / 9, 1, 0);
+const [shown, wanted] = [new Vector3(), new Vector3()];
 
 export function paletteOf(world: World, entity: number): Float32Array {
   const { slot, type } = handleOf(stateOf(world), entity);
@@ -96,29 +97,44 @@ export function pixelsOff(
 ): number | undefined {
   const { slot, type } = handleOf(stateOf(world), entity);
   const { x, y, z, heading, scale } = world.components.Transform;
-  const root = new Vector3(x[slot], y[slot], z[slot]);
-  const palettes = [paletteOf(world, entity), other];
+  const toClip = new Matrix4()
+    .makeRotationY(heading[slot])
+    .scale(new Vector3().setScalar(scale[slot]))
+    .setPosition(x[slot], y[slot], z[slot])
+    .premultiply(camera.matrixWorldInverse)
+    .premultiply(camera.projectionMatrix);
+  const own = paletteOf(world, entity);
   let worst: number | undefined;
-  for (const { positions, slots, weights } of type.character.meshes) {
-    const vertices = positions.length / 3;
+  for (const mesh of type.character.meshes) {
+    const vertices = mesh.positions.length / 3;
     for (let vertex = 0; vertex < vertices; vertex += Math.ceil(vertices / VERTICES)) {
-      const [px, py, pz] = positions.subarray(3 * vertex, 3 * vertex + 3);
-      const [shown, wanted] = palettes.map((rows) => {
-        const point = [0, 0, 0];
-        for (let i = 4 * vertex; i < 4 * vertex + 4; i++) {
-          for (let row = 0, at = AFFINE_FLOATS * slots[i]; row < 3; row++, at += 4) {
-            const moved = rows[at] * px + rows[at + 1] * py + rows[at + 2] * pz + rows[at + 3];
-            point[row] += weights[i] * scale[slot] * moved;
-          }
-        }
-        return new Vector3(...point).applyAxisAngle(UP, heading[slot]).add(root).project(camera);
-      });
+      skin(shown, mesh, vertex, own).applyMatrix4(toClip);
+      skin(wanted, mesh, vertex, other).applyMatrix4(toClip);
       if (Math.max(Math.abs(wanted.x), Math.abs(wanted.y), Math.abs(wanted.z)) > 1) continue;
-      const apart = Math.hypot(((shown.x - wanted.x) * 16) / 9, shown.y - wanted.y);
+      const apart = shown.sub(wanted).multiply(PICTURE).length();
       worst = Math.max(worst ?? 0, (apart * height) / 2);
     }
   }
   return worst;
+}
+
+function skin(
+  out: Vector3,
+  { positions, slots, weights }: Character['meshes'][number],
+  vertex: number,
+  rows: Float32Array,
+): Vector3 {
+  const px = positions[3 * vertex];
+  const py = positions[3 * vertex + 1];
+  const pz = positions[3 * vertex + 2];
+  out.setScalar(0);
+  for (let i = 4 * vertex; i < 4 * vertex + 4; i++) {
+    for (let row = 0, at = AFFINE_FLOATS * slots[i]; row < 3; row++, at += 4) {
+      const moved = rows[at] * px + rows[at + 1] * py + rows[at + 2] * pz + rows[at + 3];
+      out.setComponent(row, out.getComponent(row) + weights[i] * moved);
+    }
+  }
+  return out;
 }
 
 export interface Level {

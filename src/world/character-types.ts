@@ -4,7 +4,6 @@ import type { Character } from '../rig/character.ts';
 import { groupsFor } from '../rig/pose-layout.ts';
 import { Allocations } from '../wasm/allocations.ts';
 import { dropPaletteCache } from './palette-cache.ts';
-import { whenNotPosing } from './pipeline.ts';
 import { fitScratch } from './scratch.ts';
 import { scratchesOf, type WorldState } from './state.ts';
 
@@ -21,7 +20,7 @@ export function characterTypeFor(state: WorldState, character: Character): Chara
       layerParts: new Map(),
     };
     state.types.set(character, type);
-    whenNotPosing(state, () => fitLargestRig(state));
+    state.pipeline.whenNotPosing(() => fitLargestRig(state));
     return type;
   } catch (error) {
     state.types.delete(character);

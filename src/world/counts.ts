@@ -1,6 +1,8 @@
 import { LAYOUT } from '../wasm/generated.ts';
 import { scratchesOf, stateOf, type World, type WorldState } from './state.ts';
 
+const NO_COUNTS = { drawn: 0, solved: 0 };
+
 /** How much work the last tick did. */
 export interface Counts {
   /** Every character in the world. */
@@ -22,8 +24,8 @@ export function readCounts(world: World): Counts {
   return { simulated: state.handles.size, drawn: sum('drawn'), solved: sum('solved') };
 }
 
-export function clearCounts(state: WorldState): void {
-  for (const { address } of scratchesOf(state)) {
-    state.heap.write(LAYOUT.Thread, address, { drawn: 0, solved: 0 });
-  }
+export function clearCounts({ heap, scratch, workerPool: { scratches } }: WorldState): void {
+  heap.write(LAYOUT.Thread, scratch.address, NO_COUNTS);
+  for (let i = 0; i < scratches.length; i++)
+    heap.write(LAYOUT.Thread, scratches[i].address, NO_COUNTS);
 }

@@ -12,7 +12,7 @@ import { checkChoice, checkCount, checkFinite } from './checks.ts';
 import { createDebugView } from './debug.ts';
 import { createEventQueue } from './events/queue.ts';
 import { ID_SCHEMES } from './ids.ts';
-import { createPipeline, whenNotPosing } from './pipeline.ts';
+import { Pipeline } from './pipeline.ts';
 import { Profiler } from './profiler/profiler.ts';
 import { createScratch } from './scratch.ts';
 import { releaseHandle } from './spawn.ts';
@@ -88,6 +88,7 @@ export async function createWorld(options: WorldOptions = {}): Promise<World> {
   const viewing = createViewing(heap, stores);
   const shared = { grid: stores.grid, level: stores.level, view: viewing.address };
   const debug = createDebugView(heap);
+  const profiler = new Profiler();
   const state: WorldState = {
     ...instance,
     world,
@@ -109,12 +110,12 @@ export async function createWorld(options: WorldOptions = {}): Promise<World> {
     scratch: createScratch(instance, shared, stores.capacity),
     workerPool: new WorkerPool(threads),
     viewing,
-    pipeline: createPipeline(kernel, () => debugDraw(instance, stores, debug)),
+    pipeline: new Pipeline(kernel, profiler, () => debugDraw(instance, stores, debug)),
     events: createEventQueue(heap, capacity),
     platforms: [],
     zones: { all: [], memory: new Allocations(heap) },
     debug,
-    profiler: new Profiler(),
+    profiler,
     cleanups: new Set(),
     spawned: 0,
     tick: 0,
@@ -130,7 +131,7 @@ export async function createWorld(options: WorldOptions = {}): Promise<World> {
   // bitecs's own removeEntity despawns too.
   observe(world, onRemove(Transform), (entity) => {
     const live = stateOf(world);
-    whenNotPosing(live, () => releaseHandle(live, entity));
+    live.pipeline.whenNotPosing(() => releaseHandle(live, entity));
   });
   return world;
 }

@@ -1,6 +1,5 @@
 // Poses one character outside the tick's own pass, for whoever needs a palette that LOD has skipped.
 import type { Handle } from '../components/handle.ts';
-import { poseStagesOf, whilePosing } from './pipeline.ts';
 import type { WorldState } from './state.ts';
 
 /** Makes one character's palette exact now. Later ticks keep it so, for as long as it is asked for. */
@@ -22,11 +21,16 @@ export function poseNow(state: WorldState, slot: number, everyJoint = false): vo
   const { pipeline, kernel, stores, stale } = state;
   const handle = stores.handles[slot];
   if (handle?.death?.isStill && !stale.has(handle)) return;
-  const stages = pipeline.isPosing ? [] : poseStagesOf(pipeline);
-  if (stages.length === 0) return;
-  whilePosing(pipeline, kernel, () => {
-    kernel.openExactChunk(slot, !everyJoint && stages.every((stage) => stage.isBuiltIn));
-    for (const stage of stages) stage.run(0, 0, 0);
-  });
+  const { posePass, dt } = pipeline;
+  if (!posePass || pipeline.isPosing) return;
+  pipeline.dt = 0;
+  pipeline.beginPosing();
+  try {
+    kernel.openExactChunk(slot, !everyJoint && posePass.isBuiltIn);
+    for (const stage of posePass.stages) stage.run(0, 0);
+  } finally {
+    pipeline.dt = dt;
+    pipeline.endPosing();
+  }
   if (handle) stale.delete(handle);
 }

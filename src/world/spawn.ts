@@ -16,7 +16,6 @@ import { characterTypeFor, releaseCharacterType } from './character-types.ts';
 import { checkChoice, checkFinite, checkPositive, checkVector } from './checks.ts';
 import { releaseSlot, takeId } from './ids.ts';
 import { MOVEMENT_OPTIONS, movementIn, styleNamed, writeMovement } from './movement.ts';
-import { whenNotPosing } from './pipeline.ts';
 import { place } from './place.ts';
 import { handleOf, stateOf, type World, type WorldState } from './state.ts';
 import { forgetFollowing } from './upkeep/following.ts';
@@ -196,7 +195,7 @@ function startPlayback(
 export function despawn(world: World, entity: number): void {
   const state = stateOf(world);
   handleOf(state, entity);
-  whenNotPosing(state, () => removeEntity(world, entity));
+  state.pipeline.whenNotPosing(() => removeEntity(world, entity));
 }
 
 /** Frees all that a character holds. Its entity is bitecs's to remove. */
@@ -232,7 +231,7 @@ function leaveType({ stores }: WorldState, { type, indexInType }: Handle): void 
 /** Despawns every character of this type, and frees its rig and clips. It can be spawned again. */
 export function unloadCharacter(world: World, character: Character): void {
   const state = stateOf(world);
-  whenNotPosing(state, () => {
+  state.pipeline.whenNotPosing(() => {
     const type = state.types.get(character);
     if (!type) return;
     for (const slot of type.slots.toReversed()) despawn(world, state.stores.entities[slot] ?? 0);

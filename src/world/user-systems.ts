@@ -46,7 +46,7 @@ export function addSystem(world: World, { name, after, run }: System): () => voi
   const stage: Stage = {
     name,
     phase,
-    run: (_list, _count, dt) => run(world, dt, phase === 'pose' ? chunkOf(state) : undefined),
+    run: () => run(world, pipeline.dt, phase === 'pose' ? chunkOf(state) : undefined),
     job: 0,
     isBuiltIn: false,
     isOn: true,
@@ -54,15 +54,14 @@ export function addSystem(world: World, { name, after, run }: System): () => voi
   // Systems that follow the same one run in the order in which they were added.
   let index = pipeline.stages.indexOf(before) + 1;
   while (before.isBuiltIn && pipeline.stages[index]?.isBuiltIn === false) index++;
-  pipeline.stages = pipeline.stages.toSpliced(index, 0, stage);
-  return () => {
-    pipeline.stages = pipeline.stages.filter((each) => each !== stage);
-  };
+  pipeline.setStages(pipeline.stages.toSpliced(index, 0, stage));
+  return () => pipeline.setStages(pipeline.stages.filter((each) => each !== stage));
 }
 
 /** Switches any system off, or on again. */
 export function enableSystem(world: World, name: string, enabled: boolean): void {
-  stageNamed(stateOf(world), name).isOn = enabled;
+  const state = stateOf(world);
+  state.pipeline.enable(stageNamed(state, name), enabled);
 }
 
 function chunkOf(state: WorldState): Chunk {

@@ -1,6 +1,6 @@
-import { mat4, vec3 } from 'gl-matrix';
+import { mat4 } from 'gl-matrix';
 import type { Stores } from '../components/stores.ts';
-import type { Camera, Viewing } from '../components/view.ts';
+import type { Camera, View, Viewing } from '../components/view.ts';
 import { refreshLod } from '../offline/lod/upload-lod.ts';
 import {
   INVALID_PALETTE,
@@ -13,13 +13,13 @@ import type { Heap } from '../wasm/heap.ts';
 import { fitPaletteCache } from './palette-cache.ts';
 import type { WorldState } from './state.ts';
 
+const FIELDS = LAYOUT.View.fields;
 const NO_CAMERAS: readonly Camera[] = [];
 const VOLUME_BYTES = VOLUME_PLANES * LAYOUT.Plane.size;
 
 const clip = new Float64Array(16);
 const projection = new Float64Array(16);
 const terms = new Float64Array(4);
-const forward = vec3.create();
 
 export function createViewing(heap: Heap, stores: Stores): Viewing {
   const volumes = heap.allocate(MAX_VOLUMES * VOLUME_BYTES);
@@ -33,7 +33,7 @@ export function createViewing(heap: Heap, stores: Stores): Viewing {
 export function uploadView(state: WorldState, sharesPalettes: boolean): void {
   const { heap, kernel, viewing } = state;
   const { view, address, volumes } = viewing;
-  heap.i32[(address + LAYOUT.View.fields.volumeCount.offset) / 4] = 0;
+  heap.i32[(address + FIELDS.volumeCount.offset) / 4] = 0;
   if (!view) return;
   for (const type of state.types.values()) {
     refreshLod(type);
@@ -41,29 +41,35 @@ export function uploadView(state: WorldState, sharesPalettes: boolean): void {
   }
   for (const { slot } of state.stale) kernel.invalidate(slot, INVALID_PALETTE);
   for (const slot of state.debug.watched.keys()) heap.f32[viewing.requests + slot] = Infinity;
-  const { camera, height, shadows = NO_CAMERAS } = view;
-  const [lens, place] = [camera.projectionMatrix.elements, camera.matrixWorld.elements];
-  const unit = vec3.length(vec3.set(forward, place[8], place[9], place[10]));
-  const hasPerspective = lens[15] === 0;
-  const focalLength = (Math.abs(lens[5]) * height) / 2 / (hasPerspective ? 1 : unit);
+  const { camera, shadows = NO_CAMERAS } = view;
   const volumeCount = 1 + shadows.length;
-  if (!(focalLength > 0 && focalLength < Infinity) || volumeCount > MAX_VOLUMES) return;
+  if (volumeCount > MAX_VOLUMES || !writeCamera(heap, address, view)) return;
   for (let index = 0; index < volumeCount; index++) {
     const at = (volumes + index * VOLUME_BYTES) / 4;
-    if (!writeVolume(heap.f32, at, index === 0 ? camera : shadows[index - 1], place)) return;
+    const source = index === 0 ? camera : shadows[index - 1];
+    if (!writeVolume(heap.f32, at, source, camera.matrixWorld.elements)) return;
   }
-  const edge = (scale: number, shift: number): number => (1 + Math.abs(shift)) / scale;
-  heap.write(LAYOUT.View, address, {
-    forward: vec3.scale(forward, forward, -1 / unit),
-    eyeX: place[12],
-    eyeY: place[13],
-    eyeZ: place[14],
-    focalLength,
-    hasPerspective,
-    sharesPalettes,
-    cornerCosine: 1 / Math.hypot(1, edge(lens[0], lens[8]), edge(lens[5], lens[9])),
-    volumeCount,
-  });
+  heap.u8[address + FIELDS.sharesPalettes.offset] = Number(sharesPalettes);
+  heap.i32[(address + FIELDS.volumeCount.offset) / 4] = volumeCount;
+}
+
+/** It runs on every tick, so it avoids `Heap.write` and `Math.hypot`, which make garbage. */
+function writeCamera({ u8, f32, f64 }: Heap, address: number, { camera, height }: View): boolean {
+  const lens = camera.projectionMatrix.elements;
+  const place = camera.matrixWorld.elements;
+  const unit = Math.sqrt(place[8] ** 2 + place[9] ** 2 + place[10] ** 2);
+  const hasPerspective = lens[15] === 0;
+  const focalLength = (Math.abs(lens[5]) * height) / 2 / (hasPerspective ? 1 : unit);
+  const right = (1 + Math.abs(lens[8])) / lens[0];
+  const top = (1 + Math.abs(lens[9])) / lens[5];
+  for (let axis = 0; axis < 3; axis++) {
+    f32[(address + FIELDS.forward.offset) / 4 + axis] = -place[8 + axis] / unit;
+    f64[(address + FIELDS.eyeX.offset) / 8 + axis] = place[12 + axis];
+  }
+  f32[(address + FIELDS.focalLength.offset) / 4] = focalLength;
+  f32[(address + FIELDS.cornerCosine.offset) / 4] = 1 / Math.sqrt(1 + right ** 2 + top ** 2);
+  u8[address + FIELDS.hasPerspective.offset] = Number(hasPerspective);
+  return focalLength > 0 && focalLength < Infinity;
 }
 
 /** Writes the planes of a frustum. Depth from -1 to 1 includes every other convention's range. */
@@ -80,11 +86,13 @@ function writeVolume(
   mat4.multiply(clip, projection, clip);
   // Each plane is the clip matrix's last row, plus or minus another.
   for (let plane = 0; plane < VOLUME_PLANES; plane++) {
-    const [row, sign] = [plane >> 1, plane % 2 ? -1 : 1];
+    const row = plane >> 1;
+    const sign = plane % 2 ? -1 : 1;
     for (let i = 0; i < 4; i++) terms[i] = clip[4 * i + 3] + sign * clip[4 * i + row];
     // A far plane at infinity has no normal, and holds everything.
-    const length = Math.hypot(terms[0], terms[1], terms[2]) || Infinity;
+    const length = Math.sqrt(terms[0] ** 2 + terms[1] ** 2 + terms[2] ** 2) || Infinity;
     for (let i = 0; i < 4; i++) out[at + 4 * plane + i] = terms[i] / length;
+    if (!Number.isFinite(terms[0] + terms[1] + terms[2] + terms[3])) return false;
   }
-  return clip.every(Number.isFinite);
+  return true;
 }

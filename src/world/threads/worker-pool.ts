@@ -96,12 +96,8 @@ export class WorkerPool {
     const { queue } = this;
     if (!queue) return;
     const { job, finished } = queue;
-    const take = (batch: number): void => {
-      finished[batch] = this.jobs;
-      run(job[LIST] + 4 * BATCH * batch, Math.min(job[COUNT] - BATCH * batch, BATCH));
-    };
     for (let batch = claimBatch(queue); batch >= 0; batch = claimBatch(queue, batch + 1))
-      take(batch);
+      this.take(queue, batch, run);
 
     const start = performance.now();
     const batches = Math.ceil(job[COUNT] / BATCH);
@@ -114,8 +110,13 @@ export class WorkerPool {
       else if (state === BUSY && isLate) this.lose(index, 'has stopped answering');
     }
     for (let batch = 0; batch < batches; batch++) {
-      if (Atomics.load(finished, batch) !== this.jobs) take(batch);
+      if (Atomics.load(finished, batch) !== this.jobs) this.take(queue, batch, run);
     }
+  }
+
+  private take({ job, finished }: JobQueue, batch: number, run: RunBatch): void {
+    finished[batch] = this.jobs;
+    run(job[LIST] + 4 * BATCH * batch, Math.min(job[COUNT] - BATCH * batch, BATCH));
   }
 
   /** False if the batch's worker has neither finished nor failed in good time. */

@@ -26,7 +26,7 @@ export function wake(state: WorldState, handle: Handle): void {
 }
 
 /** Call it when the roots have moved. */
-export function updateDying(state: WorldState, dt: number): void {
+export function updateDying(state: WorldState): void {
   if (state.dying.size === 0) return;
   const { heap } = state;
   for (const handle of state.dying) {
@@ -34,7 +34,7 @@ export function updateDying(state: WorldState, dt: number): void {
     if (!death) continue;
     const isOver = knockdown ? knockdown.isAtRest() : playing?.hasFinished;
     const isFalling = handle.mover && !heap.read(LAYOUT.Motion, records.motion, 'isGrounded');
-    death.restTime = isOver && !isFalling ? death.restTime + dt : 0;
+    death.restTime = isOver && !isFalling ? death.restTime + state.pipeline.dt : 0;
     if (death.restTime < SETTLE_TIME) continue;
     handle.mover?.mover.suspend?.();
     // A platform has to go on carrying it.
