@@ -63,6 +63,8 @@ export class LastPose {
   offStride!: f32;
   /** Metres from the ground under them to the plane of the root's floor. */
   offPlane!: f32;
+  /** Metres by which warping would lift or drop a foot, if it had footholds. */
+  offHeight!: f32;
   /** From `stepStamp`. */
   stepStamp!: i32;
   /** The course for which coarse feet last replanned. */

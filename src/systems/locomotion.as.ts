@@ -12,11 +12,11 @@ import { TRACKS } from '../components/playback.as';
 import { SIGNAL_CUE } from '../components/signals.as';
 import { agentAt, coastAt, hotStateAt, readTransform, stores } from '../components/stores.as';
 import { lodAt, paletteSourceAt, walkerAt, writeTransform } from '../components/stores.as';
-import { Root, Walker } from '../components/views.as';
+import { Walker } from '../components/views.as';
 import { isDue } from '../kernel/animation/cues.as';
 import { carryFeet } from '../kernel/footing/carry-feet.as';
 import { NO_STAIRS } from '../kernel/footing/constants.as';
-import { STEADY, advanceGait, dropTargets } from '../kernel/gait/advance.as';
+import { STEADY, advanceGait, dropTargets, levelLeft } from '../kernel/gait/advance.as';
 import { liftTrailingFoot } from '../kernel/gait/contacts.as';
 import { isContactDue, isUnplanned, limitLag, scheduleGait } from '../kernel/gait/lag.as';
 import { orientHips } from '../kernel/gait/orientation.as';
@@ -149,10 +149,11 @@ function needsErrorUpdate(walker: Walker): bool {
   return isJostled || walker.terrain.stairs > NO_STAIRS || (isSharing && motion.isPivoting);
 }
 
-/** A creature's gaits lie so close together that any change of speed may start another. */
+/** Whether it is stepping, and no change of speed that is under way will start another gait. */
 // inline
-function keepsGait(root: Root, coast: Coast): bool {
-  return coast.cadence > 0 && root.body.type.isBiped;
+function keepsGait(walker: Walker, coast: Coast): bool {
+  const isSteady = walker.motion.speed === walker.motion.desiredSpeed;
+  return coast.cadence > 0 && walker.body.type.isBiped && (isSteady || levelLeft(walker) === 0);
 }
 
 // inline

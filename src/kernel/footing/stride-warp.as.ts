@@ -5,7 +5,7 @@ import { Walker } from '../../components/views.as';
 import { homeOf, liftScaleOf, placeHome, travelDirection } from '../gait/table.as';
 import { riseOver } from '../ground/probe.as';
 import { vectorAt } from '../math/memory.as';
-import { arctangent, clamp, max, mix, wrapAngle } from '../math/scalar.as';
+import { TINY, arctangent, clamp, max, mix, wrapAngle } from '../math/scalar.as';
 import { vectorIn } from '../math/soa-vector.as';
 import { add, addScaled, dot, facing, horizontal, length, subtract, yOf } from '../math/vector.as';
 import { clampLength, divide, unrotateYaw, wOf, withW, withY, xOf, zOf } from '../math/vector.as';
@@ -27,7 +27,9 @@ const LONG_BODY: f32 = 1.6;
 export function strideWarpOf(walker: Walker): f32 {
   const gait = walker.gait;
   if (!gait.isStepping) return 1;
-  const warp = clamp(gait.strideScale / max(gait.moving, MIN_MOVING), 0, MAX_WARP);
+  // The planner's hold on the cadence ends with its plan.
+  const stride: f32 = (gait.strideScale * gait.cadence) / max(gait.naturalCadence, TINY);
+  const warp = clamp(stride / max(gait.moving, MIN_MOVING), 0, MAX_WARP);
   return mix(warp, 1, walker.feet.played);
 }
 
@@ -76,8 +78,7 @@ export function warpFeet(walker: Walker, legs: LegPose): void {
   const feet = walker.feet;
   const normal = walker.motion.floorNormal;
   const floor = withY(feet.root, anchoredFloor(walker));
-  const ofGaits: f32 = liftScaleOf(walker.gait) * (1 - liftLossOn(walker.terrain));
-  const liftScale: f32 = body.scale * mix(ofGaits, 1, feet.played);
+  const liftScale = warpedLiftScale(walker);
   for (let leg = 0; leg < walker.legCount; leg++) {
     const foot = walker.foot(leg);
     const base = unplannedFootbase(walker, legs, leg);
@@ -89,6 +90,13 @@ export function warpFeet(walker: Walker, legs: LegPose): void {
     foot.lift = max(yOf(base), 0) * liftScale;
   }
   feet.bodyHeight = warpedHeight(walker) + heightOffsetOf(walker);
+}
+
+/** From a foot's height in the clips to metres. */
+// inline
+function warpedLiftScale(walker: Walker): f32 {
+  const ofGaits: f32 = liftScaleOf(walker.gait) * (1 - liftLossOn(walker.terrain));
+  return walker.body.scale * mix(ofGaits, 1, walker.feet.played);
 }
 
 // inline
@@ -115,6 +123,19 @@ export function measureStrideOffsets(walker: Walker, legs: LegPose): f32 {
     walker.foot(leg).strideOffset = withW(offset, yaw * toeLever(walker, leg));
   }
   return fadeStrideOffsets(walker, 0);
+}
+
+/** After `measureStrideOffsets`, which leave height out: the most metres by which warping would lift or drop a foot. */
+export function heightsApart(walker: Walker, legs: LegPose): f32 {
+  const liftScale = warpedLiftScale(walker);
+  let furthest: f32 = 0;
+  for (let leg = 0; leg < walker.legCount; leg++) {
+    const sole = vectorAt(legs.soles, leg);
+    const rise = riseOver(walker.motion.floorNormal, subtract(sole, walker.feet.root));
+    const lift: f32 = max(yOf(vectorIn(footbaseOf(legs.batch, leg).base, legs.lane)), 0) * liftScale;
+    furthest = max(furthest, abs<f32>(yOf(sole) - anchoredFloor(walker) - rise - lift));
+  }
+  return furthest;
 }
 
 /** Inertialization: each foot's offset from the warped stride fades out. Gives the metres that the furthest has left. */

@@ -65,8 +65,8 @@ export function advanceSwing(walker: Walker, leg: i32, rays: FootRays, dt: f32):
   foot.untilCheck -= dt;
   if (foot.untilCheck <= 0) {
     foot.untilCheck = CHECK_INTERVAL;
-    // What the check would add is too small to see on coarse feet.
-    foot.depth = walker.feet.isCoarse ? 0 : max(depthInGround(walker.body, foot, leg, rays), 0);
+    // What the check would add is too small to see once edges are.
+    foot.depth = walker.feet.ignoresEdges ? 0 : max(depthInGround(walker.body, foot, leg, rays), 0);
   }
   foot.extraLift = moveTowards(foot.extraLift, foot.depth, EXTRA_LIFT_SPEED * dt);
   foot.lift += min(foot.extraLift, (1 - swing) * walker.body.size);

@@ -144,7 +144,6 @@ function areTargetsValid(walker: Walker, speed: f32): bool {
 
 // inline
 function chooseWeights(walker: Walker, speed: f32): void {
-  const body = walker.body;
   const gait = walker.gait;
   const ahead = dot(walker.motion.velocity, travelDirection(walker, settledForward(walker)));
   const forwards = ramp(ahead, BACKWARDS * speed, FORWARDS * speed + MIN_RAMP);
@@ -152,12 +151,33 @@ function chooseWeights(walker: Walker, speed: f32): void {
   // A runner is still a runner as its speed passes through zero.
   if (walker.motion.isPivoting) return;
   gait.targetMoving = movingAt(walker, speed) * forwards * movingOn(walker.terrain);
-  // One who is asked to run keeps running when stairs or a turn have taken some of the speed.
-  const asked: f32 = walker.intent.speed / sqrt<f32>(body.scale);
-  const set = gait.set;
+  gait.targetLevel = targetLevelAt(walker, speed);
+}
+
+/** One who is asked to run keeps running when stairs or a turn have taken some of the speed. */
+export function targetLevelAt(walker: Walker, speed: f32): f32 {
+  const set = walker.gait.set;
+  const asked: f32 = walker.intent.speed / sqrt<f32>(walker.body.scale);
   const eagerness = ramp(asked, set.minRunSpeed, EAGER_RUN * set.minRunSpeed);
-  gait.targetLevel = levelAt(walker, speed);
-  if (eagerness === 0) return;
-  const eager = min(levelAt(walker, speed / mix(1, SLOWED_RUN, eagerness)), set.firstRun);
-  gait.targetLevel = max(gait.targetLevel, eager);
+  const level = levelAt(walker, speed);
+  if (eagerness === 0) return level;
+  return max(level, min(levelAt(walker, speed / mix(1, SLOWED_RUN, eagerness)), set.firstRun));
+}
+
+/** How far `Gait.moving` has yet to go: to its target, and from there to that of the desired speed. */
+// inline
+export function movingLeft(walker: Walker): f32 {
+  const motion = walker.motion;
+  const left = abs<f32>(walker.gait.targetMoving - walker.gait.moving);
+  return left + abs<f32>(movingAt(walker, motion.desiredSpeed) - movingAt(walker, motion.speed));
+}
+
+/** The same for `Gait.level`. */
+// inline
+export function levelLeft(walker: Walker): f32 {
+  const gait = walker.gait;
+  const motion = walker.motion;
+  const left = abs<f32>(gait.targetLevel - gait.level);
+  if (motion.speed === motion.desiredSpeed) return left;
+  return left + abs<f32>(targetLevelAt(walker, motion.desiredSpeed) - gait.targetLevel);
 }

@@ -6,9 +6,8 @@ import { lodAt, sharedPoseAt, stores } from '../../components/stores.as';
 import { Motion } from '../../components/motion.as';
 import { Root, Walker } from '../../components/views.as';
 import { NO_STAIRS } from '../footing/constants.as';
-import { weightRate } from '../gait/advance.as';
+import { levelLeft, movingLeft, weightRate } from '../gait/advance.as';
 import { showsLifts } from '../gait/contacts.as';
-import { levelAt, movingAt } from '../gait/table.as';
 import { HEAD_SPEED } from '../ik/gaze.as';
 import { wrapAngle } from '../math/scalar.as';
 import { add, clampLength, distance, length, scale, subtract, times } from '../math/vector.as';
@@ -102,7 +101,6 @@ export function measureChanges(walker: Walker): void {
   if (lod.reuseTime === 0) return;
   const last = walker.lastPose;
   const gait = walker.gait;
-  const motion = walker.motion;
   const idleGap: f32 = body.type.lod.idleGap * body.scale;
   const gaitGap: f32 = body.type.lod.gaitGap * body.scale;
   const lever: f32 = leanLever(walker) * body.scale;
@@ -120,19 +118,15 @@ export function measureChanges(walker: Walker): void {
     speed += body.scale * lookSpeed(walker, look);
   }
 
-  let movingLeft = abs<f32>(gait.targetMoving - gait.moving);
-  let levelLeft = abs<f32>(gait.targetLevel - gait.level);
-  if (motion.speed !== motion.desiredSpeed) {
-    movingLeft += abs<f32>(movingAt(walker, motion.desiredSpeed) - movingAt(walker, motion.speed));
-    levelLeft += abs<f32>(levelAt(walker, motion.desiredSpeed) - levelAt(walker, motion.speed));
-  }
-  const toCome: f32 = idleGap * movingLeft + gaitGap * levelLeft;
+  const ofMoving = movingLeft(walker);
+  const ofLevel = levelLeft(walker);
+  const toCome: f32 = idleGap * ofMoving + gaitGap * ofLevel;
   const isSmall = toCome < SMALL_CHANGE * lod.reuseTime;
   const meetsStairs = lod.isWarped && walker.terrain.stairs > last.stairs + NO_STAIRS;
   const isValid = !meetsStairs && isPredictable(walker) && stepStamp(walker) === last.stepStamp;
   lod.addedError = isValid ? soFar + (isSmall ? toCome : 0) : Infinity;
   lod.addedErrorRate = isSmall
     ? 0
-    : idleGap * weightRate(movingLeft) + gaitGap * weightRate(levelLeft) * f32(levelLeft > 0);
+    : idleGap * weightRate(ofMoving) + gaitGap * weightRate(ofLevel) * f32(ofLevel > 0);
   lod.addedErrorRate += speed + lever * length(gait.leanRate);
 }

@@ -65,6 +65,7 @@ export function allowedWarpError(walker: Walker, lod: Lod): f32 {
   const track = leadingTrackOf(walker);
   // A spin leaves planted feet behind too fast for their offsets to be measured.
   if (walker.feet.hasPlan && abs<f32>(walker.motion.turnRate) > SPINNING) return 0;
+  if (walker.feet.hasPlan && walker.lastPose.offHeight > FOR_WARP * lod.allowedError) return 0;
   const byOffset: f32 = walker.lastPose.offStride * (track === SLOW_TRACK ? OFFSET_SHOWN : 1);
   const error: f32 = errorScaleOf(walker.body) * warpError(walker, track) + byOffset;
   return fits(error, FOR_WARP * lod.allowedError, !walker.feet.hasPlan) ? error : 0;

@@ -7,7 +7,7 @@ import { SharedPose } from '../../components/palette.as';
 import { IDLE_TRACK, SLOW_TRACK, clipOn } from '../../components/playback.as';
 import { stores } from '../../components/stores.as';
 import { Walker } from '../../components/views.as';
-import { weightRate } from '../gait/advance.as';
+import { levelLeft, weightRate } from '../gait/advance.as';
 import { isOver, splat, where } from '../math/lanes.as';
 import { isSet, itemAt } from '../math/memory.as';
 import { TINY, clamp, max, min, mix } from '../math/scalar.as';
@@ -294,7 +294,7 @@ function predictGrowth(shared: SharedPose, walker: Walker, key: PoseKey): void {
   const bend = leanLever(walker);
   let rate: f32 =
     type.lod.idleGap * easingRate(abs<f32>(gait.targetMoving - gait.moving)) +
-    type.lod.gaitGap * easingRate(abs<f32>(gait.targetLevel - gait.level)) +
+    type.lod.gaitGap * easingRate(levelLeft(walker)) +
     TWIST_LEVER * type.height * abs<f32>(walker.motion.twistRate);
   rate = hypot(hypot(rate, bend * length(gait.leanRate)), key.layerSpeed);
   let turnLever: f32 = type.isBiped
