@@ -5,7 +5,7 @@ import { Walker } from '../../components/views.as';
 import { mix } from '../math/scalar.as';
 import { facing, leftOf, scale, withW } from '../math/vector.as';
 import { bridgeEdges } from './bridge.as';
-import { NO_STAIRS } from './constants.as';
+import { NO_STAIRS, ONE_STEP } from './constants.as';
 import { BUMP, FootholdSearch, facesRiser, findFoothold, isMisfit } from './foothold.as';
 
 /** In step heights: how far above or below the expected ground a foothold may be. */
@@ -28,9 +28,10 @@ const LEVEL: f32 = 0.02;
 export function trustsScan(walker: Walker): bool {
   const terrain = walker.terrain;
   const feet = walker.feet;
-  const isCoarse = feet.isCoarse || (feet.hasSkippedTicks && !feet.hasPlan);
-  const isEven = terrain.stairs < NO_STAIRS || feet.ignoresEdges;
-  return isCoarse && isEven && terrain.clearDistance === FAR;
+  const isRestarting = feet.hasSkippedTicks && !feet.hasPlan;
+  const mostStairs: f32 = isRestarting ? ONE_STEP : NO_STAIRS;
+  const isEven = terrain.stairs < mostStairs || feet.ignoresEdges;
+  return (feet.isCoarse || isRestarting) && isEven && terrain.clearDistance === FAR;
 }
 
 /** Makes the best foothold near `desired` the foot's target. The hips will face `forward`. */

@@ -6,6 +6,8 @@ export const TRAILING_PHASE: f32 = 0.06;
 export const COMMITTED: f32 = 0.72;
 /** `Terrain.stairs` under which the ground counts as free of steps. */
 export const NO_STAIRS: f32 = 0.02;
+/** `Terrain.stairs` from which a foot may be a whole step off the root's floor. */
+export const ONE_STEP: f32 = 0.25;
 /** A leg that reaches far out is taken to keep this fraction of its length squared upright. */
 export const MIN_UPRIGHT: f32 = 0.3;
 /** A character smaller than this climbs as if it were this size, since stairs do not shrink. */

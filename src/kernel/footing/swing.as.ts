@@ -2,6 +2,7 @@
 import { Body, stepHeightOf } from '../../components/body.as';
 import { legAt } from '../../components/character-type.as';
 import { Foot } from '../../components/feet.as';
+import { stores } from '../../components/stores.as';
 import { Terrain } from '../../components/terrain.as';
 import { Walker } from '../../components/views.as';
 import { riseOver } from '../ground/probe.as';
@@ -65,10 +66,12 @@ export function advanceSwing(walker: Walker, leg: i32, rays: FootRays, dt: f32):
   foot.untilCheck -= dt;
   if (foot.untilCheck <= 0) {
     foot.untilCheck = CHECK_INTERVAL;
-    // What the check would add is too small to see once edges are.
-    foot.depth = walker.feet.ignoresEdges ? 0 : max(depthInGround(walker.body, foot, leg, rays), 0);
+    // What the check would add is too small to see on coarse feet.
+    foot.depth = walker.feet.isCoarse ? 0 : max(depthInGround(walker.body, foot, leg, rays), 0);
   }
-  foot.extraLift = moveTowards(foot.extraLift, foot.depth, EXTRA_LIFT_SPEED * dt);
+  // The check says nothing of ticks that were skipped, and to make up for them would be a jump.
+  const seconds = foot.depth > foot.extraLift ? min(dt, max(stores.dt, CHECK_INTERVAL)) : dt;
+  foot.extraLift = moveTowards(foot.extraLift, foot.depth, EXTRA_LIFT_SPEED * seconds);
   foot.lift += min(foot.extraLift, (1 - swing) * walker.body.size);
 }
 

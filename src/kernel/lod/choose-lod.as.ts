@@ -31,7 +31,7 @@ const FOR_ROLL: f32 = 0.4;
 /** In leg lengths: kept back for a knee or a heel, which over one tick can beat its mean speed. */
 const SNAP: f32 = 0.008;
 /** More before this moment of a swing, when the knee leaves the straight, and past these radians a second. */
-const LIKELY_SNAP: f32 = 0.028;
+const LIKELY_SNAP: f32 = 0.036;
 const EARLY_SWING: f32 = 0.3;
 const SPINNING: f32 = 2;
 /** The fraction of its swing for which a coarse foot may still be shown on its footprint, off stairs. */
@@ -42,11 +42,12 @@ const MAX_REUSE: f32 = 0.24;
 const STAGGER: i32 = 8;
 /** In leg lengths: the allowance from which feet are coarse. */
 const COARSE_FEET: f32 = 0.1;
-/** In step heights: how far into a stair a foot may dip that takes no care over edges. */
+/** In step heights: how far into a stair a foot may dip whose arc is not checked, and one that takes no care over edges. */
+const UNCHECKED_DEPTH: f32 = 0.25;
 const EDGE_DEPTH: f32 = 0.4;
 /** In leg lengths: the allowance from which they may be warped, and the fraction of it that this may take. */
-const WARPED_FEET: f32 = 0.08;
-const FOR_WARP: f32 = 0.6;
+const WARPED_FEET: f32 = 0.11;
+const FOR_WARP: f32 = 0.65;
 /** The fraction of a stepping foot's `strideOffset` that counts as error, as it shows in the knee. */
 const OFFSET_SHOWN: f32 = 0.14;
 /** Seconds from a foot's lifting to the middle of its next stance, roughly. */
@@ -94,7 +95,8 @@ export function chooseLod(
   const reducedError: f32 = body.type.lod.reducedError * body.scale;
   lod.isReduced = canReduce && fits(reducedError, FOR_REDUCTION * allowed, lod.isReduced);
   lod.baseError = max(lod.isReduced ? reducedError : 0, byWarp);
-  feet.isCoarse = fits(COARSE_FEET * legLengthOf(body), allowed, feet.isCoarse);
+  const byCoarse = max(COARSE_FEET * legLengthOf(body), UNCHECKED_DEPTH * stepHeightOf(body));
+  feet.isCoarse = fits(byCoarse, allowed, feet.isCoarse);
   const byEdges = max(footLengthOf(body, 0) / 2, EDGE_DEPTH * stepHeightOf(body));
   feet.ignoresEdges = feet.isCoarse && fits(byEdges, allowed, feet.ignoresEdges);
   if (feet.isCoarse && feet.hasPlan) replanIfOffCourse(walker, allowed);
@@ -188,8 +190,7 @@ function untilLoop(clip: PackedClip, time: f32, rate: f32): f32 {
 
 // inline
 function snapOf(walker: Walker): f32 {
-  // A coarse foot's allowance is far larger than any snap.
-  if (!walker.gait.isStepping || walker.feet.isCoarse) return 0;
+  if (!walker.gait.isStepping || !walker.feet.hasPlan) return 0;
   const isLikely =
     youngestSwing(walker) < EARLY_SWING || abs<f32>(walker.motion.turnRate) > SPINNING;
   return isLikely ? LIKELY_SNAP : SNAP;

@@ -6,7 +6,8 @@ import { FEATURE_CLIP_FEET } from '../../components/features.as';
 import { IDLE_TRACK, SLOW_TRACK } from '../../components/playback.as';
 import { agentAt } from '../../components/stores.as';
 import { Walker } from '../../components/views.as';
-import { travelDirection } from '../gait/table.as';
+import { ONE_STEP } from '../footing/constants.as';
+import { fastStep, slowStep, travelDirection } from '../gait/table.as';
 import { riseOver } from '../ground/probe.as';
 import { Grid, Ground } from '../ground/records.as';
 import { isNearRim } from '../ground/rims.as';
@@ -28,8 +29,6 @@ const RUN_ERROR: f32 = 0.06;
 const STAIRS_LEVER: f32 = 0.3;
 const BEND_LEVER: f32 = 0.4;
 const LAG_LEVER: f32 = 0.6;
-/** `Terrain.stairs` from which a foot may be a whole step off the root's floor. */
-const ONE_STEP: f32 = 0.25;
 /** How far from the root's line a foot may be, and the seconds of travel by which it may be ahead or behind. */
 const FOOT_ROOM: f32 = 0.35;
 const STRIDE_TIME: f32 = 0.3;
@@ -88,12 +87,20 @@ export function warpError(walker: Walker, track: i32): f32 {
   }
   let sway: f32 = 0;
   if (track === SLOW_TRACK) {
-    legs +=
-      LAG_LEVER * (1 + gait.flight) * abs<f32>(fract(gait.phase - gait.posePhase + 0.5) - 0.5);
+    legs += LAG_LEVER * (1 + gait.flight) * cyclesOutOfStep(walker);
     if (gait.idle.clip >= 0) sway = (1 - gait.moving) * profileOf(body.type, gait.idle.clip).range;
   }
   const ofIk = hypot(legs * body.type.legLength, ground) * (feet.planted + feet.reactive);
   return hypot(ofIk, sway) + jitter / body.scale;
+}
+
+/** How far the clips are from the feet's contacts: in phase, and in the middle of a stance that has been drawn out. */
+// inline
+function cyclesOutOfStep(walker: Walker): f32 {
+  const gait = walker.gait;
+  const duty = mix(slowStep(walker, 0).duty, fastStep(walker, 0).duty, gait.blend);
+  const lag = abs<f32>(fract(gait.phase - gait.posePhase + 0.5) - 0.5);
+  return lag + max(walker.contact(0).duty - duty, 0) / 2;
 }
 
 /** Its last pose has then measured the ground under its feet. */
