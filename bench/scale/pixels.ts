@@ -46,7 +46,7 @@ function exactPalette(world: World, entity: number): Float32Array {
   const { slot, type, records } = handle;
   const { offset, changed } = stores.Palette;
   const own = heap.read(LAYOUT.PaletteSource, records.source, 'own');
-  const { time, weight, tracks } = stores.Playback;
+  const { clip, time, weight, tracks } = stores.Playback;
   const wasStale = state.stale.has(handle);
   // The records of more than two legs lie outside its block.
   const legs = (field: 'contacts' | 'corrections'): number =>
@@ -57,7 +57,7 @@ function exactPalette(world: World, entity: number): Float32Array {
       legs('contacts'),
       legs('corrections') + type.character.rig.legs.length * LAYOUT.Correction.size,
     ),
-    ...[time, weight].map((array) => array.subarray(slot * tracks, (slot + 1) * tracks)),
+    ...[clip, time, weight].map((array) => array.subarray(slot * tracks, (slot + 1) * tracks)),
     heap.u8.subarray(records.source, records.source + LAYOUT.PaletteSource.size),
     heap.f32.subarray(own, own + paletteOf(world, entity).length),
     ...[offset, changed].map((array) => array.subarray(slot, slot + 1)),

@@ -242,6 +242,12 @@ export class TypeLod {
   /** How far the upper body moves from the idle to the slowest gait, and from a gait to the next. */
   idleGap!: f32;
   gaitGap!: f32;
+  /** The furthest that a radian moves any point: of a lean at the waist, of the neck, and of the back's curve. */
+  trunkLever!: f32;
+  headLever!: f32;
+  curveLever!: f32;
+  /** Metres a second at which each radian a second of new turn moves its feet, or the ends of a back that curves. */
+  turnLever!: f32;
   /** Of a sphere, half-way up the character, that holds every pose. */
   radius!: f32;
   /** A SpeedProfile for each clip. */
@@ -259,6 +265,8 @@ export class SpeedProfile {
   /** Of any point, over the whole clip: its metres a second, and the metres between any two of its places. */
   topSpeed!: f32;
   range!: f32;
+  /** Metres a second, of any point above the legs. */
+  topUpperSpeed!: f32;
   /** Seconds: the pose that best stands for the whole clip. */
   centralTime!: f32;
   /** Metres: the furthest that any point gets from that pose. */

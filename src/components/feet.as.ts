@@ -34,6 +34,8 @@ export class Feet {
   /** Written by LOD: it replans less often, and ticks have gone by without a pose. */
   isCoarse!: bool;
   hasSkippedTicks!: bool;
+  /** The last pose that was shown had a warped stride. */
+  wasWarped!: bool;
   /** Written by LOD: half a foot is too small to see, so it takes no care over edges. */
   ignoresEdges!: bool;
   /** Written by LOD: the most that a foot's roll may change between two poses. */

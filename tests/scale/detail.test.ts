@@ -80,9 +80,9 @@ describe('level of detail', () => {
       expectErrorWithinTwoPixels(await loadCharacter(QUATERNIUS)));
 
     // On stairs its ankle can pass its hip, and the knee then swings round within one tick.
-    it('a knight with very short legs, 99 times in 100', async () =>
+    it('a knight with very short legs, 999 times in 1,000', async () =>
       expectErrorWithinTwoPixels(await loadCharacter(corpusFile('kaykit/Knight.glb')), {
-        share: 0.99,
+        share: 0.999,
       }));
   });
 

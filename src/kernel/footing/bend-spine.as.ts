@@ -6,13 +6,11 @@ import { recordAt } from '../math/memory.as';
 import { identity, multiply } from '../math/quaternion.as';
 import { clamp, dampFactor, moveTowards } from '../math/scalar.as';
 import { addScaled, normalize, scale, zOf } from '../math/vector.as';
+import { CURVE_LAG, CURVE_TIME } from './constants.as';
 import { tiltOf } from './support-plane.as';
 
-/** The curve is as many radians as it turns in these seconds, up to this many. */
-const CURVE_TIME: f32 = 0.35;
+/** Radians, and the radians a second that make the curve arrive. */
 const MAX_CURVE: f32 = 0.6;
-/** Seconds, and the radians a second that make it arrive. */
-const CURVE_LAG: f32 = 0.15;
 const MIN_CURVE_RATE: f32 = 0.01;
 
 // inline

@@ -29,7 +29,8 @@ export function trustsScan(walker: Walker): bool {
   const terrain = walker.terrain;
   const feet = walker.feet;
   const isRestarting = feet.hasSkippedTicks && !feet.hasPlan;
-  const mostStairs: f32 = isRestarting ? ONE_STEP : NO_STAIRS;
+  // Feet that were shown a moment ago stay where they were, rather than jump off a mere crease.
+  const mostStairs: f32 = isRestarting && feet.wasWarped ? ONE_STEP : NO_STAIRS;
   const isEven = terrain.stairs < mostStairs || feet.ignoresEdges;
   return (feet.isCoarse || isRestarting) && isEven && terrain.clearDistance === FAR;
 }

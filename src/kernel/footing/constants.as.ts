@@ -12,3 +12,6 @@ export const ONE_STEP: f32 = 0.25;
 export const MIN_UPRIGHT: f32 = 0.3;
 /** A character smaller than this climbs as if it were this size, since stairs do not shrink. */
 export const MIN_CLIMBING_SIZE: f32 = 0.85;
+/** Seconds: a back curves by as many radians as its body turns in the first, and lags by the second. */
+export const CURVE_TIME: f32 = 0.35;
+export const CURVE_LAG: f32 = 0.15;

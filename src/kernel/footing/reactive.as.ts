@@ -16,7 +16,7 @@ import { tiltOf } from './support-plane.as';
 import { supportedHeight } from './lying.as';
 
 /** For an adult, per second: metres that a foot's ground rises and falls, and radians that it tilts. */
-const RISE_RATE: f32 = 3;
+export const RISE_RATE: f32 = 3;
 const FALL_RATE: f32 = 2;
 const TILT_RATE: f32 = 4;
 /** Metres a second of travel that double the first two. */

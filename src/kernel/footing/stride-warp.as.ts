@@ -132,7 +132,8 @@ export function heightsApart(walker: Walker, legs: LegPose): f32 {
   for (let leg = 0; leg < walker.legCount; leg++) {
     const sole = vectorAt(legs.soles, leg);
     const rise = riseOver(walker.motion.floorNormal, subtract(sole, walker.feet.root));
-    const lift: f32 = max(yOf(vectorIn(footbaseOf(legs.batch, leg).base, legs.lane)), 0) * liftScale;
+    const lift: f32 =
+      max(yOf(vectorIn(footbaseOf(legs.batch, leg).base, legs.lane)), 0) * liftScale;
     furthest = max(furthest, abs<f32>(yOf(sole) - anchoredFloor(walker) - rise - lift));
   }
   return furthest;

@@ -122,7 +122,7 @@ function chooseReuse(walker: Walker, lod: Lod, dt: f32): void {
   const fraction: f32 =
     mix(PLANNED, PLANNED_AT_A_RUN, risk) * (body.type.isBiped ? 1 : OF_A_CREATURE);
   const planned: f32 = lod.allowedError * fraction;
-  lod.allowedError = max(planned - snapOf(walker) * legLengthOf(body), 0);
+  lod.allowedError = max(planned - snapOf(walker, lod) * legLengthOf(body), 0);
 
   const legSpeeds = f32x4.sqrt(add(square(speeds.legs), square(splat(lod.footSpeed))));
   const forFeet = errorLeft(lod.allowedError, lod.footSpeed > 0 ? 0 : lod.baseError);
@@ -189,8 +189,8 @@ function untilLoop(clip: PackedClip, time: f32, rate: f32): f32 {
 }
 
 // inline
-function snapOf(walker: Walker): f32 {
-  if (!walker.gait.isStepping || !walker.feet.hasPlan) return 0;
+function snapOf(walker: Walker, lod: Lod): f32 {
+  if (!walker.gait.isStepping || lod.isWarped) return 0;
   const isLikely =
     youngestSwing(walker) < EARLY_SWING || abs<f32>(walker.motion.turnRate) > SPINNING;
   return isLikely ? LIKELY_SNAP : SNAP;

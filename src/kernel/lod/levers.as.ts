@@ -7,19 +7,16 @@ import { Layer } from '../animation/layers.as';
 import { FADE_END_BEARING, FADE_START_BEARING } from '../ik/gaze.as';
 import { isSet, recordAt } from '../math/memory.as';
 import { offsetTo } from '../math/placement.as';
-import { arctangent, clamp, max, mix, smoothRamp } from '../math/scalar.as';
+import { arctangent, clamp, max, smoothRamp } from '../math/scalar.as';
 import { horizontal, length, subtract, unrotateYaw, vector, wOf, xOf } from '../math/vector.as';
 import { divide, yOf, zOf } from '../math/vector.as';
 
-/** The fractions of its height that are above the waist, where a walker bends, and that a runner's lean swings. */
-const ABOVE_WAIST: f32 = 0.45;
-const RUNNER_LEAN: f32 = 0.8;
+/** In heights: how much further a runner's lean swings its head than a walker's, who bends at the waist. */
+const RUNNER_LEAN: f32 = 0.35;
 /** In heights: the levers of the hips' twist, and of a look to the side and up. */
 export const TWIST_LEVER: f32 = 0.35;
 const YAW_LEVER: f32 = 0.16;
 const PITCH_LEVER: f32 = 0.25;
-/** In half lengths: the lever of a creature's look, whose neck is long. */
-const NECK_LEVER: f32 = 0.8;
 /** The fraction of its height at which its head is. */
 const HEAD_HEIGHT: f32 = 0.87;
 /** Radians past which neither the trunk nor the head turns any further. */
@@ -34,7 +31,8 @@ const PASSING_SPEED: f32 = 8;
 export const LAYER_MARGIN: f32 = 1.25;
 
 export function leanLever(walker: Walker): f32 {
-  return walker.body.type.height * mix(ABOVE_WAIST, RUNNER_LEAN, walker.gait.flight);
+  const type = walker.body.type;
+  return type.lod.trunkLever + RUNNER_LEAN * type.height * walker.gait.flight;
 }
 
 /** From the root to the furthest end of a long body. */
@@ -85,7 +83,7 @@ export function lookOf(root: Root): v128 {
 
 /** Of the yaw and the pitch, at full weight. */
 export function lookLevers(type: CharacterType): v128 {
-  const neck: f32 = NECK_LEVER * halfLengthOf(type);
+  const neck = type.lod.headLever;
   return vector(max(YAW_LEVER * type.height, neck), max(PITCH_LEVER * type.height, neck), 0);
 }
 

@@ -7,7 +7,7 @@ import { max as maxScalar } from '../math/scalar.as';
 import { fieldOf } from '../math/transpose.as';
 import { add, scale, subtract, times } from '../math/vector.as';
 import { hotField } from '../motor/coast-step.as';
-import { SPEED_LEVER, TURN_LEVER } from './constants.as';
+import { SPEED_LEVER } from './constants.as';
 import { hypot } from './pose-speed.as';
 
 /** How far a change of gait moves planted legs, against how far it moves the arms. */
@@ -32,9 +32,9 @@ export function lodField(a: i32, b: i32, c: i32, d: i32, offset: usize): v128 {
   return fieldOf<Lod>(lodAt(a), lodAt(b), lodAt(c), lodAt(d), offset);
 }
 
-/** Of the poses of four slots, at these ages and with legs of these lengths. */
+/** Of the poses of four slots, at these ages. `turnLever` is as in TypeLod, scaled. */
 // inline
-export function reusedPoseErrors(a: i32, b: i32, c: i32, d: i32, age: v128, legLength: v128): v128 {
+export function reusedPoseErrors(a: i32, b: i32, c: i32, d: i32, age: v128, turnLever: v128): v128 {
   const clipLag = f32x4.abs(
     subtract(age, lodField(a, b, c, d, offsetof<Lod>('clipExtrapolation'))),
   );
@@ -51,7 +51,7 @@ export function reusedPoseErrors(a: i32, b: i32, c: i32, d: i32, age: v128, legL
   const turnRate = hotField(a, b, c, d, offsetof<HotState>('turnRate'));
   const faster = f32x4.abs(subtract(speed, lodField(a, b, c, d, offsetof<Lod>('speed'))));
   const turned = f32x4.abs(subtract(turnRate, lodField(a, b, c, d, offsetof<Lod>('turnRate'))));
-  const drift = add(faster, times(turned, scale(legLength, TURN_LEVER)));
+  const drift = add(faster, times(turned, turnLever));
   const added = lodField(a, b, c, d, offsetof<Lod>('addedError'));
   const unforeseen = add(scale(times(drift, age), 0.5), scale(added, LEG_FRACTION));
   const byStride = v128.andnot(scale(faster, SPEED_LEVER), hasPlan);

@@ -7,7 +7,9 @@ import { SharedPose } from '../../components/palette.as';
 import { IDLE_TRACK, SLOW_TRACK, clipOn } from '../../components/playback.as';
 import { stores } from '../../components/stores.as';
 import { Walker } from '../../components/views.as';
+import { CURVE_TIME } from '../footing/constants.as';
 import { levelLeft, weightRate } from '../gait/advance.as';
+import { idleStep } from '../gait/table.as';
 import { isOver, splat, where } from '../math/lanes.as';
 import { isSet, itemAt } from '../math/memory.as';
 import { TINY, clamp, max, min, mix } from '../math/scalar.as';
@@ -42,10 +44,6 @@ const GAIT_TRAVEL: f32 = 0.8;
 /** The least that a foot travels in a cycle, as it is lifted even on the spot. */
 const MIN_TRAVEL: f32 = 0.5;
 
-/** In half lengths: the lever of a creature's turn rate, through the curve of its back. */
-const CURVE_LEVER: f32 = 0.35;
-/** Half lengths a second at which each radian a second of new turn moves its ends. */
-const CURVE_ONSET: f32 = 2.5;
 /** Radians that a look turns a head even straight ahead, as it takes out the clips' own sway. */
 const LOOK_SWAY: f32 = 0.5;
 /** Per second: the lean that each metre a second squared brings on. */
@@ -124,8 +122,10 @@ function travelOfLoop(walker: Walker, track: i32): f32 {
   if (track === SLOW_TRACK) {
     const clips: f32 = mix(travelOfGait(gait.slow), travelOfGait(gait.fast), gait.blend);
     const stride = mix(gait.moving, gait.strideScale, walker.feet.planted);
+    // Whatever the stride, the arms swing as far, and so does anything that they hold.
+    const upper = mix(upperTravelOf(gait.slow), upperTravelOf(gait.fast), gait.blend);
     return max(
-      (GAIT_TRAVEL * clips * (gait.moving + stride)) / 2,
+      max((GAIT_TRAVEL * clips * (gait.moving + stride)) / 2, upper * gait.moving),
       MIN_TRAVEL * walker.body.type.legLength,
     );
   }
@@ -137,6 +137,11 @@ function travelOfLoop(walker: Walker, track: i32): f32 {
 // inline
 function travelOfGait(shape: GaitShape): f32 {
   return shape.clip < 0 ? 0 : profileOf(shape.type, shape.clip).topSpeed * shape.period;
+}
+
+// inline
+function upperTravelOf(shape: GaitShape): f32 {
+  return shape.clip < 0 ? 0 : profileOf(shape.type, shape.clip).topUpperSpeed * shape.period;
 }
 
 /** The next power of two, or three quarters of that, so that loops of different counts have frames in common. */
@@ -208,7 +213,7 @@ function roundInputs(key: PoseKey, walker: Walker, step: f32): f32 {
     divide(horizontal(motion.floorNormal), -yOf(motion.floorNormal)),
     body.forward,
   );
-  const across: f32 = STANCE_LEVER * type.legLength;
+  const across = max(STANCE_LEVER * type.legLength, abs<f32>(xOf(idleStep(gait, 0).footprint)));
   const along: f32 = across + reach * walking * gait.strideScale + halfLengthOf(type);
   const isAskew = has(walker.features, FEATURE_STRAFE) || inGaits === 0;
   const slopeLevers = scale(
@@ -221,7 +226,7 @@ function roundInputs(key: PoseKey, walker: Walker, step: f32): f32 {
 
   const lean = withY(unrotateYaw(gait.lean, body.forward), motion.turnRate);
   const bend = leanLever(walker);
-  const leanLevers = scale(vector(bend, CURVE_LEVER * halfLengthOf(type), bend), planted);
+  const leanLevers = scale(vector(bend, CURVE_TIME * type.lod.curveLever, bend), planted);
   key.lean = rounded(key, lean, scale(leanLevers, inGaits), step);
   const byLean = times(subtract(lean, key.lean), leanLevers);
 
@@ -297,9 +302,7 @@ function predictGrowth(shared: SharedPose, walker: Walker, key: PoseKey): void {
     type.lod.gaitGap * easingRate(levelLeft(walker)) +
     TWIST_LEVER * type.height * abs<f32>(walker.motion.twistRate);
   rate = hypot(hypot(rate, bend * length(gait.leanRate)), key.layerSpeed);
-  let turnLever: f32 = type.isBiped
-    ? LEAN_ONSET * bend * walker.motion.speed
-    : CURVE_ONSET * halfLengthOf(type);
+  let turnLever: f32 = type.isBiped ? LEAN_ONSET * bend * walker.motion.speed : type.lod.turnLever;
   if (isLooking(walker)) {
     const now = lookOf(walker);
     rate = hypot(rate, lookSpeed(walker, now));

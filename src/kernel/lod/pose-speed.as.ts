@@ -18,6 +18,7 @@ import { Layer } from '../animation/layers.as';
 import { curveRateOf } from '../footing/bend-spine.as';
 import { areFootModesFading } from '../footing/modes.as';
 import { OFFSET_FADE_SPEED, strideWarpOf } from '../footing/stride-warp.as';
+import { RISE_RATE } from '../footing/reactive.as';
 import { areAllDown } from '../gait/contacts.as';
 import { gaitOn } from '../gait/table.as';
 import { GoalSet } from '../ik/targets.as';
@@ -27,6 +28,7 @@ import { TINY, max, maxInt, min, minInt, mix, ramp } from '../math/scalar.as';
 import { temporary } from '../math/soa-vector.as';
 import { add, addScaled, divide, length, withW, zero } from '../math/vector.as';
 import { LONG_HORIZON, MIDDLE_HORIZON, SHORT_HORIZON, TURN_LEVER } from './constants.as';
+import { isNearStep } from './near-step.as';
 
 /** A planted gait's foot against the body in mid-swing, as a factor on the body's speed. */
 const SWING_SPEED: f32 = 2.2;
@@ -46,8 +48,6 @@ const ROLL_FADING: f32 = 0.45;
 const ROLL_FADED: f32 = 0.7;
 /** In leg lengths: how far a radian of tilt takes a nose or a tail. */
 const TILT_LEVER: f32 = 2;
-/** The fraction of that for a radian of the back's curve, which both ends share. */
-const CURVE_SHOWN: f32 = 0.5;
 
 /** A value: see soa-vector.as.ts. The lanes are the horizons of ClipSpeeds. */
 @unmanaged
@@ -67,7 +67,9 @@ export function isPredictable(walker: Walker): bool {
   if (has(features, FEATURE_GOALS) && !onlyLooks(features.goals)) return false;
   if (has(features, FEATURE_LAYERS) && isAnyFading(features.layers)) return false;
   if (has(features, FEATURE_ACTION) && !isSteady(features.action)) return false;
-  return !areFootModesFading(walker) && walker.playback.fade === 0;
+  // A played gait gives way to the idle by its speed, with no fade.
+  const isBlended = walker.playback.locomotion * (1 - walker.playback.locomotion) > 0;
+  return !areFootModesFading(walker) && walker.playback.fade === 0 && !isBlended;
 }
 
 // inline
@@ -116,7 +118,8 @@ export function poseSpeedsOf(walker: Walker): PoseSpeeds {
     fastest = rate < 0 ? Infinity : max(fastest, rate);
   }
   // Reactive feet go up and down with the ground.
-  const byGround: f32 = length(walker.motion.velocity) * walker.feet.reactive;
+  const onSteps: f32 = walker.feet.reactive > 0 && isNearStep(walker) ? RISE_RATE * body.size : 0;
+  const byGround: f32 = (length(walker.motion.velocity) + onSteps) * walker.feet.reactive;
   const isFading = !walker.feet.hasPlan && walker.lastPose.offStride > 0;
   const byOffset: f32 = f32(isFading) * walker.feet.planted * OFFSET_FADE_SPEED * legLengthOf(body);
   const out = temporary<PoseSpeeds>();
@@ -136,10 +139,12 @@ export function poseSpeedsOf(walker: Walker): PoseSpeeds {
 // inline
 function tiltingSpeed(walker: Walker): f32 {
   if (!tilts(walker.body.type) || walker.feet.planted === 0) return 0;
+  const body = walker.body;
   const feet = walker.feet;
-  const rate: f32 =
-    length(feet.slopeRate) + abs<f32>(feet.tailRate) + CURVE_SHOWN * curveRateOf(walker);
-  return TILT_LEVER * legLengthOf(walker.body) * rate;
+  const tilting: f32 = length(feet.slopeRate) + abs<f32>(feet.tailRate);
+  // The curve is not extrapolated, so it goes out of date twice as soon as the clips do.
+  const curving: f32 = body.type.lod.curveLever * body.scale * curveRateOf(walker) * 2;
+  return TILT_LEVER * legLengthOf(body) * tilting + curving;
 }
 
 /** Metres a second of planted feet against the body. It is a guess, until the plan has been made. */

@@ -52,7 +52,10 @@ export function selectByView(out: SlotList, view: View, list: usize, count: i32)
     const scales = floatsOf(stores.scale, a, b, c, d);
     const radius = times(scales, f32x4(ta.lod.radius, tb.lod.radius, tc.lod.radius, td.lod.radius));
     const height = times(scales, f32x4(ta.height, tb.height, tc.height, td.height));
-    const legLength = times(scales, f32x4(ta.legLength, tb.legLength, tc.legLength, td.legLength));
+    const turnLever = times(
+      scales,
+      f32x4(ta.lod.turnLever, tb.lod.turnLever, tc.lod.turnLever, td.lod.turnLever),
+    );
     const centre = raised(fromEye(view, a, b, c, d), scale(height, 0.5));
     let isSeen = touchesVolume(view, 0, centre, radius);
     inView += popcnt<i32>(lanes & i32x4.bitmask(isSeen));
@@ -73,7 +76,7 @@ export function selectByView(out: SlotList, view: View, list: usize, count: i32)
     );
     const isWanted = v128.or(isOver(size, 0), isForced);
     if (!v128.any_true(v128.or(isWanted, wasKept))) continue;
-    const isReusable = v128.andnot(agePoses(a, b, c, d, size, legLength, isWanted), isForced);
+    const isReusable = v128.andnot(agePoses(a, b, c, d, size, turnLever, isWanted), isForced);
     for (let left = lanes & i32x4.bitmask(v128.andnot(wasKept, isWanted)); left; left &= left - 1) {
       cull(itemAt<i32>(list, first + ctz<i32>(left)));
     }
@@ -133,13 +136,13 @@ function agePoses(
   c: i32,
   d: i32,
   size: v128,
-  legLength: v128,
+  turnLever: v128,
   isWanted: v128,
 ): v128 {
   const dt = stores.dt;
   const age = add(lodField(a, b, c, d, offsetof<Lod>('age')), splat(dt));
   const reuseTime = lodField(a, b, c, d, offsetof<Lod>('reuseTime'));
-  const error = reusedPoseErrors(a, b, c, d, age, legLength);
+  const error = reusedPoseErrors(a, b, c, d, age, turnLever);
   const growth = scale(lodField(a, b, c, d, offsetof<Lod>('addedErrorRate')), dt);
   const added = add(lodField(a, b, c, d, offsetof<Lod>('addedError')), growth);
   const allowed = where(isOver(size, 0), safeDivide(splat(CAMERA_MARGIN * PIXEL_ERROR), size));

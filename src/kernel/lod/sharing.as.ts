@@ -15,7 +15,6 @@ import { curveOf } from '../footing/bend-spine.as';
 import { isSet, itemAt, prefetchRecord, setItem } from '../math/memory.as';
 import { fract } from '../math/scalar.as';
 import { SPEED_LEVER } from './constants.as';
-import { halfLengthOf } from './levers.as';
 import { CLAIM_TICKS, claimEntry, findEntry, hashIn, paletteIn } from './palette-cache.as';
 import { setFor, storeEntry } from './palette-cache.as';
 import { PoseKey, chooseKey } from './pose-key.as';
@@ -70,7 +69,7 @@ function distanceFromStandIn(walker: Walker): f32 {
   const body = walker.body;
   const feet = walker.feet;
   const curve: f32 = tilts(body.type) ? abs<f32>(curveOf(walker) - feet.curve) * feet.planted : 0;
-  return walker.lastPose.offStride + curve * halfLengthOf(body.type) * body.scale;
+  return walker.lastPose.offStride + curve * body.type.lod.curveLever * body.scale;
 }
 
 /** For one that shares, whenever its gait has been advanced and so is at hand. */

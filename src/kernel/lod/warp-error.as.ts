@@ -4,18 +4,15 @@ import { Body, legLengthOf } from '../../components/body.as';
 import { FEATURE_ACTION, FEATURE_DRIVE, has } from '../../components/features.as';
 import { FEATURE_CLIP_FEET } from '../../components/features.as';
 import { IDLE_TRACK, SLOW_TRACK } from '../../components/playback.as';
-import { agentAt } from '../../components/stores.as';
 import { Walker } from '../../components/views.as';
 import { ONE_STEP } from '../footing/constants.as';
 import { fastStep, slowStep, travelDirection } from '../gait/table.as';
 import { riseOver } from '../ground/probe.as';
-import { Grid, Ground } from '../ground/records.as';
-import { isNearRim } from '../ground/rims.as';
-import { isSet } from '../math/memory.as';
 import { offsetTo } from '../math/placement.as';
 import { fract, max, mix, ramp } from '../math/scalar.as';
-import { add, addScaled, horizontal, length, scale } from '../math/vector.as';
+import { add, horizontal, length } from '../math/vector.as';
 import { halfLengthOf, profileOf } from './levers.as';
+import { isNearStep } from './near-step.as';
 import { hypot, isPredictable } from './pose-speed.as';
 
 /** A knee moves this many times as far as the ground lifts its foot. */
@@ -29,9 +26,8 @@ const RUN_ERROR: f32 = 0.06;
 const STAIRS_LEVER: f32 = 0.3;
 const BEND_LEVER: f32 = 0.4;
 const LAG_LEVER: f32 = 0.6;
-/** How far from the root's line a foot may be, and the seconds of travel by which it may be ahead or behind. */
-const FOOT_ROOM: f32 = 0.35;
-const STRIDE_TIME: f32 = 0.3;
+/** Metres: the least error on stairs. */
+const STAIR_ERROR: f32 = 0.25;
 
 /** How far one who stands may be shoved, and still be on the same ground. */
 const SAME_PLACE: f32 = 0.02;
@@ -45,7 +41,7 @@ export function isWarpable(walker: Walker): bool {
   const features = walker.features;
   const playback = walker.playback;
   if (!isPredictable(walker) || !walker.motion.isGrounded) return false;
-  if (!has(features, FEATURE_ACTION)) return playback.locomotion * (1 - playback.locomotion) === 0;
+  if (!has(features, FEATURE_ACTION)) return true;
   // Under a standing clip, the gait takes the feet for as long as the root moves.
   if (walker.gait.isStepping && !has(features, FEATURE_CLIP_FEET)) return false;
   return playback.locomotion === 0 && features.action.lying + features.action.offFeet === 0;
@@ -82,8 +78,13 @@ export function warpError(walker: Walker, track: i32): f32 {
   if (!isStill || track > SLOW_TRACK) {
     const grade = riseOver(motion.floorNormal, travelDirection(walker, body.forward));
     const steps: f32 = isNearStep(walker) ? 1 : ramp(terrain.stairs, 0, ONE_STEP);
-    const rough = max(STAIRS_LEVER * steps, BEND_LEVER * abs<f32>(terrain.grade - grade));
-    ground = max(ground, rough * (body.type.legLength + halfLengthOf(body.type)));
+    const reach: f32 = body.type.legLength + halfLengthOf(body.type);
+    // Stairs do not shrink for short legs.
+    const onStairs = max(STAIRS_LEVER * reach, STAIR_ERROR / body.scale);
+    ground = max(
+      ground,
+      max(onStairs * steps, BEND_LEVER * reach * abs<f32>(terrain.grade - grade)),
+    );
   }
   let sway: f32 = 0;
   if (track === SLOW_TRACK) {
@@ -110,26 +111,4 @@ export function standsWherePosed(walker: Walker): bool {
   const posedAt = add(offsetTo(body, body.anchorX, body.anchorY, body.anchorZ), walker.feet.root);
   const isThere = length(horizontal(posedAt)) < SAME_PLACE * legLengthOf(body);
   return isThere && walker.motion.speed === 0 && !walker.gait.isStepping;
-}
-
-/** The root's scan looks only ahead, and a foot may come down on a step beside it or behind. */
-// inline
-function isNearStep(walker: Walker): bool {
-  const body = walker.body;
-  const floor = agentAt(body.slot).floorCache;
-  const ground = changetype<Ground>(body.ground);
-  if (!isSet(ground) || !floor.isOpen || floor.rimCorners === 0) return false;
-  const stride = addScaled(
-    scale(body.forward, halfLengthOf(body.type) * body.scale),
-    walker.motion.velocity,
-    STRIDE_TIME,
-  );
-  return isNearRim(
-    changetype<Grid>(ground.floors),
-    floor,
-    body.x - ground.x,
-    body.z - ground.z,
-    stride,
-    FOOT_ROOM * legLengthOf(body),
-  );
 }

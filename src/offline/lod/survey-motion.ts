@@ -1,12 +1,12 @@
 // Measures a character's bounds and how fast its parts move, for LOD.
-import { mat4, vec3 } from 'gl-matrix';
+import { vec3, type mat4 } from 'gl-matrix';
 import { WEIGHTS_PER_VERTEX, type Character } from '../../rig/character.ts';
 import type { Clip, Track } from '../../rig/clip.ts';
 import { lineage, modelMatrices, samplePose, widthOf } from '../../rig/evaluate.ts';
 import { loopOf } from '../../rig/loop.ts';
 import { MATRIX_STRIDE, type Rig } from '../../rig/rig.ts';
 import { LONG_HORIZON, MIDDLE_HORIZON, SHORT_HORIZON } from '../../wasm/generated.ts';
-import { extentOf, furthestApart, packPoints, type Extent } from './extent.ts';
+import { extentOf, packPoints, type Extent } from './extent.ts';
 
 /** A vertex belongs to a joint that carries at least this much of it, as its heaviest always does. */
 const TELLING_WEIGHT = 0.2;
@@ -29,8 +29,9 @@ export interface ClipSurvey extends Extent {
   readonly slicesPerSecond: number;
   /** A `Speeds` record for each slice. */
   readonly speeds: Float32Array;
-  /** Metres a second, of any point. */
+  /** Metres a second: of any point, and of any above the legs. */
   readonly topSpeed: number;
+  readonly topUpperSpeed: number;
   /** The time of the pose that best stands for the whole clip. */
   readonly centralTime: number;
 }
@@ -64,7 +65,7 @@ export function placeOutline(outline: Outline, model: readonly mat4[]): vec3[][]
   );
 }
 
-function legJoints(rig: Rig): boolean[] {
+export function legJoints(rig: Rig): boolean[] {
   return rig.names.map((_, joint) =>
     rig.legs.some(({ knee }) => lineage(rig, joint).includes(knee)),
   );
@@ -74,18 +75,6 @@ function legJoints(rig: Rig): boolean[] {
 export function samplePoses(rig: Rig, clip: Clip | undefined): Float32Array[] {
   return Array.from({ length: POSES_PER_CLIP }, (_, i) =>
     clip ? samplePose(rig, clip, (clip.duration * i) / POSES_PER_CLIP) : rig.rest,
-  );
-}
-
-/** The furthest that a point above the legs goes between any pose of one clip and any of another. */
-export function gapBetween(rig: Rig, outline: Outline, from?: Clip, to?: Clip): number {
-  const isInLeg = legJoints(rig);
-  const upper = outline.map((points, joint) => (isInLeg[joint] ? [] : points));
-  const [first, second] = [from, to].map((clip) =>
-    samplePoses(rig, clip).map((pose) => packPoints(placeOutline(upper, modelMatrices(rig, pose)))),
-  );
-  return Math.max(
-    ...first.flatMap((points) => second.map((others) => furthestApart(points, others))),
   );
 }
 
@@ -166,12 +155,13 @@ export function surveyClip(rig: Rig, outline: Outline, clip?: Clip): ClipSurvey 
   if (steps === 0 || isUnbounded) {
     const speed = isUnbounded ? UNBOUNDED : 0;
     const speeds = speedsAhead([[speed, speed, speed]], 0);
-    return { ...measures, slicesPerSecond: 0, speeds, topSpeed: speed };
+    return { ...measures, slicesPerSecond: 0, speeds, topSpeed: speed, topUpperSpeed: speed };
   }
   return {
     ...measures,
     slicesPerSecond: 1 / interval,
     speeds: speedsAhead(slices, 1 / interval),
     topSpeed: Math.max(...slices.map(([whole]) => whole)),
+    topUpperSpeed: Math.max(...slices.map(([, upper]) => upper)),
   };
 }

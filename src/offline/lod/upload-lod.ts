@@ -1,14 +1,9 @@
 // What LOD needs to know about a character type. A world without a view never works it out.
+import { leversOf, type Levers } from './levers.ts';
 import { reduceSkeleton, type ReducedCharacter } from './reduce-skeleton.ts';
-import {
-  gapBetween,
-  outlineOf,
-  surveyClip,
-  type ClipSurvey,
-  type Outline,
-} from './survey-motion.ts';
+import { outlineOf, surveyClip, type ClipSurvey, type Outline } from './survey-motion.ts';
 import type { Character } from '../../rig/character.ts';
-import { LAYOUT } from '../../wasm/generated.ts';
+import { CURVE_LAG, CURVE_TIME, LAYOUT, TURN_LEVER } from '../../wasm/generated.ts';
 import { uploadGaitRig } from '../character/gait-rig.ts';
 import type { UploadedCharacter } from '../character/upload-character.ts';
 
@@ -19,7 +14,7 @@ interface Study {
   readonly outline: Outline;
   readonly reduced: ReducedCharacter | undefined;
   readonly rest: ClipSurvey;
-  readonly gaps: { readonly idleGap: number; readonly gaitGap: number };
+  readonly levers: Levers;
   readonly clips: (ClipSurvey | undefined)[];
 }
 
@@ -31,17 +26,8 @@ function studyOf({ character, gaits }: UploadedCharacter): Study {
   if (!study) {
     const outline = outlineOf(character);
     const reduced = reduceSkeleton(character, outline, gaits.clips);
-    const { rig, clips } = character;
-    const steps = gaits.styles.map(({ forwardClips }) =>
-      forwardClips
-        .slice(1)
-        .map((clip, i) => gapBetween(rig, outline, clips[forwardClips[i]], clips[clip])),
-    );
-    const gaps = {
-      idleGap: Math.max(...steps.map(([first]) => first)),
-      gaitGap: Math.max(...steps.flatMap((ofStyle) => ofStyle.slice(1))),
-    };
-    study = { outline, reduced, gaps, rest: surveyClip(rig, outline), clips: [] };
+    const levers = leversOf(character, outline, gaits);
+    study = { outline, reduced, levers, rest: surveyClip(character.rig, outline), clips: [] };
     studies.set(character, study);
   }
   return study;
@@ -75,10 +61,12 @@ export function refreshLod(type: UploadedCharacter): void {
   }
 }
 
-function uploadLod(type: UploadedCharacter, { reduced, rest, gaps }: Study): number {
+function uploadLod(type: UploadedCharacter, { reduced, rest, levers }: Study): number {
   const { character, address, memory, gaits } = type;
+  const legLength = memory.heap.read(LAYOUT.CharacterType, address, 'legLength');
   const lod = memory.create(LAYOUT.TypeLod, {
-    ...gaps,
+    ...levers,
+    turnLever: TURN_LEVER * legLength + (CURVE_TIME / CURVE_LAG) * levers.curveLever,
     reducedRig: reduced && uploadGaitRig(memory, character, reduced.character, gaits.clips).address,
     reducedError: reduced?.error,
     profiles: memory.allocate(character.clips.length * LAYOUT.SpeedProfile.size),

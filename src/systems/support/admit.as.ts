@@ -117,6 +117,7 @@ function startLegs(character: PoseScratch, walker: Walker, hasNoHistory: bool, w
   if (isStale && tilts(walker.body.type)) restartSpine(walker);
   if (isStale && isLooking(walker)) resetGaze(walker.features.goals.gaze);
   lod.isWarped = warps;
+  walker.feet.wasWarped = hasNoPlan;
   walker.feet.hasSkippedTicks =
     hasNoPlan || (elapsed > SKIPPED * stores.dt && thread.view.volumeCount > 0);
   legs.elapsed = isStale ? STALE : elapsed;

@@ -6,7 +6,7 @@ import { Body } from '../../components/body.as';
 import { FEATURE_ACTION, FEATURE_GOALS, FEATURE_LAYERS, has } from '../../components/features.as';
 import { TRACKS } from '../../components/playback.as';
 import { agentAt, coastAt, hotStateAt, lodAt, paletteSourceAt } from '../../components/stores.as';
-import { stores, walkerAt } from '../../components/stores.as';
+import { sharedPoseAt, stores, walkerAt } from '../../components/stores.as';
 import { isUnplanned } from '../../kernel/gait/lag.as';
 import { prefetchFloorsPast } from '../../kernel/ground/floors.as';
 import { Grid, Ground } from '../../kernel/ground/records.as';
@@ -35,6 +35,7 @@ export function prefetchForSteps(selected: SlotList): void {
     prefetch(walker.start, end);
     prefetchRecord(coast);
     prefetchRecord(lodAt(slot));
+    prefetchRecord(sharedPoseAt(slot));
     touch(stores.clipTimes + slot * TRACKS * sizeof<f32>());
   }
   // Then the floors round each root that has yet to move.
