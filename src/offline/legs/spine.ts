@@ -10,10 +10,9 @@ const NECK_PITCH = 0.6;
 /** The same for the tail, which trails along the path. */
 const TAIL_CURVE = 0.5;
 
-/** The kernel's SpineJoint, and its share of the curve about the vertical. */
+/** As the kernel's SpineJoint. */
 export interface SpineJoint {
   readonly joint: number;
-  readonly curve: number;
   readonly byCurve: vec3;
   readonly byPitch: vec3;
   readonly byTailLift: vec3;
@@ -33,7 +32,6 @@ export function spineOf(rig: Rig): SpineJoint[] {
         vec3.transformQuat(vec3.create(), [x / joints.length, y / joints.length, 0], toParent);
       return {
         joint,
-        curve: curve / joints.length,
         byCurve: local(0, curve),
         byPitch: local(pitch, 0),
         byTailLift: local(lift, 0),

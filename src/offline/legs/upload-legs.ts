@@ -41,7 +41,7 @@ export function uploadLegs(memory: Allocations, character: Character): Fields<ty
     toToe: leg.toe < 0 ? 0 : uploadRun(memory, rig, leg.ankle, leg.toe),
   }));
   const soles = legs.map((leg, side) => soleShape(memory, rig, leg, locomotion.soles[side], rest));
-  const spine = spineOf(rig).map(({ curve: _, ...joint }) => joint);
+  const spine = spineOf(rig);
   const chest = chestOf(rig) ?? -1;
   const hasChest = isHumanoid(rig) && lineage(rig, chest).slice(0, -1).includes(rig.pelvis);
   return {

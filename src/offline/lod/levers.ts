@@ -1,5 +1,5 @@
 // Measures how far the inputs of a pose move a character's mesh. Lengths are in character space.
-import { mat4, vec3 } from 'gl-matrix';
+import { mat4, quat, vec3 } from 'gl-matrix';
 import type { Character } from '../../rig/character.ts';
 import type { Clip } from '../../rig/clip.ts';
 import { lineage, modelMatrices } from '../../rig/evaluate.ts';
@@ -64,6 +64,10 @@ function originOf({ model }: Sample, joint: number): vec3 {
   return mat4.getTranslation(vec3.create(), model[joint]);
 }
 
+function rotationOf({ model }: Sample, joint: number): quat {
+  return joint < 0 ? quat.create() : mat4.getRotation(quat.create(), model[joint]);
+}
+
 /** From a joint to the furthest point that turns with it; 0 for none. */
 function reachFrom(rig: Rig, sample: Sample, joint: number): number {
   const carried = sample.points.filter((_, each) => lineage(rig, each).includes(joint)).flat();
@@ -77,9 +81,14 @@ function curveLeverIn(rig: Rig, sample: Sample): number {
     const above = spine.filter((each) => lineage(rig, joint).includes(each.joint));
     return points.map((point) => {
       const moved = vec3.create();
-      for (const { joint: pivot, curve } of above) {
-        const [x, , z] = vec3.subtract(vec3.create(), point, originOf(sample, pivot));
-        vec3.scaleAndAdd(moved, moved, [z, 0, -x], curve);
+      for (const { joint: pivot, byCurve } of above) {
+        const axis = vec3.transformQuat(
+          vec3.create(),
+          byCurve,
+          rotationOf(sample, rig.parents[pivot]),
+        );
+        const arm = vec3.subtract(vec3.create(), point, originOf(sample, pivot));
+        vec3.add(moved, moved, vec3.cross(arm, axis, arm));
       }
       return vec3.length(moved);
     });
