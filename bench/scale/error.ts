@@ -1,20 +1,22 @@
-// npm run bench:lod-error -- [CHARACTER [CLIPS...]] [--crowd=stroll|walk|game]
+// npm run bench:lod-error -- [CHARACTER [CLIPS...]] [--crowd=stroll|walk|game] [--ticks=N]
 import { TICK, createCrowd, referenceView, warmUp } from '../../src/measure/crowd.ts';
 import { readArguments } from '../../src/cli/command.ts';
-import { choice } from '../../src/cli/options.ts';
+import { choice, numberIn } from '../../src/cli/options.ts';
 import { clearProgress, showProgress, table } from '../../src/cli/report.ts';
 import { addSystem, update } from '../../src/index.ts';
 import { CROWD_KINDS } from '../../src/measure/orders.ts';
-import { LAYOUT } from '../../src/wasm/generated.ts';
+import { LAYOUT, PIXEL_ERROR } from '../../src/wasm/generated.ts';
 import { stateOf } from '../../src/world/state.ts';
 import { openUsualCharacter } from '../character.ts';
 import { levelOf, paletteOf, pixelsOff, watchExactly, type Level } from './pixels.ts';
 
-const OPTIONS = { crowd: choice([...CROWD_KINDS].reverse(), 'What the characters do.') };
+const OPTIONS = {
+  crowd: choice([...CROWD_KINDS].reverse(), 'What the characters do.'),
+  ticks: numberIn({ from: 1, to: 100_000, otherwise: 120, whole: true }, 'How long it measures.'),
+};
 const CHARACTERS = 10_000;
-const TICKS = 120;
 /** Each tick measures one in this many. */
-const ONE_IN = 41;
+const ONE_IN = 7;
 
 function nameOf({ isShared, hasFewerBones, hasCoarseFeet, hasWarpedFeet }: Level): string {
   if (isShared) return 'shared palette';
@@ -47,6 +49,7 @@ addSystem(twin, {
       const gaitLag = own.heap.read(LAYOUT.Coast, from.coast, 'gaitLag');
       other.heap.write(LAYOUT.Coast, to.coast, { gaitLag });
     }
+    twin.components.Playback.clip.set(world.components.Playback.clip);
     twin.components.Playback.time.set(world.components.Playback.time);
   },
 });
@@ -56,9 +59,9 @@ warmUp(world, (share) => showProgress('Warming up', share));
 const entities = [...own.handles.keys()];
 const exact = watchExactly(world, () => entities.filter((_, i) => (i + own.tick) % ONE_IN === 0));
 const levels = new Map<string, { exact: number[]; twin: number[] }>();
-for (let tick = 0; tick < TICKS; tick++) {
+for (let tick = 0; tick < values.ticks; tick++) {
   update(world, TICK);
-  showProgress('Measuring', tick / TICKS);
+  showProgress('Measuring', tick / values.ticks);
   for (const [entity, palette] of exact) {
     const off = pixelsOff(world, entity, palette, view);
     if (off === undefined) continue;
@@ -87,6 +90,7 @@ console.log(
       'p99',
       'p99.9',
       'max',
+      'over',
       'from a twin world',
       'p99',
       'p99.9',
@@ -98,6 +102,7 @@ console.log(
         name,
         String(errors.exact.length),
         ...spread(errors.exact),
+        String(errors.exact.filter((off) => off > PIXEL_ERROR).length),
         ...spread(errors.twin),
       ]),
   ]),

@@ -12,7 +12,7 @@ import {
   readCounts,
   setView,
 } from '../../src/index.ts';
-import { hit, playLayer, spawn, teleport, update, wander } from '../../src/index.ts';
+import { hit, playLayer, spawn, stop, teleport, update, wander } from '../../src/index.ts';
 import { stateOf } from '../../src/world/state.ts';
 import { STAIRS, courseOf } from '../feet/courses.ts';
 import { QUATERNIUS, corpusFile, noCorpus } from '../support/corpus.ts';
@@ -84,6 +84,24 @@ describe('level of detail', () => {
       expectErrorWithinTwoPixels(await loadCharacter(corpusFile('kaykit/Knight.glb')), {
         share: 0.999,
       }));
+  });
+
+  it('poses a played gait on every tick while it gives way to the idle', async () => {
+    const { world, ids } = await createCrowd(mannequin, 1, {}, () => 1);
+    play(world, ids[0], 'walk');
+    setView(world, viewFrom(200));
+    run(world, 90);
+    stop(world, ids[0]);
+    const idleWeight = () => world.components.Playback.weight[0];
+    const reuseTimes = [];
+    for (let tick = 0; tick < 120; tick++) {
+      const before = idleWeight();
+      update(world, TICK);
+      if (before > 0 && idleWeight() > before && idleWeight() < 1)
+        reuseTimes.push(levelOf(world, ids[0]).reuseTime);
+    }
+    expect(reuseTimes.length).toBeGreaterThan(5);
+    expect(Math.max(...reuseTimes)).toBe(0);
   });
 
   it('changes nothing for a character that is large on screen', async () => {
