@@ -27,6 +27,8 @@ export class Action {
   /** It is a gait whose rate is to follow the speed, and whether the character has moved since. */
   followsSpeed!: bool;
   isFollowing!: bool;
+  /** That gait is giving way to the idle, or taking over from it. */
+  isYielding!: bool;
   /** Its root motion has yet to take a step. */
   isStarting!: bool;
 
@@ -94,5 +96,6 @@ export function isGait(action: Action): bool {
 /** Whether nothing is fading, so that a pose can be reused. */
 // inline
 export function isSteady(action: Action): bool {
-  return action.slip * (1 - action.slip) + action.offFeet * (1 - action.lying) === 0;
+  const fading: f32 = action.slip * (1 - action.slip) + action.offFeet * (1 - action.lying);
+  return fading === 0 && !action.isYielding;
 }

@@ -34,7 +34,7 @@ export class Feet {
   /** Written by LOD: it replans less often, and ticks have gone by without a pose. */
   isCoarse!: bool;
   hasSkippedTicks!: bool;
-  /** The last pose that was shown had a warped stride. */
+  /** Written by LOD: until now it has shown a warped stride, its own or a shared one. */
   wasWarped!: bool;
   /** Written by LOD: half a foot is too small to see, so it takes no care over edges. */
   ignoresEdges!: bool;

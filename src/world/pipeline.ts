@@ -18,8 +18,9 @@ export interface Stage extends ScheduledSystem {
 /** The pose systems that are on, as one job. */
 export interface PosePass {
   readonly stages: readonly Stage[];
-  /** None of them is the user's; and none of the built-in ones is off either. */
+  /** None of them is the user's. */
   readonly isBuiltIn: boolean;
+  /** Nor is any of the built-in ones off. */
   readonly isDefault: boolean;
   /** As in Stage. */
   readonly job: number;

@@ -104,6 +104,16 @@ describe('level of detail', () => {
     expect(Math.max(...reuseTimes)).toBe(0);
   });
 
+  it('reuses the pose of a played gait that has settled on a share of the idle', async () => {
+    const { world, ids } = await createCrowd(mannequin, 1, { ground: undefined }, () => 0);
+    play(world, ids[0], 'walk');
+    moveTo(world, ids[0], [0, 0, 30], { speed: 0.3 });
+    setView(world, viewFrom(150));
+    run(world, 180);
+    expect(world.components.Playback.weight[0]).toBeGreaterThan(0.05);
+    expect(levelOf(world, ids[0]).reuseTime).toBeGreaterThan(0);
+  });
+
   it('changes nothing for a character that is large on screen', async () => {
     const digests = [];
     for (const view of [null, { camera: cameraAt(12, 2), height: 1e6 }]) {

@@ -1,7 +1,7 @@
 // Level of detail for bodies that are shaped unlike a person's, whose levers are measured from their meshes.
 import { describe, expect, it } from 'vitest';
 import { pixelsOff, watchExactly } from '../../bench/scale/pixels.ts';
-import { loadCharacter, setView, update } from '../../src/index.ts';
+import { loadCharacter, readCounts, setView, update } from '../../src/index.ts';
 import { createCrowd } from '../../src/measure/crowd.ts';
 import { stateOf } from '../../src/world/state.ts';
 import { corpusFile, noCorpus } from '../support/corpus.ts';
@@ -10,6 +10,7 @@ import { TICK, cameraAt, run } from './support.ts';
 describe.skipIf(noCorpus)("a game's crowd is within two pixels, 999 times in 1,000", () => {
   it.each([
     ['with a long tail', 'quaternius/Wolf.glb', 120],
+    ['with only one gait', 'mesh2motion-creatures/kaiju-animations.glb', 200],
     ['with short legs, a large head and a sword', 'kaykit/Knight.glb', 130],
   ])('%s', async (_, file, distance) => {
     const character = await loadCharacter(corpusFile(file));
@@ -25,6 +26,7 @@ describe.skipIf(noCorpus)("a game's crowd is within two pixels, 999 times in 1,0
       update(world, TICK);
       for (const [id, palette] of exact) errors.push(pixelsOff(world, id, palette, view));
     }
+    expect(readCounts(world).solved).toBeLessThan(200);
     errors.sort((a, b) => a - b);
     expect(errors[errors.length >> 1]).toBeGreaterThan(0.1);
     expect(errors[Math.floor(0.999 * errors.length)]).toBeLessThan(2);

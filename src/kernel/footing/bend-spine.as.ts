@@ -9,7 +9,7 @@ import { addScaled, normalize, scale, zOf } from '../math/vector.as';
 import { CURVE_LAG, CURVE_TIME } from './constants.as';
 import { tiltOf } from './support-plane.as';
 
-/** Radians, and the radians a second that make the curve arrive. */
+/** The most radians that a back curves by, and the radians a second that make it arrive. */
 const MAX_CURVE: f32 = 0.6;
 const MIN_CURVE_RATE: f32 = 0.01;
 

@@ -57,6 +57,7 @@ export function advanceAction(walker: Walker, ground: GroundQuery, dt: f32): voi
     else returnContacts(walker);
   }
   if (leads) advanceClipContacts(walker, action, ground, dt);
+  action.isYielding = false;
   if (isGait(action)) {
     const follows = action.followsSpeed && action.clip === action.played;
     const cadence: f32 = follows

@@ -20,6 +20,8 @@ const UNDER_WAY: f32 = 0.2;
 /** Rise over run, over which the character's own cadence takes over, as that suits the ground. */
 const GENTLE: f32 = 0.05;
 const STEEP: f32 = 0.3;
+/** Per second: a slower change of the idle's weight is too slow to show. */
+const STEADY_YIELD: f32 = 0.05;
 /** Cycles a second that the planner is told of, for a clip that is paused. */
 const MIN_CADENCE: f32 = 0.1;
 
@@ -38,8 +40,10 @@ export function followSpeed(walker: Walker, action: Action, leads: bool, dt: f32
   }
   const pace: f32 = length(walker.motion.velocity) / (clip.speed * walker.body.scale);
   const yielded: f32 = 1 - gait.moving * ramp(pace, CREEPING, UNDER_WAY);
-  if (action.track === playback.target)
+  if (action.track === playback.target) {
+    action.isYielding = abs<f32>(yielded - playback.yielded) > STEADY_YIELD * dt;
     playback.yielded = easeWeight(playback.yielded, yielded, dt);
+  }
   let cadence = gait.naturalCadence;
   if (leads) {
     // Stride and cadence share a change in speed evenly.

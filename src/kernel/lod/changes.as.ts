@@ -118,15 +118,15 @@ export function measureChanges(walker: Walker): void {
     speed += body.scale * lookSpeed(walker, look);
   }
 
-  const ofMoving = movingLeft(walker);
-  const ofLevel = levelLeft(walker);
-  const toCome: f32 = idleGap * ofMoving + gaitGap * ofLevel;
+  const movingToGo = movingLeft(walker);
+  const levelToGo = levelLeft(walker);
+  const toCome: f32 = idleGap * movingToGo + gaitGap * levelToGo;
   const isSmall = toCome < SMALL_CHANGE * lod.reuseTime;
   const meetsStairs = lod.isWarped && walker.terrain.stairs > last.stairs + NO_STAIRS;
   const isValid = !meetsStairs && isPredictable(walker) && stepStamp(walker) === last.stepStamp;
   lod.addedError = isValid ? soFar + (isSmall ? toCome : 0) : Infinity;
   lod.addedErrorRate = isSmall
     ? 0
-    : idleGap * weightRate(ofMoving) + gaitGap * weightRate(ofLevel) * f32(ofLevel > 0);
+    : idleGap * weightRate(movingToGo) + gaitGap * weightRate(levelToGo) * f32(levelToGo > 0);
   lod.addedErrorRate += speed + lever * length(gait.leanRate);
 }

@@ -44,6 +44,8 @@ const GAIT_TRAVEL: f32 = 0.8;
 /** The least that a foot travels in a cycle, as it is lifted even on the spot. */
 const MIN_TRAVEL: f32 = 0.5;
 
+/** Seconds in which a new turn's whole curve is counted, as one who stops sharing takes that up at once. */
+const CURVE_NOTICE: f32 = 0.04;
 /** Radians that a look turns a head even straight ahead, as it takes out the clips' own sway. */
 const LOOK_SWAY: f32 = 0.5;
 /** Per second: the lean that each metre a second squared brings on. */
@@ -302,7 +304,8 @@ function predictGrowth(shared: SharedPose, walker: Walker, key: PoseKey): void {
     type.lod.gaitGap * easingRate(levelLeft(walker)) +
     TWIST_LEVER * type.height * abs<f32>(walker.motion.twistRate);
   rate = hypot(hypot(rate, bend * length(gait.leanRate)), key.layerSpeed);
-  let turnLever: f32 = type.isBiped ? LEAN_ONSET * bend * walker.motion.speed : type.lod.turnLever;
+  const byLean: f32 = type.isBiped ? LEAN_ONSET * bend * walker.motion.speed : 0;
+  let turnLever: f32 = byLean + (CURVE_TIME / CURVE_NOTICE) * type.lod.curveLever;
   if (isLooking(walker)) {
     const now = lookOf(walker);
     rate = hypot(rate, lookSpeed(walker, now));

@@ -48,6 +48,8 @@ const ROLL_FADING: f32 = 0.45;
 const ROLL_FADED: f32 = 0.7;
 /** In leg lengths: how far a radian of tilt takes a nose or a tail. */
 const TILT_LEVER: f32 = 2;
+/** The factor on a speed that a pose is not made ahead for, and so goes out of date twice as soon by. */
+const NOT_EXTRAPOLATED: f32 = 2;
 
 /** A value: see soa-vector.as.ts. The lanes are the horizons of ClipSpeeds. */
 @unmanaged
@@ -67,9 +69,7 @@ export function isPredictable(walker: Walker): bool {
   if (has(features, FEATURE_GOALS) && !onlyLooks(features.goals)) return false;
   if (has(features, FEATURE_LAYERS) && isAnyFading(features.layers)) return false;
   if (has(features, FEATURE_ACTION) && !isSteady(features.action)) return false;
-  // A played gait gives way to the idle by its speed, with no fade.
-  const isBlended = walker.playback.locomotion * (1 - walker.playback.locomotion) > 0;
-  return !areFootModesFading(walker) && walker.playback.fade === 0 && !isBlended;
+  return !areFootModesFading(walker) && walker.playback.fade === 0;
 }
 
 // inline
@@ -142,9 +142,8 @@ function tiltingSpeed(walker: Walker): f32 {
   const body = walker.body;
   const feet = walker.feet;
   const tilting: f32 = length(feet.slopeRate) + abs<f32>(feet.tailRate);
-  // The curve is not extrapolated, so it goes out of date twice as soon as the clips do.
-  const curving: f32 = body.type.lod.curveLever * body.scale * curveRateOf(walker) * 2;
-  return TILT_LEVER * legLengthOf(body) * tilting + curving;
+  const curving: f32 = body.type.lod.curveLever * body.scale * curveRateOf(walker);
+  return TILT_LEVER * legLengthOf(body) * tilting + NOT_EXTRAPOLATED * curving;
 }
 
 /** Metres a second of planted feet against the body. It is a guess, until the plan has been made. */

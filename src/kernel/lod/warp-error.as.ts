@@ -41,7 +41,7 @@ export function isWarpable(walker: Walker): bool {
   const features = walker.features;
   const playback = walker.playback;
   if (!isPredictable(walker) || !walker.motion.isGrounded) return false;
-  if (!has(features, FEATURE_ACTION)) return true;
+  if (!has(features, FEATURE_ACTION)) return playback.locomotion * (1 - playback.locomotion) === 0;
   // Under a standing clip, the gait takes the feet for as long as the root moves.
   if (walker.gait.isStepping && !has(features, FEATURE_CLIP_FEET)) return false;
   return playback.locomotion === 0 && features.action.lying + features.action.offFeet === 0;

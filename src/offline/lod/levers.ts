@@ -33,10 +33,10 @@ export function leversOf(
   const walking = ladders.flatMap((ladder) => ladder.slice(0, 2).flat());
   const greatest = (measure: (sample: Sample) => number): number =>
     Math.max(...walking.map(measure));
-  const { spine = rig.pelvis, head = -1, neck = head } = rig.humanoid;
+  const { spine = Math.max(rig.pelvis, 0), head = -1, neck = head } = rig.humanoid;
   return {
-    idleGap: Math.max(...gaps.map(([first]) => first)),
-    gaitGap: Math.max(...gaps.flatMap((ofStyle) => ofStyle.slice(1))),
+    idleGap: Math.max(0, ...gaps.flatMap((ofStyle) => ofStyle.slice(0, 1))),
+    gaitGap: Math.max(0, ...gaps.flatMap((ofStyle) => ofStyle.slice(1))),
     trunkLever: greatest((sample) => reachFrom(rig, sample, spine)),
     headLever: greatest((sample) => reachFrom(rig, sample, neck)),
     curveLever: greatest((sample) => curveLeverIn(rig, sample)),

@@ -116,8 +116,8 @@ function startLegs(character: PoseScratch, walker: Walker, hasNoHistory: bool, w
   }
   if (isStale && tilts(walker.body.type)) restartSpine(walker);
   if (isStale && isLooking(walker)) resetGaze(walker.features.goals.gaze);
+  walker.feet.wasWarped = hasNoHistory || (lod.isWarped && !isStale);
   lod.isWarped = warps;
-  walker.feet.wasWarped = hasNoPlan;
   walker.feet.hasSkippedTicks =
     hasNoPlan || (elapsed > SKIPPED * stores.dt && thread.view.volumeCount > 0);
   legs.elapsed = isStale ? STALE : elapsed;
