@@ -92,7 +92,7 @@ function moveInFull(slot: i32, dt: f32): void {
   hot.turnRate = agent.motion.turnRate;
   // A small change that no pose will show can wait for the next step.
   const isHidden = mayCoast && isUnplanned(slot) && !has(agent.features, MOVES_ROOT);
-  const mayLag = (coasts && isSteady) || (isHidden && keepsGait(walker, coast));
+  const mayLag = (coasts && isSteady) || (isHidden && keepsGait(walker, coast, isSteady));
   if (isHidden) limitLag(agent.motion, coast);
   if (mayLag && !isContactDue(coast, dt) && !needsErrorUpdate(walker)) {
     coastTracks(slot, dt);
@@ -151,8 +151,7 @@ function needsErrorUpdate(walker: Walker): bool {
 
 /** Whether it is stepping, and no change of speed that is under way will start another gait. */
 // inline
-function keepsGait(walker: Walker, coast: Coast): bool {
-  const isSteady = walker.motion.speed === walker.motion.desiredSpeed;
+function keepsGait(walker: Walker, coast: Coast, isSteady: bool): bool {
   return coast.cadence > 0 && walker.body.type.isBiped && (isSteady || levelLeft(walker) === 0);
 }
 

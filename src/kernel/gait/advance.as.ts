@@ -178,6 +178,7 @@ export function levelLeft(walker: Walker): f32 {
   const gait = walker.gait;
   const motion = walker.motion;
   const left = abs<f32>(gait.targetLevel - gait.level);
-  if (motion.speed === motion.desiredSpeed) return left;
+  if (abs<f32>(motion.desiredSpeed - gait.targetsSpeed) <= STEADY * motion.desiredSpeed)
+    return left;
   return left + abs<f32>(targetLevelAt(walker, motion.desiredSpeed) - gait.targetLevel);
 }

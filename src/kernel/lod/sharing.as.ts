@@ -27,7 +27,7 @@ export const SHARE_MISSED: i32 = 1;
 export const SHARE_REFUSED: i32 = 2;
 
 /** The fraction of the allowed error that is used. A key's error is an estimate, and the rest is its margin. */
-const TRUSTED: f32 = 0.86;
+const TRUSTED: f32 = 0.95;
 /** The factor on the allowed error and on the frames, for one that does not share yet. */
 const HYSTERESIS: f32 = 0.85;
 /** In allowed errors: how far its own pose may be from a stand-in's, as the key's error adds to that. */
