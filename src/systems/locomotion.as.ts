@@ -16,7 +16,7 @@ import { Walker } from '../components/views.as';
 import { isDue } from '../kernel/animation/cues.as';
 import { carryFeet } from '../kernel/footing/carry-feet.as';
 import { NO_STAIRS } from '../kernel/footing/constants.as';
-import { STEADY, advanceGait, dropTargets, levelLeft } from '../kernel/gait/advance.as';
+import { STEADY, advanceGait, dropTargets, levelRemaining } from '../kernel/gait/advance.as';
 import { liftTrailingFoot } from '../kernel/gait/contacts.as';
 import { isContactDue, isUnplanned, limitLag, scheduleGait } from '../kernel/gait/lag.as';
 import { orientHips } from '../kernel/gait/orientation.as';
@@ -152,7 +152,9 @@ function needsErrorUpdate(walker: Walker): bool {
 /** Whether it is stepping, and no change of speed that is under way will start another gait. */
 // inline
 function keepsGait(walker: Walker, coast: Coast, isSteady: bool): bool {
-  return coast.cadence > 0 && walker.body.type.isBiped && (isSteady || levelLeft(walker) === 0);
+  return (
+    coast.cadence > 0 && walker.body.type.isBiped && (isSteady || levelRemaining(walker) === 0)
+  );
 }
 
 // inline

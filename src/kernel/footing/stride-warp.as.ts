@@ -27,7 +27,7 @@ const LONG_BODY: f32 = 1.6;
 export function strideWarpOf(walker: Walker): f32 {
   const gait = walker.gait;
   if (!gait.isStepping) return 1;
-  // The planner's hold on the cadence ends with its plan.
+  // The stride at the natural cadence, as the planner's factor on that ends with its plan.
   const stride: f32 = (gait.strideScale * gait.cadence) / max(gait.naturalCadence, TINY);
   const warp = clamp(stride / max(gait.moving, MIN_MOVING), 0, MAX_WARP);
   return mix(warp, 1, walker.feet.played);
@@ -78,7 +78,6 @@ export function warpFeet(walker: Walker, legs: LegPose): void {
   const feet = walker.feet;
   const normal = walker.motion.floorNormal;
   const floor = withY(feet.root, anchoredFloor(walker));
-  const liftScale = warpedLiftScale(walker);
   for (let leg = 0; leg < walker.legCount; leg++) {
     const foot = walker.foot(leg);
     const base = unplannedFootbase(walker, legs, leg);
@@ -87,16 +86,17 @@ export function warpFeet(walker: Walker, legs: LegPose): void {
     foot.normal = normal;
     foot.heading = foot.targetHeading = unplannedHeading(walker, legs, leg);
     foot.swing = walker.contact(leg).swing;
-    foot.lift = max(yOf(base), 0) * liftScale;
+    foot.lift = warpedLift(walker, legs, leg);
   }
   feet.bodyHeight = warpedHeight(walker) + heightOffsetOf(walker);
 }
 
-/** From a foot's height in the clips to metres. */
+/** Metres from the floor up to a warped foot. */
 // inline
-function warpedLiftScale(walker: Walker): f32 {
+function warpedLift(walker: Walker, legs: LegPose, leg: i32): f32 {
   const ofGaits: f32 = liftScaleOf(walker.gait) * (1 - liftLossOn(walker.terrain));
-  return walker.body.scale * mix(ofGaits, 1, walker.feet.played);
+  const liftScale: f32 = walker.body.scale * mix(ofGaits, 1, walker.feet.played);
+  return max(yOf(vectorIn(footbaseOf(legs.batch, leg).base, legs.lane)), 0) * liftScale;
 }
 
 // inline
@@ -125,15 +125,13 @@ export function measureStrideOffsets(walker: Walker, legs: LegPose): f32 {
   return fadeStrideOffsets(walker, 0);
 }
 
-/** After `measureStrideOffsets`, which leave height out: the most metres by which warping would lift or drop a foot. */
-export function heightsApart(walker: Walker, legs: LegPose): f32 {
-  const liftScale = warpedLiftScale(walker);
+/** The most metres by which warping would lift or drop a foot. `Foot.strideOffset` does not smooth that. */
+export function warpHeightError(walker: Walker, legs: LegPose): f32 {
   let furthest: f32 = 0;
   for (let leg = 0; leg < walker.legCount; leg++) {
     const sole = vectorAt(legs.soles, leg);
     const rise = riseOver(walker.motion.floorNormal, subtract(sole, walker.feet.root));
-    const lift: f32 =
-      max(yOf(vectorIn(footbaseOf(legs.batch, leg).base, legs.lane)), 0) * liftScale;
+    const lift = warpedLift(walker, legs, leg);
     furthest = max(furthest, abs<f32>(yOf(sole) - anchoredFloor(walker) - rise - lift));
   }
   return furthest;

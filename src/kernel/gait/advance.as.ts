@@ -166,7 +166,7 @@ export function targetLevelAt(walker: Walker, speed: f32): f32 {
 
 /** How far `Gait.moving` has yet to go: to its target, and from there to that of the desired speed. */
 // inline
-export function movingLeft(walker: Walker): f32 {
+export function movingRemaining(walker: Walker): f32 {
   const motion = walker.motion;
   const left = abs<f32>(walker.gait.targetMoving - walker.gait.moving);
   return left + abs<f32>(movingAt(walker, motion.desiredSpeed) - movingAt(walker, motion.speed));
@@ -174,7 +174,7 @@ export function movingLeft(walker: Walker): f32 {
 
 /** The same for `Gait.level`. */
 // inline
-export function levelLeft(walker: Walker): f32 {
+export function levelRemaining(walker: Walker): f32 {
   const gait = walker.gait;
   const motion = walker.motion;
   const left = abs<f32>(gait.targetLevel - gait.level);

@@ -20,7 +20,7 @@ const UNDER_WAY: f32 = 0.2;
 /** Rise over run, over which the character's own cadence takes over, as that suits the ground. */
 const GENTLE: f32 = 0.05;
 const STEEP: f32 = 0.3;
-/** Per second: a slower change of the idle's weight is too slow to show. */
+/** Per second: a slower change of the idle's weight does not show. */
 const STEADY_YIELD: f32 = 0.05;
 /** Cycles a second that the planner is told of, for a clip that is paused. */
 const MIN_CADENCE: f32 = 0.1;

@@ -45,7 +45,7 @@ export class Floor {
   heightByZ!: f64;
   height!: f64;
   surface!: i32;
-  /** Makes up the two lines. */
+  /** Fills the second cache line. */
   padding!: v128;
 }
 

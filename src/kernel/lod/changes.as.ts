@@ -6,7 +6,7 @@ import { lodAt, sharedPoseAt, stores } from '../../components/stores.as';
 import { Motion } from '../../components/motion.as';
 import { Root, Walker } from '../../components/views.as';
 import { NO_STAIRS } from '../footing/constants.as';
-import { levelLeft, movingLeft, weightRate } from '../gait/advance.as';
+import { levelRemaining, movingRemaining, weightRate } from '../gait/advance.as';
 import { showsLifts } from '../gait/contacts.as';
 import { HEAD_SPEED } from '../ik/gaze.as';
 import { wrapAngle } from '../math/scalar.as';
@@ -118,8 +118,8 @@ export function measureChanges(walker: Walker): void {
     speed += body.scale * lookSpeed(walker, look);
   }
 
-  const movingToGo = movingLeft(walker);
-  const levelToGo = levelLeft(walker);
+  const movingToGo = movingRemaining(walker);
+  const levelToGo = levelRemaining(walker);
   const toCome: f32 = idleGap * movingToGo + gaitGap * levelToGo;
   const isSmall = toCome < SMALL_CHANGE * lod.reuseTime;
   const meetsStairs = lod.isWarped && walker.terrain.stairs > last.stairs + NO_STAIRS;

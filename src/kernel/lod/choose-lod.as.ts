@@ -42,7 +42,7 @@ const MAX_REUSE: f32 = 0.24;
 const STAGGER: i32 = 8;
 /** In leg lengths: the allowance from which feet are coarse. */
 const COARSE_FEET: f32 = 0.1;
-/** In step heights: how far into a stair a foot may dip whose arc is not checked, and one that takes no care over edges. */
+/** In step heights: how far a foot may dip into a stair if its arc is not checked, and if it ignores edges. */
 const UNCHECKED_DEPTH: f32 = 0.25;
 const EDGE_DEPTH: f32 = 0.4;
 /** In leg lengths: the allowance from which they may be warped, and the fraction of it that this may take. */

@@ -8,7 +8,7 @@ import { IDLE_TRACK, SLOW_TRACK, clipOn } from '../../components/playback.as';
 import { stores } from '../../components/stores.as';
 import { Walker } from '../../components/views.as';
 import { CURVE_TIME } from '../footing/constants.as';
-import { levelLeft, weightRate } from '../gait/advance.as';
+import { levelRemaining, weightRate } from '../gait/advance.as';
 import { idleStep } from '../gait/table.as';
 import { isOver, splat, where } from '../math/lanes.as';
 import { isSet, itemAt } from '../math/memory.as';
@@ -44,8 +44,8 @@ const GAIT_TRAVEL: f32 = 0.8;
 /** The least that a foot travels in a cycle, as it is lifted even on the spot. */
 const MIN_TRAVEL: f32 = 0.5;
 
-/** Seconds in which a new turn's whole curve is counted, as one who stops sharing takes that up at once. */
-const CURVE_NOTICE: f32 = 0.04;
+/** Seconds over which a turn's curve of the back is counted. It is short, as the back snaps to it when sharing ends. */
+const CURVE_ONSET_TIME: f32 = 0.04;
 /** Radians that a look turns a head even straight ahead, as it takes out the clips' own sway. */
 const LOOK_SWAY: f32 = 0.5;
 /** Per second: the lean that each metre a second squared brings on. */
@@ -301,11 +301,11 @@ function predictGrowth(shared: SharedPose, walker: Walker, key: PoseKey): void {
   const bend = leanLever(walker);
   let rate: f32 =
     type.lod.idleGap * easingRate(abs<f32>(gait.targetMoving - gait.moving)) +
-    type.lod.gaitGap * easingRate(levelLeft(walker)) +
+    type.lod.gaitGap * easingRate(levelRemaining(walker)) +
     TWIST_LEVER * type.height * abs<f32>(walker.motion.twistRate);
   rate = hypot(hypot(rate, bend * length(gait.leanRate)), key.layerSpeed);
   const byLean: f32 = type.isBiped ? LEAN_ONSET * bend * walker.motion.speed : 0;
-  let turnLever: f32 = byLean + (CURVE_TIME / CURVE_NOTICE) * type.lod.curveLever;
+  let turnLever: f32 = byLean + (CURVE_TIME / CURVE_ONSET_TIME) * type.lod.curveLever;
   if (isLooking(walker)) {
     const now = lookOf(walker);
     rate = hypot(rate, lookSpeed(walker, now));

@@ -48,7 +48,7 @@ const ROLL_FADING: f32 = 0.45;
 const ROLL_FADED: f32 = 0.7;
 /** In leg lengths: how far a radian of tilt takes a nose or a tail. */
 const TILT_LEVER: f32 = 2;
-/** The factor on a speed that a pose is not made ahead for, and so goes out of date twice as soon by. */
+/** What is not extrapolated to the middle of the reuse time has twice the error. */
 const NOT_EXTRAPOLATED: f32 = 2;
 
 /** A value: see soa-vector.as.ts. The lanes are the horizons of ClipSpeeds. */

@@ -107,6 +107,7 @@ function showGaits(walker: Walker, key: PoseKey, frame: f32): void {
   gait.moving = xOf(key.gait);
   setLevel(walker, yOf(key.gait));
   gait.strideScale = zOf(key.gait);
+  // The key leaves out the planner's factor, so the palette must too.
   gait.cadence = gait.naturalCadence;
   gait.posePhase = frame;
   setPhase(walker, frame);

@@ -95,7 +95,7 @@ export function warpError(walker: Walker, track: i32): f32 {
   return hypot(ofIk, sway) + jitter / body.scale;
 }
 
-/** How far the clips are from the feet's contacts: in phase, and in the middle of a stance that has been drawn out. */
+/** Cycles between the clips and the contacts: the phase lag, plus half of any longer duty factor, as in a pivot. */
 // inline
 function cyclesOutOfStep(walker: Walker): f32 {
   const gait = walker.gait;

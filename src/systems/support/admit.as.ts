@@ -6,7 +6,7 @@ import { sharedPoseAt, stores, walkerAt } from '../../components/stores.as';
 import { Walker } from '../../components/views.as';
 import { restartFeet, restartSpine } from '../../kernel/footing/restart.as';
 import { fadeStrideOffsets, offPlane } from '../../kernel/footing/stride-warp.as';
-import { heightsApart, measureStrideOffsets } from '../../kernel/footing/stride-warp.as';
+import { warpHeightError, measureStrideOffsets } from '../../kernel/footing/stride-warp.as';
 import { scheduleGait } from '../../kernel/gait/lag.as';
 import { resetGaze } from '../../kernel/ik/gaze.as';
 import { measureChanges } from '../../kernel/lod/changes.as';
@@ -93,7 +93,7 @@ function measureFeet(character: PoseScratch, walker: Walker): void {
   if (isMeasured) last.offPlane = offPlane(walker);
   if (isMeasured && walker.feet.planted > 0) {
     last.offStride = measureStrideOffsets(walker, character.legs);
-    last.offHeight = heightsApart(walker, character.legs);
+    last.offHeight = warpHeightError(walker, character.legs);
     return;
   }
   // Offsets that are no longer kept up would misplace the feet when a plan next starts.
