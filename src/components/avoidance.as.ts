@@ -12,6 +12,8 @@ export class Avoidance {
   /** Seconds. */
   untilQuery!: f32;
   sinceQuery!: f32;
+  /** Seconds by which the next query may be put off, while it coasts and watches its nearest neighbour. */
+  extraCoastTime!: f32;
   /** Seconds for which it has been kept from going back to its place. */
   blockedTime!: f32;
   /** From 0 alone to 1 among many walkers. */

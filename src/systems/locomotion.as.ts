@@ -229,7 +229,7 @@ function coastAcross(slot: i32, dt: f32): bool {
 /** False if it needs more: a full step, or its gait. */
 // inline
 function finishCoastStep(slot: i32, step: CoastStep, dt: f32): bool {
-  if (!commitCoastStep(slot, step, dt)) return false;
+  if (!commitCoastStep(thread.grid, slot, step, dt)) return false;
   coastTracks(slot, dt);
   return !isContactDue(coastAt(slot), dt);
 }

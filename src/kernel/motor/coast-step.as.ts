@@ -10,6 +10,8 @@ import { PI } from '../math/scalar.as';
 import { fieldOf, storeTransposed } from '../math/transpose.as';
 import { add, addScaled, scale, subtract, times, xOf, yOf, zOf, zero } from '../math/vector.as';
 import { upward } from '../math/vector.as';
+import { NeighbourGrid } from '../steering/neighbour-grid.as';
+import { stepsTooNear } from '../steering/query-timing.as';
 import { crossCrease, isUntouched } from './coast.as';
 import { courseOf, limitsOf, nextCourse, nextStepOffset } from './dynamics.as';
 
@@ -71,13 +73,14 @@ export function stepCoasting(out: usize, a: i32, b: i32, c: i32, d: i32, dt: f32
   storeTransposed(out + offsetof<CoastStep>('displacement'), stride, x, y, z, zero());
 }
 
-/** False, with nothing changed, if someone else has moved it or it would leave its patch. */
-export function commitCoastStep(slot: i32, step: CoastStep, dt: f32): bool {
+/** False, with nothing changed, if someone else has moved it, or it would near a neighbour or leave its patch. */
+export function commitCoastStep(grid: NeighbourGrid, slot: i32, step: CoastStep, dt: f32): bool {
   const arrays = stores;
   const coast = coastAt(slot);
   const hot = hotStateAt(slot);
   if (arrays.mayHaveMoved && !isUntouched(slot)) return false;
   const displacement = addScaled(step.displacement, shoveOf(coast), dt);
+  if (stepsTooNear(grid, slot, displacement)) return false;
   const rise = moveOnPatch(coast, displacement);
   if (isNaN(rise)) return false;
   hot.movedOn = arrays.tick;

@@ -53,7 +53,7 @@ export function beginCoast(
   const shove = agent.avoidance.shove;
   const speed: f32 = max(motion.speed, motion.desiredSpeed) + length(shove);
   const seconds = min(
-    agent.avoidance.untilQuery,
+    agent.avoidance.untilQuery + agent.avoidance.extraCoastTime,
     speed > 0 ? untilDecision(agent, speed) : Infinity,
   );
   if (seconds <= dt || !allowsCoasting(agent) || !isUnhindered(agent)) return false;
@@ -75,7 +75,8 @@ export function beginCoast(
   coast.desiredSpeed = motion.desiredSpeed;
   coast.stepGrade = agent.terrain.stepGrade;
   rememberTransform(agent.body, coast, hot);
-  if (seconds > EARLY_QUERY * agent.avoidance.untilQuery) agent.avoidance.untilQuery = seconds;
+  const untilQuery = agent.avoidance.untilQuery;
+  if (seconds > EARLY_QUERY * untilQuery) agent.avoidance.untilQuery = min(seconds, untilQuery);
   hot.coastTime = seconds;
   hot.turnRate = motion.turnRate;
   hot.speed = motion.speed;
@@ -144,14 +145,16 @@ export function isUntouched(slot: i32): bool {
   return (x | y | z | i64(heading | scale | i32(hot.isInvalid))) === 0;
 }
 
-/** Seconds until it must scan the ground ahead, or nears its point. */
+/** Seconds until it must scan the ground ahead, or nears its point or a drop. */
 // inline
 function untilDecision(agent: Agent, speed: f32): f32 {
   const size = agent.body.size;
-  const toPoint: f32 = agent.intent.distance - APPROACH_ROOM * size;
   const toEdge: f32 = mayNearEdge(agent.motion, agent.floorCache)
     ? EDGE_ALLOWANCE * EDGE_GAP * size
     : FAR;
+  const isOnlyShoved = agent.intent.speed === 0 && agent.motion.speed === 0;
+  if (isOnlyShoved) return toEdge / speed;
+  const toPoint: f32 = agent.intent.distance - APPROACH_ROOM * size;
   const approach: f32 =
     speed * (APPROACH_SECONDS + speed / (2 * BRAKING * agent.intent.acceleration));
   return min(untilScan(agent.body, agent.terrain, speed), min(toPoint - approach, toEdge) / speed);

@@ -113,7 +113,11 @@ export function beginAvoiding(sum: AvoidanceSum, agent: Agent, dt: f32): void {
   const motion = agent.motion;
   const avoidance = agent.avoidance;
   if (agent.intent.speed === 0 && motion.speed === 0 && motion.isCrowded) {
-    avoidance.displacement = addScaled(avoidance.displacement, motion.velocity, dt);
+    avoidance.displacement = addScaled(
+      avoidance.displacement,
+      motion.velocity,
+      avoidance.sinceQuery,
+    );
   }
   sum.direction = intendedDirection(agent.intent);
   sum.course = normalize(add(sum.direction, avoidance.swerve));

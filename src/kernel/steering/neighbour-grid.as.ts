@@ -57,6 +57,8 @@ export class NeighbourGrid {
   /** A NeighbourBounds and a Neighbour for each slot. */
   bounds!: usize;
   neighbours!: usize;
+  /** One i32 a slot: the neighbour that it checks its steps against while it coasts, or -1. */
+  watched!: usize;
   /** Slots in order of bucket, one i32 each, with a vector to spare at the end. */
   sorted!: usize;
   /** The number of buckets, which is a power of two, less one. */

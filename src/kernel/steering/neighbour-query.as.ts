@@ -2,22 +2,16 @@
 import { overhangOf, radiusOf } from '../../components/body.as';
 import { ORDER_GO } from '../../components/intent.as';
 import { Agent } from '../../components/views.as';
-import { LANES, atLeast, isOver, safeDivide, select, splat, where } from '../math/lanes.as';
+import { LANES, atLeast, isOver, splat, where } from '../math/lanes.as';
 import { itemAt, setVector, vectorAt } from '../math/memory.as';
-import { clamp, max, maxInt, min, minInt, mix } from '../math/scalar.as';
+import { max, maxInt, min, minInt, mix } from '../math/scalar.as';
 import { fieldOf } from '../math/transpose.as';
-import { add, length, lowestLane, scale, subtract, sumOf, times, xOf } from '../math/vector.as';
-import { addScaled, distance, zOf, zero } from '../math/vector.as';
-import { AvoidanceSum, COMFORT, HEADWAY, HORIZON, MAX_SHOVE, QUEUE } from './avoid.as';
+import { add, addScaled, scale, subtract, sumOf, times, xOf, zOf, zero } from '../math/vector.as';
+import { COMFORT, HEADWAY, HORIZON, MAX_SHOVE, QUEUE } from './avoid.as';
 import { avoidNeighbour, beginAvoiding, endAvoiding } from './avoid.as';
 import { CELL, NeighbourBounds, ROW_CELLS, boundsOf, cellOf } from './neighbour-grid.as';
+import { QueryTiming, beginTiming, dotXz, noteApproaches, timeNextQuery } from './query-timing.as';
 
-/** Between queries when nobody is close: seconds, or for a slow adult metres, up to a limit. */
-const INTERVAL: f32 = 0.12;
-const SPACING: f32 = 0.25;
-const MAX_INTERVAL: f32 = 0.28;
-/** A person's on even ground, where no scan is due before then. A creature's feet slide more with it. */
-const OPEN_SPACING: f32 = 0.4;
 /** Bounds the work in a heap of characters. */
 const MAX_IN_A_ROW: i32 = 256;
 /** Three rows, each of which may be in two parts, and a vector to spare. */
@@ -31,18 +25,13 @@ const RANGE_FALLOFF: f32 = 1.5;
 const SAME_FLOOR: f32 = 0.8;
 /** In contact distances: how near the walkers are that count towards density. */
 const DENSITY_RANGE: f32 = 3.5;
-/** Metres a second: `NeighbourQuery.leeway` in the open, where no shoves add up. */
-const MIN_LEEWAY: f32 = 0.4;
-/** What each one's speed adds to that, as it may turn or brake, and what a change that is under way does. */
-const LEEWAY_WITH_SPEED: f32 = 0.3;
 
 /** Scratch: one character's query. */
 @unmanaged
-export class NeighbourQuery extends AvoidanceSum {
+export class NeighbourQuery extends QueryTiming {
   /** Metres a second that it wants to go at. */
   intendedVelocity!: v128;
-  /** For each lane: the fewest seconds in which a gap could close, and the walkers near by. */
-  soonest!: v128;
+  /** For each lane: the walkers near by. */
   walkers!: v128;
   /** Room for `MAX_CANDIDATES` slots, one i32 each. */
   candidates!: usize;
@@ -53,8 +42,6 @@ export class NeighbourQuery extends AvoidanceSum {
   minGap!: f32;
   /** Metres of gap within which someone in its way matters too. */
   headway!: f32;
-  /** Metres a second by which a shove or a turn may take it, or a neighbour that stands, off its course. */
-  leeway!: f32;
 }
 
 /** When a query is due, this rewrites the Avoidance component and limits this tick's step. */
@@ -79,13 +66,10 @@ function queryNeighbours(query: NeighbourQuery, agent: Agent, dt: f32): void {
   // A long body times its next query by the gaps on all sides.
   const allRound: f32 = overhangOf(agent.body) > 0 ? query.headway : 0;
   query.minGap = max(allRound, 2 * (speed + MAX_SHOVE) * dt);
-  query.soonest = splat(Infinity);
   query.walkers = zero();
   beginAvoiding(query, agent, dt);
   query.intendedVelocity = scale(query.direction, intent.speed);
-  query.leeway =
-    mix(MIN_LEEWAY, MAX_SHOVE, intent.order === ORDER_GO ? 1 : avoidance.density) +
-    LEEWAY_WITH_SPEED * (speed + distance(agent.motion.velocity, query.intendedVelocity));
+  beginTiming(query, agent, speed, query.intendedVelocity);
 
   const cell = cellOf(agent.body);
   let count = gatherRow(query, 0, cell);
@@ -93,27 +77,7 @@ function queryNeighbours(query: NeighbourQuery, agent: Agent, dt: f32): void {
   count = gatherRow(query, count, cell + ROW_CELLS);
   filter(query, agent, count, dt);
   endAvoiding(query, agent, intent.speed > 0 ? sumOf(query.walkers) : 0);
-
-  avoidance.sinceQuery = 0;
-  avoidance.untilQuery = clamp(lowestLane(query.soonest), INTERVAL, MAX_INTERVAL);
-  if (speed > 0) {
-    const spacing: f32 =
-      agent.terrain.surplus > 0 && agent.body.type.isHumanoid ? OPEN_SPACING : SPACING;
-    const usual = clamp((spacing * agent.body.size) / speed, INTERVAL, MAX_INTERVAL);
-    // The circles round long bodies overlap long before the bodies do.
-    const soonest: f32 =
-      overhangOf(agent.body) > 0
-        ? max(
-            lowestLane(query.soonest),
-            min(query.nearestGap, query.minGap) / (speed + query.leeway),
-          )
-        : lowestLane(query.soonest);
-    const safe: f32 = (soonest * query.leeway) / (query.leeway + length(avoidance.shove));
-    // This tick's step is yet to be taken.
-    avoidance.untilQuery = min(usual, safe - dt);
-  }
-  // One who stands is crowded only while it makes room, or goes back to its place.
-  if (agent.motion.isCrowded && intent.speed === 0) avoidance.untilQuery = 0;
+  timeNextQuery(query, agent, speed, min(query.nearestGap, query.minGap), dt);
 }
 
 /** Three cells, which lie side by side unless the table wraps round between them. */
@@ -149,11 +113,6 @@ function candidateAt(query: NeighbourQuery, index: i32): NeighbourBounds {
   return boundsOf(query.grid, itemAt<i32>(query.candidates, index));
 }
 
-// inline
-function dotXz(ax: v128, az: v128, bx: v128, bz: v128): v128 {
-  return add(times(ax, bx), times(az, bz));
-}
-
 /** A mask of those, at x and z, that it would touch by going on along `course`. */
 // inline
 function isInTheWay(x: v128, z: v128, course: v128, contact: v128): v128 {
@@ -171,27 +130,6 @@ function willCollide(x: v128, z: v128, rateX: v128, rateZ: v128, room: v128): v1
   const missZ = subtract(z, times(rateZ, seconds));
   const isSoon = v128.and(f32x4.gt(seconds, zero()), f32x4.le(seconds, splat(HORIZON)));
   return v128.and(isSoon, f32x4.lt(dotXz(missX, missZ, missX, missZ), times(room, room)));
-}
-
-/**
- * Seconds until those, at x and z and closing at this rate, reach a circle that grows from `contact`
- * at `leeway`. It is the first root of a quadratic, and vast where there is none.
- */
-// inline
-function untilContact(
-  x: v128,
-  z: v128,
-  rateX: v128,
-  rateZ: v128,
-  contact: v128,
-  leeway: v128,
-): v128 {
-  const a = subtract(dotXz(rateX, rateZ, rateX, rateZ), times(leeway, leeway));
-  const b = add(dotXz(x, z, rateX, rateZ), times(contact, leeway));
-  const c = atLeast(subtract(dotXz(x, z, x, z), times(contact, contact)), 0);
-  const discriminant = subtract(times(b, b), times(a, c));
-  const divisor = add(b, f32x4.sqrt(discriminant));
-  return safeDivide(c, where(f32x4.ge(discriminant, zero()), divisor));
 }
 
 /** Avoids each candidate that is close or on a collision course. */
@@ -213,9 +151,10 @@ function filter(query: NeighbourQuery, agent: Agent, count: i32, dt: f32): void 
       splat(radiusOf(body) + overhangOf(body)),
     );
     const square = dotXz(x, z, x, z);
+    const slots = v128.load(query.candidates + index * sizeof<i32>());
     const isOther = v128.and(
       i32x4.lt_s(i32x4(0, 1, 2, 3), i32x4.splat(count - index)),
-      i32x4.ne(v128.load(query.candidates + index * sizeof<i32>()), i32x4.splat(body.slot)),
+      i32x4.ne(slots, i32x4.splat(body.slot)),
     );
     const isInRange = v128.and(
       f32x4.le(add(square, times(y, y)), splat(query.range * query.range)),
@@ -234,16 +173,7 @@ function filter(query: NeighbourQuery, agent: Agent, count: i32, dt: f32): void 
     const isWalking = isOver(dotXz(towardsX, towardsZ, towardsX, towardsZ), 0);
     query.walkers = add(query.walkers, where(v128.and(isWalking, isNear), splat(1)));
 
-    const otherSpeed = f32x4.sqrt(dotXz(otherX, otherZ, otherX, otherZ));
-    const seconds = untilContact(
-      x,
-      z,
-      subtract(splat(xOf(velocity)), otherX),
-      subtract(splat(zOf(velocity)), otherZ),
-      contact,
-      addScaled(splat(query.leeway), otherSpeed, LEEWAY_WITH_SPEED),
-    );
-    query.soonest = f32x4.pmin(query.soonest, select(isSeen, seconds, query.soonest));
+    noteApproaches(query, velocity, slots, isSeen, x, z, otherX, otherZ, contact);
 
     const isClose = v128.or(
       f32x4.lt(gap, atLeast(scale(contact, query.relativeGap), query.minGap)),
