@@ -109,7 +109,7 @@ export class AvoidanceSum {
 }
 
 // inline
-export function beginAvoiding(sum: AvoidanceSum, agent: Agent, dt: f32): void {
+export function beginAvoiding(sum: AvoidanceSum, agent: Agent): void {
   const motion = agent.motion;
   const avoidance = agent.avoidance;
   if (agent.intent.speed === 0 && motion.speed === 0 && motion.isCrowded) {

@@ -67,7 +67,7 @@ function queryNeighbours(query: NeighbourQuery, agent: Agent, dt: f32): void {
   const allRound: f32 = overhangOf(agent.body) > 0 ? query.headway : 0;
   query.minGap = max(allRound, 2 * (speed + MAX_SHOVE) * dt);
   query.walkers = zero();
-  beginAvoiding(query, agent, dt);
+  beginAvoiding(query, agent);
   query.intendedVelocity = scale(query.direction, intent.speed);
   beginTiming(query, agent, speed, query.intendedVelocity);
 
