@@ -22,6 +22,8 @@ export const QUEUE: f32 = 2;
 /** Metres a second at which it makes room: for one that it touches, and at the very most. */
 const SHOVE: f32 = 0.9;
 export const MAX_SHOVE: f32 = 1.2;
+/** Metres a second squared. A shove that came all at once would jerk the body, and its stride. */
+const SHOVE_ACCELERATION: f32 = 18;
 const MAX_SWERVE: f32 = 1.5;
 /** A swerve takes at most this much from the intended direction, or it would turn about. */
 const MAX_BACKWARD_SWERVE: f32 = 0.7;
@@ -103,6 +105,8 @@ export class AvoidanceSum {
   isInHeap!: bool;
   /** Somebody who belongs there stands on the place that it was pushed from. */
   isPlaceTaken!: bool;
+  /** Its shove has yet to come to what this query asks for. */
+  isEasing!: bool;
   grid!: NeighbourGrid;
   /** Gains a limit for each neighbour that it could touch on this tick. */
   limits!: StepLimits;
@@ -177,7 +181,7 @@ export function avoidNeighbour(sum: AvoidanceSum, agent: Agent, slot: i32, dt: f
 
 /** Writes the sums to the Avoidance component. `walkers` is how many are near. */
 // inline
-export function endAvoiding(sum: AvoidanceSum, agent: Agent, walkers: f32): void {
+export function endAvoiding(sum: AvoidanceSum, agent: Agent, walkers: f32, dt: f32): void {
   const avoidance = agent.avoidance;
   // A heap touches more neighbours than there are limits, which must not hold it still.
   if (sum.isInHeap) forgetDroppedLimits(sum.limits);
@@ -185,10 +189,21 @@ export function endAvoiding(sum: AvoidanceSum, agent: Agent, walkers: f32): void
   returnToPlace(sum, agent);
   const backwards: f32 = min(dot(sum.swerve, sum.direction) + MAX_BACKWARD_SWERVE, 0);
   avoidance.swerve = clampLength(addScaled(sum.swerve, sum.direction, -backwards), MAX_SWERVE);
-  avoidance.shove = clampLength(sum.shove, MAX_SHOVE);
+  easeShove(sum, agent, dt);
   const t = dampFactor(avoidance.sinceQuery, DENSITY_LAG);
   avoidance.density = mix(avoidance.density, ramp(walkers, SPARSE, DENSE), t);
   if (avoidance.density < 1e-3) avoidance.density = 0;
+}
+
+// inline
+function easeShove(sum: AvoidanceSum, agent: Agent, dt: f32): void {
+  const last = agent.avoidance.shove;
+  const wanted = clampLength(sum.shove, MAX_SHOVE);
+  const change = subtract(wanted, last);
+  const limit: f32 = SHOVE_ACCELERATION * dt;
+  sum.isEasing = length(change) > limit;
+  agent.avoidance.shove = sum.isEasing ? addScaled(last, normalize(change), limit) : wanted;
+  if (sum.isEasing) agent.motion.isCrowded = true;
 }
 
 // inline

@@ -76,7 +76,7 @@ function queryNeighbours(query: NeighbourQuery, agent: Agent, dt: f32): void {
   count = gatherRow(query, count, cell - ROW_CELLS);
   count = gatherRow(query, count, cell + ROW_CELLS);
   filter(query, agent, count, dt);
-  endAvoiding(query, agent, intent.speed > 0 ? sumOf(query.walkers) : 0);
+  endAvoiding(query, agent, intent.speed > 0 ? sumOf(query.walkers) : 0, dt);
   timeNextQuery(query, agent, speed, min(query.nearestGap, query.minGap), dt);
 }
 

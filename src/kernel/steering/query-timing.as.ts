@@ -108,8 +108,8 @@ export function timeNextQuery(
   const isShoved = agent.motion.isCrowded && agent.intent.speed === 0;
   avoidance.sinceQuery = avoidance.extraCoastTime = 0;
   setItem<i32>(timing.grid.watched, agent.body.slot, -1);
-  if (speed === 0 && !isShoved) {
-    avoidance.untilQuery = clamp(soonest, INTERVAL, MAX_INTERVAL);
+  if (timing.isEasing || (speed === 0 && !isShoved)) {
+    avoidance.untilQuery = timing.isEasing ? 0 : clamp(soonest, INTERVAL, MAX_INTERVAL);
     return;
   }
   const spacing: f32 =
