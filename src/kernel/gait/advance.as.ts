@@ -167,8 +167,11 @@ export function targetLevelAt(walker: Walker, speed: f32): f32 {
 /** How far `Gait.moving` has yet to go: to its target, and from there to that of the desired speed. */
 // inline
 export function movingRemaining(walker: Walker): f32 {
+  const gait = walker.gait;
   const motion = walker.motion;
-  const left = abs<f32>(walker.gait.targetMoving - walker.gait.moving);
+  const left = abs<f32>(gait.targetMoving - gait.moving);
+  // A shove changes only at a query, which counts that, but a turn changes how much of it is forwards.
+  if (motion.isCrowded && motion.turnRate !== 0) return left + 1 - gait.targetMoving;
   return left + abs<f32>(movingAt(walker, motion.desiredSpeed) - movingAt(walker, motion.speed));
 }
 

@@ -1,6 +1,6 @@
 // A lever is the furthest that a vertex moves for each unit of one of a pose's inputs, in character space.
 // Every function here is inlined.
-import { CharacterType, SpeedProfile } from '../../components/character-type.as';
+import { CharacterType, SpeedProfile, legAt } from '../../components/character-type.as';
 import { FEATURE_GOALS, FEATURE_LAYERS, has } from '../../components/features.as';
 import { Root, Walker } from '../../components/views.as';
 import { Layer } from '../animation/layers.as';
@@ -17,6 +17,8 @@ const RUNNER_LEAN: f32 = 0.35;
 export const TWIST_LEVER: f32 = 0.35;
 const YAW_LEVER: f32 = 0.16;
 const PITCH_LEVER: f32 = 0.25;
+/** A person's leg is a little over this many foot lengths. */
+const FEET_TO_A_LEG: f32 = 2.75;
 /** The fraction of its height at which its head is. */
 const HEAD_HEIGHT: f32 = 0.87;
 /** Radians past which neither the trunk nor the head turns any further. */
@@ -96,4 +98,9 @@ export function lookTurnLever(type: CharacterType, look: v128): f32 {
 export function lookSpeed(root: Root, look: v128): f32 {
   const passing: f32 = PASSING_SPEED / max(wOf(look) * root.body.scale, 1);
   return lookTurnLever(root.body.type, look) * (abs<f32>(root.motion.turnRate) + passing);
+}
+
+/** A leg's length, or more where the feet are large for it, as their roll then moves the most. */
+export function legLever(type: CharacterType): f32 {
+  return max(type.legLength, FEET_TO_A_LEG * legAt(type, 0).footLength);
 }

@@ -8,7 +8,7 @@ import { IDLE_TRACK, SLOW_TRACK, clipOn } from '../../components/playback.as';
 import { stores } from '../../components/stores.as';
 import { Walker } from '../../components/views.as';
 import { CURVE_TIME } from '../footing/constants.as';
-import { levelRemaining, weightRate } from '../gait/advance.as';
+import { levelRemaining, movingRemaining, weightRate } from '../gait/advance.as';
 import { idleStep } from '../gait/table.as';
 import { isOver, splat, where } from '../math/lanes.as';
 import { isSet, itemAt } from '../math/memory.as';
@@ -300,7 +300,7 @@ function predictGrowth(shared: SharedPose, walker: Walker, key: PoseKey): void {
   const gait = walker.gait;
   const bend = leanLever(walker);
   let rate: f32 =
-    type.lod.idleGap * easingRate(abs<f32>(gait.targetMoving - gait.moving)) +
+    type.lod.idleGap * easingRate(movingRemaining(walker)) +
     type.lod.gaitGap * easingRate(levelRemaining(walker)) +
     TWIST_LEVER * type.height * abs<f32>(walker.motion.twistRate);
   rate = hypot(hypot(rate, bend * length(gait.leanRate)), key.layerSpeed);

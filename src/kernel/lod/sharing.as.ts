@@ -15,6 +15,7 @@ import { curveOf } from '../footing/bend-spine.as';
 import { isSet, itemAt, prefetchRecord, setItem } from '../math/memory.as';
 import { fract } from '../math/scalar.as';
 import { SPEED_LEVER } from './constants.as';
+import { isLooking, lookOf, lookSpeed } from './levers.as';
 import { CLAIM_TICKS, claimEntry, findEntry, hashIn, paletteIn } from './palette-cache.as';
 import { setFor, storeEntry } from './palette-cache.as';
 import { PoseKey, chooseKey } from './pose-key.as';
@@ -32,6 +33,8 @@ const TRUSTED: f32 = 0.95;
 const HYSTERESIS: f32 = 0.85;
 /** In allowed errors: how far its own pose may be from a stand-in's, as the key's error adds to that. */
 const MAX_FROM_STAND_IN: f32 = 0.25;
+/** Seconds by which a trunk falls behind a look that moves fast. */
+const LOOK_LAG: f32 = 0.03;
 
 /** For one that `isFar`, and needs a new pose. Gives a `SHARE_` constant. */
 // inline
@@ -63,13 +66,14 @@ export function share(walker: Walker, key: PoseKey): i32 {
   return SHARE_MISSED;
 }
 
-/** Metres by which its feet, and the curve of its back, still lag behind where a stand-in would have them. */
+/** Metres by which its feet, the curve of its back and its look still lag behind where a stand-in would have them. */
 // inline
 function distanceFromStandIn(walker: Walker): f32 {
   const body = walker.body;
   const feet = walker.feet;
   const curve: f32 = tilts(body.type) ? abs<f32>(curveOf(walker) - feet.curve) * feet.planted : 0;
-  return walker.lastPose.offStride + curve * body.type.lod.curveLever * body.scale;
+  const look: f32 = isLooking(walker) ? LOOK_LAG * lookSpeed(walker, lookOf(walker)) : 0;
+  return walker.lastPose.offStride + (curve * body.type.lod.curveLever + look) * body.scale;
 }
 
 /** For one that shares, whenever its gait has been advanced and so is at hand. */

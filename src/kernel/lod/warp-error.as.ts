@@ -11,7 +11,7 @@ import { riseOver } from '../ground/probe.as';
 import { offsetTo } from '../math/placement.as';
 import { fract, max, mix, ramp } from '../math/scalar.as';
 import { add, horizontal, length } from '../math/vector.as';
-import { halfLengthOf, profileOf } from './levers.as';
+import { halfLengthOf, legLever, profileOf } from './levers.as';
 import { isNearStep } from './near-step.as';
 import { hypot, isPredictable } from './pose-speed.as';
 
@@ -91,7 +91,7 @@ export function warpError(walker: Walker, track: i32): f32 {
     legs += LAG_LEVER * (1 + gait.flight) * cyclesOutOfStep(walker);
     if (gait.idle.clip >= 0) sway = (1 - gait.moving) * profileOf(body.type, gait.idle.clip).range;
   }
-  const ofIk = hypot(legs * body.type.legLength, ground) * (feet.planted + feet.reactive);
+  const ofIk = hypot(legs * legLever(body.type), ground) * (feet.planted + feet.reactive);
   return hypot(ofIk, sway) + jitter / body.scale;
 }
 
