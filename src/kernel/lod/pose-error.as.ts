@@ -55,5 +55,6 @@ export function reusedPoseErrors(a: i32, b: i32, c: i32, d: i32, age: v128, turn
   const added = lodField(a, b, c, d, offsetof<Lod>('addedError'));
   const unforeseen = add(scale(times(drift, age), 0.5), scale(added, LEG_FRACTION));
   const byStride = v128.andnot(scale(faster, SPEED_LEVER), hasPlan);
-  return max(add(add(legs, byStride), unforeseen), add(upper, added));
+  // Above the hips, a lean or a look seldom moves the same point as the clips, in the same direction.
+  return max(add(add(legs, byStride), unforeseen), sqrt(add(square(upper), square(added))));
 }
