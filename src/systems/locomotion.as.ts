@@ -39,7 +39,7 @@ import { SOURCE_HOST, SOURCE_RAGDOLL, rootSourceOf } from '../kernel/motor/root-
 import { stepRoot } from '../kernel/motor/root-motion.as';
 import { advancePlayback } from '../kernel/playback/crossfade.as';
 import { catchUp, catchUpAction, catchUpLayers } from './support/catch-up.as';
-import { prefetchForClips, prefetchForSteps } from './support/prefetch.as';
+import { prefetchForClips, prefetchForCoasting, prefetchForSteps } from './support/prefetch.as';
 import { SELECTION, thread } from './support/thread.as';
 
 /** On the main thread, before anyone moves. */
@@ -197,6 +197,7 @@ function moveCoasting(out: SlotList, list: usize, count: i32): void {
     setItem<i32>(slots, first - 1, slot);
     listed = appendIf(slots, listed, slot, 1 - coasts);
     first -= coasts;
+    prefetchForCoasting(slot);
   }
   const actors = out.others;
   let actorCount = 0;

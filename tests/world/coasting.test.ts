@@ -348,6 +348,57 @@ describe.each([
   });
 });
 
+describe('at close quarters', () => {
+  /** A player walks into one who stands, who makes room and then goes back. */
+  async function bump() {
+    const world = await createWorld({ capacity: 2 });
+    const [player, stander] = [-2, 0].map((z) =>
+      spawn(world, mannequin, { position: [0.1 * z, 0, z] }),
+    );
+    steer(world, player, { forward: 1, right: 0 });
+    const ticks = [];
+    for (let tick = 0; tick < 480; tick++) {
+      const [from, coasts] = [rootOf(world, stander), isCoasting(world, stander)];
+      update(world, TICK);
+      const root = rootOf(world, stander);
+      ticks.push({ root, coasts, velocity: root.map((at, axis) => (at - from[axis]) / TICK) });
+    }
+    return ticks;
+  }
+
+  test('one who is shoved coasts, and ends on its place', async () => {
+    const ticks = await bump();
+    const moving = ticks.filter(({ velocity }) => Math.hypot(...velocity) > 0);
+    expect(Math.max(...ticks.map(({ root }) => Math.hypot(...root)))).toBeGreaterThan(0.2);
+    expect(moving.filter(({ coasts }) => coasts).length).toBeGreaterThan(moving.length / 2);
+    expect(Math.hypot(...ticks.at(-1).root)).toBeLessThan(0.035);
+  });
+
+  test('a shove comes and goes without a jerk', async () => {
+    const ticks = await bump();
+    const changes = ticks.slice(1).map(({ velocity }, i) => distance(velocity, ticks[i].velocity));
+    expect(Math.max(...ticks.map(({ velocity }) => Math.hypot(...velocity)))).toBeGreaterThan(0.6);
+    expect(Math.max(...changes)).toBeLessThan(0.31);
+  });
+
+  test('a walker coasts while it is near one neighbour, and does not touch it', async () => {
+    const world = await createWorld({ capacity: 2 });
+    const ids = [-1, 1].map((side) => {
+      const id = spawn(world, mannequin, { position: [0.26 * side, 0, 0] });
+      moveTo(world, id, [-2 * side, 0, 200], { speed: 1.4 });
+      return id;
+    });
+    const gaps = [];
+    for (let tick = 0; tick < 300; tick++) {
+      const gap = distance(...ids.map((id) => rootOf(world, id))) - 2 * radiusIn(world);
+      if (gap < 0.06) gaps.push({ gap, coasts: isCoasting(world, ids[0]) });
+      update(world, TICK);
+    }
+    expect(gaps.filter(({ coasts }) => coasts).length).toBeGreaterThan(gaps.length / 3);
+    expect(Math.min(...gaps.map(({ gap }) => gap))).toBeGreaterThan(-1e-3);
+  });
+});
+
 describe('out of sight', () => {
   const COMMAND_TICK = 101;
 

@@ -24,6 +24,7 @@ const CLOSE_INTERVAL: f32 = 0.09;
 const MIN_LEEWAY: f32 = 0.4;
 /** What each one's speed adds to that, as it may turn or brake, and what a change that is under way does. */
 const LEEWAY_WITH_SPEED: f32 = 0.3;
+const NOBODY: i32 = -1;
 
 /** Scratch: how soon a character could touch those that its query has seen. */
 @unmanaged
@@ -106,36 +107,47 @@ export function timeNextQuery(
   const soonest = lowestLane(timing.soonest);
   // One who stands is crowded only while it makes room, or goes back to its place.
   const isShoved = agent.motion.isCrowded && agent.intent.speed === 0;
-  avoidance.sinceQuery = avoidance.extraCoastTime = 0;
-  setItem<i32>(timing.grid.watched, agent.body.slot, -1);
-  if (timing.isEasing || (speed === 0 && !isShoved)) {
-    avoidance.untilQuery = timing.isEasing ? 0 : clamp(soonest, INTERVAL, MAX_INTERVAL);
+  avoidance.untilQuery = avoidance.sinceQuery = avoidance.extraCoastTime = 0;
+  setItem<i32>(timing.grid.watched, agent.body.slot, NOBODY);
+  if (timing.isEasing) return;
+  if (speed === 0 && !isShoved) {
+    avoidance.untilQuery = clamp(soonest, INTERVAL, MAX_INTERVAL);
     return;
   }
-  const spacing: f32 =
-    agent.terrain.surplus > 0 && agent.body.type.isHumanoid ? OPEN_SPACING : SPACING;
-  const usual = clamp((spacing * agent.body.size) / speed, INTERVAL, MAX_INTERVAL);
   // The circles round long bodies overlap long before the bodies do.
   const isLong = overhangOf(agent.body) > 0;
   const first: f32 = isLong ? max(soonest, gap / (speed + timing.leeway)) : soonest;
-  const unshoved: f32 = timing.leeway / (timing.leeway + length(avoidance.shove));
-  // This tick's step is yet to be taken.
-  avoidance.untilQuery = isShoved ? 0 : min(usual, first * unshoved - dt);
-  if (avoidance.untilQuery >= CLOSE_INTERVAL || isLong) return;
+  if (!isShoved)
+    avoidance.untilQuery = min(usualInterval(agent, speed), safeInterval(timing, agent, first, dt));
+  if (avoidance.untilQuery < CLOSE_INTERVAL && !isLong) watchNearest(timing, agent, soonest, dt);
+}
 
+function usualInterval(agent: Agent, speed: f32): f32 {
+  const isInTheOpen = agent.terrain.surplus > 0 && agent.body.type.isHumanoid;
+  const spacing: f32 = isInTheOpen ? OPEN_SPACING : SPACING;
+  return clamp((spacing * agent.body.size) / speed, INTERVAL, MAX_INTERVAL);
+}
+
+/** A new shove adds to the leeway, and this tick's step is yet to be taken. */
+function safeInterval(timing: QueryTiming, agent: Agent, seconds: f32, dt: f32): f32 {
+  return (seconds * timing.leeway) / (timing.leeway + length(agent.avoidance.shove)) - dt;
+}
+
+/** Lets it coast until the second neighbour could be touched, if it checks its steps against the first. */
+function watchNearest(timing: QueryTiming, agent: Agent, soonest: f32, dt: f32): void {
   const lane = ctz<i32>(i32x4.bitmask(f32x4.eq(timing.soonest, splat(soonest))));
   const isLane = i32x4.eq(i32x4(0, 1, 2, 3), i32x4.splat(lane));
   const second = lowestLane(select(isLane, timing.secondSoonest, timing.soonest));
-  const watching = min(CLOSE_INTERVAL, second * unshoved - dt);
-  avoidance.extraCoastTime = max(watching - avoidance.untilQuery, 0);
-  if (soonest < Infinity)
+  const interval = min(CLOSE_INTERVAL, safeInterval(timing, agent, second, dt));
+  agent.avoidance.extraCoastTime = max(interval - agent.avoidance.untilQuery, 0);
+  if (soonest < Infinity && agent.avoidance.extraCoastTime > 0)
     setItem<i32>(timing.grid.watched, agent.body.slot, integerIn(timing.soonestSlots, lane));
 }
 
 /** Whether a step would take over half the gap to the neighbour that it watches, if there is one. */
 export function stepsTooNear(grid: NeighbourGrid, slot: i32, step: v128): bool {
   const other = itemAt<i32>(grid.watched, slot);
-  if (other < 0) return false;
+  if (other === NOBODY) return false;
   const from = boundsOf(grid, slot).position;
   const to = boundsOf(grid, other).position;
   const offset = horizontal(subtract(to, from));

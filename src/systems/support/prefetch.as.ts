@@ -12,7 +12,7 @@ import { prefetchFloorsPast } from '../../kernel/ground/floors.as';
 import { Grid, Ground } from '../../kernel/ground/records.as';
 import { SlotList } from '../../kernel/lod/select.as';
 import { appendIf, itemAt, prefetch, prefetchRecord, touch } from '../../kernel/math/memory.as';
-import { neighbourAt } from '../../kernel/steering/neighbour-grid.as';
+import { boundsOf, neighbourAt } from '../../kernel/steering/neighbour-grid.as';
 import { thread } from './thread.as';
 
 export function prefetchForOrders(selected: SlotList): void {
@@ -23,6 +23,13 @@ export function prefetchForOrders(selected: SlotList): void {
     prefetchRecord(coastAt(slot));
     prefetchRecord(neighbourAt(thread.grid, slot));
   }
+}
+
+/** Its place in the grid is for whoever watches it. */
+export function prefetchForCoasting(slot: i32): void {
+  prefetchRecord(coastAt(slot));
+  prefetchRecord(boundsOf(thread.grid, slot));
+  touch(stores.clipTimes + slot * TRACKS * sizeof<f32>());
 }
 
 export function prefetchForSteps(selected: SlotList): void {
