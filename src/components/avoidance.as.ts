@@ -9,10 +9,10 @@ export class Avoidance {
   displacement!: v128;
   /** The fraction of its speed that those in front allow. */
   speedFactor!: f32;
-  /** Seconds. */
+  /** Seconds. The second counts each tick that it has moved on the last query's result. */
   untilQuery!: f32;
   sinceQuery!: f32;
-  /** Seconds by which the next query may be put off, while it coasts and watches its nearest neighbour. */
+  /** Seconds by which the next query may be put off, if it coasts: see `watchSoonest`. */
   extraCoastTime!: f32;
   /** Seconds for which it has been kept from going back to its place. */
   blockedTime!: f32;

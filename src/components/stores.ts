@@ -77,6 +77,7 @@ export function createStores(instance: Instance, capacity: number, standIns: num
     bounds: heap.allocate(capacity * LAYOUT.NeighbourBounds.size),
     neighbours: heap.allocate(capacity * LAYOUT.Neighbour.size),
     watched: heap.allocate(4 * capacity),
+    alerts: heap.allocate(capacity),
     sorted: heap.allocate(4 * (capacity + 4)),
     starts: heap.allocate(4 * (buckets + 1)),
     gathered: heap.allocate(4 * buckets),

@@ -1,11 +1,11 @@
 // input: turns each order into a heading and a speed, and takes the snapshot that all steer by.
 // Reads:  Transform, Intent, Motion, Avoidance, Terrain, Features, the zones, the navmesh
-// Writes: Intent, Facing, Signals, the neighbour grid. Ending a coast also brings Body, Motion,
-//         Avoidance and Terrain up to date from HotState and Coast.
+// Writes: Intent, Facing, Signals, the neighbour grid, Avoidance. Ending a coast also brings Body,
+//         Motion and Terrain up to date from HotState and Coast.
 import { FEATURE_DEAD, has } from '../components/features.as';
 import { agentAt, coastAt, hotStateAt, readTransform, stores } from '../components/stores.as';
 import { SlotList } from '../kernel/lod/select.as';
-import { appendIf, itemAt } from '../kernel/math/memory.as';
+import { appendIf, itemAt, setItem } from '../kernel/math/memory.as';
 import { minInt } from '../kernel/math/scalar.as';
 import { endCoast, isUntouched, rememberTransform } from '../kernel/motor/coast.as';
 import { boundsOf, publishNeighbour, publishPosition } from '../kernel/steering/neighbour-grid.as';
@@ -26,6 +26,8 @@ export function input(list: usize, count: i32): void {
       const coast = coastAt(slot);
       const hot = hotStateAt(slot);
       const coasted = endCoast(agent, coast, hot);
+      if (itemAt<u8>(thread.grid.alerts, slot)) agent.avoidance.untilQuery = 0;
+      setItem<u8>(thread.grid.alerts, slot, 0);
       readTransform(agent.body);
       rememberTransform(agent.body, coast, hot);
       readOrder(agent, thread.motor.ground, stores.dt, coasted);
@@ -56,12 +58,8 @@ function skipCoasting(out: SlotList, list: usize, count: i32): void {
       itemAt<f64>(arrays.y, slot),
       itemAt<f64>(arrays.z, slot),
     );
-    listed = appendIf(
-      slots,
-      listed,
-      slot,
-      i32(hotStateAt(slot).coastTime <= dt) | i32(!isUntouched(slot)),
-    );
+    const isDue = i32(hotStateAt(slot).coastTime <= dt) | itemAt<u8>(grid.alerts, slot);
+    listed = appendIf(slots, listed, slot, isDue | i32(!isUntouched(slot)));
   }
   out.count = listed;
 }

@@ -3,7 +3,8 @@
 //         platforms and zones
 // Writes: Transform, Body, Motion, Avoidance, Terrain, Playback, Gait, GaitFade, Contact, Signals,
 //         HotState, Coast, Features, Mover, Drive, Action, the layers, Lod, SharedPose, Intent's
-//         heading and speed, the clips' weights in Feet; Foot only as a platform carries it
+//         heading and speed, the clips' weights in Feet; Foot only as a platform carries it;
+//         the grid's alerts and whom each watches
 import { Coast } from '../components/coast.as';
 import { CHOOSES_GAITS, FEATURE_GAIT_FADE, MOVES_ROOT, has } from '../components/features.as';
 import { HotState } from '../components/hot-state.as';
@@ -218,10 +219,13 @@ function moveCoasting(out: SlotList, list: usize, count: i32): void {
   for (let i = 0; i < actorCount; i++) advanceActing(itemAt<i32>(actors, i), dt);
 }
 
-/** For one whose step has left its patch. True if it has now coasted on to the next, and needs no more. */
+/** For one whose step was refused. True if it has now coasted on to the next patch, and needs no more. */
 function coastAcross(slot: i32, dt: f32): bool {
   const step = changetype<CoastStep>(thread.coastSteps);
-  if (!prepareCrossing(slot, thread.coastSteps, dt) || !finishCoastStep(slot, step, dt))
+  if (
+    !prepareCrossing(thread.grid, slot, thread.coastSteps, dt) ||
+    !finishCoastStep(slot, step, dt)
+  )
     return false;
   if (hotStateAt(slot).isActing) advanceActing(slot, dt);
   return true;

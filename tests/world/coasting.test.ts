@@ -350,7 +350,7 @@ describe.each([
 
 describe('at close quarters', () => {
   /** A player walks into one who stands, who makes room and then goes back. */
-  async function bump() {
+  async function bump(dtOf = () => TICK) {
     const world = await createWorld({ capacity: 2 });
     const [player, stander] = [-2, 0].map((z) =>
       spawn(world, mannequin, { position: [0.1 * z, 0, z] }),
@@ -359,7 +359,7 @@ describe('at close quarters', () => {
     const ticks = [];
     for (let tick = 0; tick < 480; tick++) {
       const [from, coasts] = [rootOf(world, stander), isCoasting(world, stander)];
-      update(world, TICK);
+      update(world, dtOf(tick));
       const root = rootOf(world, stander);
       ticks.push({ root, coasts, velocity: root.map((at, axis) => (at - from[axis]) / TICK) });
     }
@@ -374,11 +374,40 @@ describe('at close quarters', () => {
     expect(Math.hypot(...ticks.at(-1).root)).toBeLessThan(0.035);
   });
 
+  test('it ends on its place when ticks are uneven too', async () => {
+    const ticks = await bump((tick) => (tick % 23 === 0 ? 0.08 : TICK / 2));
+    expect(Math.max(...ticks.map(({ root }) => Math.hypot(...root)))).toBeGreaterThan(0.2);
+    expect(Math.hypot(...ticks.at(-1).root)).toBeLessThan(0.035);
+  });
+
   test('a shove comes and goes without a jerk', async () => {
     const ticks = await bump();
     const changes = ticks.slice(1).map(({ velocity }, i) => distance(velocity, ticks[i].velocity));
     expect(Math.max(...ticks.map(({ velocity }) => Math.hypot(...velocity)))).toBeGreaterThan(0.6);
     expect(Math.max(...changes)).toBeLessThan(0.31);
+  });
+
+  test('a walker does not step into a sprinter who came from out of its sight', async () => {
+    const world = await createWorld({ capacity: 40 });
+    // Each pair meets at another moment of the walker's coast.
+    const pairs = Array.from({ length: 20 }, (_, i) => {
+      const walker = spawn(world, mannequin, { position: [10 * i, 0, 0] });
+      const sprinter = spawn(world, mannequin, {
+        position: [10 * i, 0, 30 + 0.15 * i],
+        heading: Math.PI,
+      });
+      moveTo(world, walker, [10 * i, 0, 60], { speed: 1.4 });
+      moveTo(world, sprinter, [10 * i, 0, -60], { speed: 9 });
+      return [walker, sprinter];
+    });
+    let closest = Infinity;
+    for (let tick = 0; tick < 360; tick++) {
+      update(world, TICK);
+      for (const ids of pairs)
+        closest = Math.min(closest, distance(...ids.map((id) => rootOf(world, id))));
+    }
+    expect(closest - 2 * radiusIn(world)).toBeGreaterThan(-0.005);
+    expect(closest - 2 * radiusIn(world)).toBeLessThan(0.05);
   });
 
   test('a walker coasts while it is near one neighbour, and does not touch it', async () => {

@@ -170,7 +170,7 @@ export function movingRemaining(walker: Walker): f32 {
   const gait = walker.gait;
   const motion = walker.motion;
   const left = abs<f32>(gait.targetMoving - gait.moving);
-  // A shove changes only at a query, which counts that, but a turn changes how much of it is forwards.
+  // `noteShove` counts a new shove, but not a turn that changes how much of it is forwards.
   if (motion.isCrowded && motion.turnRate !== 0) return left + 1 - gait.targetMoving;
   return left + abs<f32>(movingAt(walker, motion.desiredSpeed) - movingAt(walker, motion.speed));
 }

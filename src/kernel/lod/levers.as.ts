@@ -17,7 +17,7 @@ const RUNNER_LEAN: f32 = 0.35;
 export const TWIST_LEVER: f32 = 0.35;
 const YAW_LEVER: f32 = 0.16;
 const PITCH_LEVER: f32 = 0.25;
-/** A person's leg is a little over this many foot lengths. */
+/** Just under a person's leg in foot lengths, so that only feet that are larger than a person's count. */
 const FEET_TO_A_LEG: f32 = 2.75;
 /** The fraction of its height at which its head is. */
 const HEAD_HEIGHT: f32 = 0.87;

@@ -118,3 +118,8 @@ export function arctangent(y: v128, x: v128): v128 {
   const quadrant = select(f32x4.gt(absY, absX), subtract(splat(PI / 2), octant), octant);
   return flippedBy(select(isUnder(x, 0), subtract(splat(PI), quadrant), quadrant), y);
 }
+
+/** Of four pairs of horizontal vectors. */
+export function dotXz(ax: v128, az: v128, bx: v128, bz: v128): v128 {
+  return add(times(ax, bx), times(az, bz));
+}

@@ -93,13 +93,15 @@ export function commitCoastStep(grid: NeighbourGrid, slot: i32, step: CoastStep,
   return true;
 }
 
-/** For one whose step has left its patch. Writes it again at `out`, for the next floor, if it can coast on to that. */
-export function prepareCrossing(slot: i32, out: usize, dt: f32): bool {
+/** For one whose step was refused. Writes it again at `out`, for the next floor, if that was why and it can coast on. */
+export function prepareCrossing(grid: NeighbourGrid, slot: i32, out: usize, dt: f32): bool {
   const coast = coastAt(slot);
   const step = changetype<CoastStep>(out);
   if (!isUntouched(slot)) return false;
   stepCoasting(out, slot, slot, slot, slot, dt);
-  const gap = crossCrease(agentAt(slot), coast, addScaled(step.displacement, shoveOf(coast), dt));
+  const displacement = addScaled(step.displacement, shoveOf(coast), dt);
+  if (stepsTooNear(grid, slot, displacement)) return false;
+  const gap = crossCrease(agentAt(slot), coast, displacement);
   step.displacement = add(step.displacement, upward(gap));
   return !isNaN(gap);
 }

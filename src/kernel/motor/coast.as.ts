@@ -1,6 +1,6 @@
-// Between two neighbour queries, a character on open ground has nothing to decide. Its root then
-// coasts: it goes on by the same laws, in its HotState and Coast alone, and the rest of it stays
-// out of the cache.
+// Between two neighbour queries, a character on open ground keeps its course and its shove. Its root
+// then coasts: it goes on by the same laws, in its HotState and Coast alone, and the rest of it stays
+// out of the cache. Each step is checked against one neighbour at most.
 import { Body, overhangOf, radiusOf, setSize } from '../../components/body.as';
 import { Coast, shoveOf } from '../../components/coast.as';
 import { MOVES_ROOT, has } from '../../components/features.as';

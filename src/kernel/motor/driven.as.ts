@@ -94,7 +94,7 @@ function notePosition(drive: Drive, body: Body): void {
   drive.z = body.z;
 }
 
-function startTracking(root: Root, ground: GroundQuery): void {
+function startTracking(root: Agent, ground: GroundQuery): void {
   const drive = root.features.drive;
   const motion = root.motion;
   resetFilter(drive.filter);
@@ -103,6 +103,7 @@ function startTracking(root: Root, ground: GroundQuery): void {
   motion.speed = motion.desiredSpeed = 0;
   drive.isTracking = motion.isPlaced = true;
   motion.isCrowded = false;
+  root.avoidance.shove = root.avoidance.displacement = zero();
   motion.isGrounded = drive.isGrounded;
   findFloor(root, ground);
 }

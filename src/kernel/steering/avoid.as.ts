@@ -4,7 +4,7 @@ import { overhangOf, radiusOf } from '../../components/body.as';
 import { DOWN, has } from '../../components/features.as';
 import { Intent, ORDER_GO, ORDER_STEER } from '../../components/intent.as';
 import { Agent } from '../../components/views.as';
-import { itemAt } from '../math/memory.as';
+import { itemAt, setItem } from '../math/memory.as';
 import { clamp, dampFactor, max, min, mix, ramp, wrapAngle } from '../math/scalar.as';
 import { add, addScaled, clampLength, dot, facing, horizontal, leftOf } from '../math/vector.as';
 import { length, normalize, scale, subtract, vector, wOf, xOf, zOf, zero } from '../math/vector.as';
@@ -24,6 +24,8 @@ const SHOVE: f32 = 0.9;
 export const MAX_SHOVE: f32 = 1.2;
 /** Metres a second squared. A shove that came all at once would jerk the body, and its stride. */
 const SHOVE_ACCELERATION: f32 = 18;
+/** Ticks before two would touch, from which each makes the other look round. */
+const ALERT_TICKS: f32 = 2;
 const MAX_SWERVE: f32 = 1.5;
 /** A swerve takes at most this much from the intended direction, or it would turn about. */
 const MAX_BACKWARD_SWERVE: f32 = 0.7;
@@ -156,6 +158,10 @@ export function avoidNeighbour(sum: AvoidanceSum, agent: Agent, slot: i32, dt: f
   // Each takes at most half the gap, so they never overlap, whichever moves first.
   const gap: f32 = apart - contact;
   if (gap < 2 * sum.maxSpeed * dt) addLimit(sum.limits, towards, max(gap, 0) / 2);
+  const velocity = horizontal(bounds.course);
+  // The other may not have seen it coming, and would not keep to its half.
+  const closing: f32 = dot(subtract(agent.motion.velocity, velocity), towards);
+  if (gap < ALERT_TICKS * closing * dt) setItem<u8>(sum.grid.alerts, slot, 1);
   if (agent.intent.speed === 0) {
     const offPlace = length(add(offset, agent.avoidance.displacement));
     const isSettled =
@@ -164,7 +170,6 @@ export function avoidNeighbour(sum: AvoidanceSum, agent: Agent, slot: i32, dt: f
     return stepAside(sum, agent, other, otherDirection, towards, apart / contact);
   }
 
-  const velocity = horizontal(bounds.course);
   const yields =
     isWalking(otherDirection) &&
     !isPlayer(agent.intent) &&

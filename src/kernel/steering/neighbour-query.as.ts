@@ -2,7 +2,7 @@
 import { overhangOf, radiusOf } from '../../components/body.as';
 import { ORDER_GO } from '../../components/intent.as';
 import { Agent } from '../../components/views.as';
-import { LANES, atLeast, isOver, splat, where } from '../math/lanes.as';
+import { LANES, atLeast, dotXz, isOver, splat, where } from '../math/lanes.as';
 import { itemAt, setVector, vectorAt } from '../math/memory.as';
 import { max, maxInt, min, minInt, mix } from '../math/scalar.as';
 import { fieldOf } from '../math/transpose.as';
@@ -10,7 +10,7 @@ import { add, addScaled, scale, subtract, sumOf, times, xOf, zOf, zero } from '.
 import { COMFORT, HEADWAY, HORIZON, MAX_SHOVE, QUEUE } from './avoid.as';
 import { avoidNeighbour, beginAvoiding, endAvoiding } from './avoid.as';
 import { CELL, NeighbourBounds, ROW_CELLS, boundsOf, cellOf } from './neighbour-grid.as';
-import { QueryTiming, beginTiming, dotXz, noteApproaches, timeNextQuery } from './query-timing.as';
+import { QueryTiming, beginTiming, noteApproaches, timeNextQuery } from './query-timing.as';
 
 /** Bounds the work in a heap of characters. */
 const MAX_IN_A_ROW: i32 = 256;
@@ -49,8 +49,8 @@ export class NeighbourQuery extends QueryTiming {
 export function avoidNeighbours(query: NeighbourQuery, agent: Agent, dt: f32): void {
   const avoidance = agent.avoidance;
   avoidance.untilQuery -= dt;
-  avoidance.sinceQuery += dt;
   if (avoidance.untilQuery <= 0) queryNeighbours(query, agent, dt);
+  avoidance.sinceQuery += dt;
 }
 
 function queryNeighbours(query: NeighbourQuery, agent: Agent, dt: f32): void {

@@ -4,7 +4,7 @@
 import { overhangOf } from '../../components/body.as';
 import { ORDER_GO } from '../../components/intent.as';
 import { Agent } from '../../components/views.as';
-import { atLeast, integerIn, safeDivide, select, splat, where } from '../math/lanes.as';
+import { atLeast, dotXz, integerIn, safeDivide, select, splat, where } from '../math/lanes.as';
 import { itemAt, setItem } from '../math/memory.as';
 import { clamp, max, min, mix } from '../math/scalar.as';
 import { add, addScaled, distance, dot, horizontal, length, lowestLane } from '../math/vector.as';
@@ -18,7 +18,7 @@ const SPACING: f32 = 0.25;
 const MAX_INTERVAL: f32 = 0.28;
 /** A person's on even ground, where no scan is due before then. A creature's feet slide more with it. */
 const OPEN_SPACING: f32 = 0.4;
-/** Seconds between queries at close quarters, for one that checks its steps. Shoves change only that often. */
+/** Seconds for which it may coast at close quarters. It answers a neighbour's moves that late. */
 const CLOSE_INTERVAL: f32 = 0.09;
 /** Metres a second: `QueryTiming.leeway` in the open, where no shoves add up. */
 const MIN_LEEWAY: f32 = 0.4;
@@ -35,10 +35,6 @@ export class QueryTiming extends AvoidanceSum {
   secondSoonest!: v128;
   /** Metres a second by which a shove or a turn may take it, or a neighbour that stands, off its course. */
   leeway!: f32;
-}
-
-export function dotXz(ax: v128, az: v128, bx: v128, bz: v128): v128 {
-  return add(times(ax, bx), times(az, bz));
 }
 
 export function beginTiming(timing: QueryTiming, agent: Agent, speed: f32, intended: v128): void {
@@ -119,7 +115,7 @@ export function timeNextQuery(
   const first: f32 = isLong ? max(soonest, gap / (speed + timing.leeway)) : soonest;
   if (!isShoved)
     avoidance.untilQuery = min(usualInterval(agent, speed), safeInterval(timing, agent, first, dt));
-  if (avoidance.untilQuery < CLOSE_INTERVAL && !isLong) watchNearest(timing, agent, soonest, dt);
+  if (avoidance.untilQuery < CLOSE_INTERVAL && !isLong) watchSoonest(timing, agent, soonest, dt);
 }
 
 function usualInterval(agent: Agent, speed: f32): f32 {
@@ -133,8 +129,8 @@ function safeInterval(timing: QueryTiming, agent: Agent, seconds: f32, dt: f32):
   return (seconds * timing.leeway) / (timing.leeway + length(agent.avoidance.shove)) - dt;
 }
 
-/** Lets it coast until the second neighbour could be touched, if it checks its steps against the first. */
-function watchNearest(timing: QueryTiming, agent: Agent, soonest: f32, dt: f32): void {
+/** Has it check its steps against the first that it could touch, so it may coast until it could touch a second. */
+function watchSoonest(timing: QueryTiming, agent: Agent, soonest: f32, dt: f32): void {
   const lane = ctz<i32>(i32x4.bitmask(f32x4.eq(timing.soonest, splat(soonest))));
   const isLane = i32x4.eq(i32x4(0, 1, 2, 3), i32x4.splat(lane));
   const second = lowestLane(select(isLane, timing.secondSoonest, timing.soonest));

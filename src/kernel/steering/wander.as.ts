@@ -23,7 +23,7 @@ export function wander(agent: Agent, level: Level, dt: f32): void {
     // Its goal is never near, so it aims afresh only along with a neighbour query.
     intent.isUnchanged = agent.avoidance.untilQuery > dt;
     if (intent.isUnchanged) return;
-    const distance = seekGoal(agent.body, intent, agent.avoidance.sinceQuery + dt);
+    const distance = seekGoal(agent.body, intent, agent.avoidance.sinceQuery);
     const isThere = distance < min(ARRIVAL * agent.body.size, intent.wanderRadius / 3);
     if (!isThere && intent.stallTime < STALL_LIMIT) return;
   }
