@@ -20,6 +20,7 @@ import { setHeading } from '../math/placement.as';
 import { max, min } from '../math/scalar.as';
 import { addScaled, dot, horizontal, length, subtract, withW, xOf, zOf } from '../math/vector.as';
 import { queryFromFloor } from '../steering/extent.as';
+import { isStanding } from '../steering/make-room.as';
 import { isNearAnyZone } from '../steering/zones.as';
 import { BRAKING } from './dynamics.as';
 import { EDGE_GAP, isFreeOfWalls } from './ground-step.as';
@@ -152,8 +153,7 @@ function untilDecision(agent: Agent, speed: f32): f32 {
   const toEdge: f32 = mayNearEdge(agent.motion, agent.floorCache)
     ? EDGE_ALLOWANCE * EDGE_GAP * size
     : FAR;
-  const isOnlyShoved = agent.intent.speed === 0 && agent.motion.speed === 0;
-  if (isOnlyShoved) return toEdge / speed;
+  if (isStanding(agent)) return toEdge / speed;
   const toPoint: f32 = agent.intent.distance - APPROACH_ROOM * size;
   const approach: f32 =
     speed * (APPROACH_SECONDS + speed / (2 * BRAKING * agent.intent.acceleration));

@@ -1,30 +1,26 @@
 // Local avoidance. Swerving and queueing keep a crowd flowing; the step limits keep it apart.
-// Spacings are in contact distances: 1 is the sum of two radii.
+// Spacings are as in avoidance-sum.as.ts.
 import { overhangOf, radiusOf } from '../../components/body.as';
-import { DOWN, has } from '../../components/features.as';
-import { Intent, ORDER_GO, ORDER_STEER } from '../../components/intent.as';
+import { ORDER_GO } from '../../components/intent.as';
 import { Agent } from '../../components/views.as';
 import { itemAt, setItem } from '../math/memory.as';
 import { clamp, dampFactor, max, min, mix, ramp, wrapAngle } from '../math/scalar.as';
 import { add, addScaled, clampLength, dot, facing, horizontal, leftOf } from '../math/vector.as';
 import { length, normalize, scale, subtract, vector, wOf, xOf, zOf, zero } from '../math/vector.as';
+import { AvoidanceSum, COMFORT, MAX_SHOVE, QUEUE, SHOVE } from './avoidance-sum.as';
+import { isPlayer, isWalking, quantized } from './avoidance-sum.as';
 import { backOf, betweenSegments, spanOf } from './long-body.as';
-import { Neighbour, NeighbourGrid, boundsOf, intendedDirection } from './neighbour-grid.as';
+import { returnToPlace, stepAside, takesPlace, trackDisplacement } from './make-room.as';
+import { Neighbour, boundsOf, intendedDirection } from './neighbour-grid.as';
 import { directionOf, neighbourAt } from './neighbour-grid.as';
-import { StepLimits, addLimit, forgetDroppedLimits } from './step-limits.as';
+import { addLimit, forgetDroppedLimits } from './step-limits.as';
 
 /** Seconds: how far ahead it sees a collision, and how far it keeps behind the one in front. */
 export const HORIZON: f32 = 1.6;
 export const HEADWAY: f32 = 0.45;
-/** The spacing that it likes to keep, and that within which somebody on the move makes a queue. */
-export const COMFORT: f32 = 1.35;
-export const QUEUE: f32 = 2;
-/** Metres a second at which it makes room: for one that it touches, and at the very most. */
-const SHOVE: f32 = 0.9;
-export const MAX_SHOVE: f32 = 1.2;
 /** Metres a second squared. A shove that came all at once would jerk the body, and its stride. */
 const SHOVE_ACCELERATION: f32 = 18;
-/** Ticks before two would touch, from which each makes the other look round. */
+/** Ticks before two would touch, from which each makes the other query its neighbours. */
 const ALERT_TICKS: f32 = 2;
 const MAX_SWERVE: f32 = 1.5;
 /** A swerve takes at most this much from the intended direction, or it would turn about. */
@@ -42,29 +38,6 @@ const HEAPED: f32 = 0.8;
 const HEAP_SPREAD: f32 = 0.2;
 /** Radians: its multiples spread evenly round a circle. */
 const GOLDEN_ANGLE: f32 = 2.39996;
-/** Shoves and swerves are rounded to this many parts, so that they add up exactly in any order. */
-const QUANTA: f32 = 4096;
-
-// For one that stands.
-/** The spacing at which it is pushed fully, and that within which a push is passed on. */
-const PUSHED: f32 = 1.1;
-const PASSING_ON: f32 = 1.25;
-/** The fraction of a push that is passed on. */
-const PASSED_ON: f32 = 0.95;
-/** It ignores a push that comes at a smaller cosine, or at fewer metres a second. */
-const MIN_PUSH_COSINE: f32 = 0.1;
-const MIN_PUSH: f32 = 0.03;
-/** How much it steps sideways out of a walker's way, against straight back. */
-const SIDESTEP: f32 = 1;
-/** For an adult: the metres off its place that it ignores, and its top speed back. */
-const PLACE_TOLERANCE: f32 = 0.03;
-const RETURN_SPEED: f32 = 0.6;
-/** Per second. */
-const RETURN_RATE: f32 = 2;
-/** Seconds without headway on its way back, after which it gives up. */
-const GIVE_UP_AFTER: f32 = 20;
-/** In body radii: one that is nearer to its place than this counts as on it. */
-const ON_ITS_PLACE: f32 = 0.8;
 
 // For one that walks.
 /** The cosine between two directions under which they are head on. */
@@ -89,42 +62,11 @@ const KEEP_RIGHT: f32 = 0.1;
 /** The fraction of a swerve that is dropped in a dense crowd that goes the same way. */
 const QUEUE_CALM: f32 = 0.8;
 
-/** Scratch: one character's response to its neighbours, as it adds up. */
-@unmanaged
-export class AvoidanceSum {
-  /** Unit vectors: the way that it wants to go, and the way that its last swerve has it going. */
-  direction!: v128;
-  course!: v128;
-  /** As in Avoidance. */
-  swerve!: v128;
-  shove!: v128;
-  /** Metres a second: the fastest that it can go on this tick, and the hardest single push. */
-  maxSpeed!: f32;
-  strongestPush!: f32;
-  /** Metres to the nearest of those that it has avoided. */
-  nearestGap!: f32;
-  /** It lies deep inside a neighbour. */
-  isInHeap!: bool;
-  /** Somebody who belongs there stands on the place that it was pushed from. */
-  isPlaceTaken!: bool;
-  /** Its shove has yet to come to what this query asks for. */
-  isEasing!: bool;
-  grid!: NeighbourGrid;
-  /** Gains a limit for each neighbour that it could touch on this tick. */
-  limits!: StepLimits;
-}
-
 // inline
 export function beginAvoiding(sum: AvoidanceSum, agent: Agent): void {
   const motion = agent.motion;
   const avoidance = agent.avoidance;
-  if (agent.intent.speed === 0 && motion.speed === 0 && motion.isCrowded) {
-    avoidance.displacement = addScaled(
-      avoidance.displacement,
-      motion.velocity,
-      avoidance.sinceQuery,
-    );
-  }
+  trackDisplacement(agent);
   sum.direction = intendedDirection(agent.intent);
   sum.course = normalize(add(sum.direction, avoidance.swerve));
   sum.swerve = sum.shove = zero();
@@ -163,10 +105,7 @@ export function avoidNeighbour(sum: AvoidanceSum, agent: Agent, slot: i32, dt: f
   const closing: f32 = dot(subtract(agent.motion.velocity, velocity), towards);
   if (gap < ALERT_TICKS * closing * dt) setItem<u8>(sum.grid.alerts, slot, 1);
   if (agent.intent.speed === 0) {
-    const offPlace = length(add(offset, agent.avoidance.displacement));
-    const isSettled =
-      !isWalking(otherDirection) && other.displacement < ON_ITS_PLACE * radiusOf(body);
-    if (isSettled && offPlace < contact) sum.isPlaceTaken = true;
+    if (takesPlace(agent, other, otherDirection, offset, contact)) sum.isPlaceTaken = true;
     return stepAside(sum, agent, other, otherDirection, towards, apart / contact);
   }
 
@@ -211,21 +150,6 @@ function easeShove(sum: AvoidanceSum, agent: Agent, dt: f32): void {
   if (sum.isEasing) agent.motion.isCrowded = true;
 }
 
-// inline
-function isPlayer(intent: Intent): bool {
-  return intent.order === ORDER_STEER;
-}
-
-// inline
-function isWalking(direction: v128): bool {
-  return dot(direction, direction) > 0;
-}
-
-// inline
-function quantized(v: v128): v128 {
-  return scale(f32x4.nearest(scale(v, QUANTA)), 1 / QUANTA);
-}
-
 /** For two on the very same spot: opposite directions, which differ from one pair to the next. */
 function partingOf(entity: i32, other: i32): v128 {
   const direction = facing(wrapAngle(GOLDEN_ANGLE * <f32>((entity + other) & 0xff)));
@@ -248,71 +172,6 @@ function leaveHeap(
   const parting = addScaled(subtract(otherDirection, sum.direction), towards, HEAP_SPREAD);
   separate(sum, agent, normalize(parting), spacing, false);
   joinGathering(sum, agent, other, normalize(parting));
-}
-
-/** One that stands keeps its place, until somebody cannot get by. */
-// inline
-function stepAside(
-  sum: AvoidanceSum,
-  agent: Agent,
-  other: Neighbour,
-  otherDirection: v128,
-  towards: v128,
-  spacing: f32,
-): void {
-  const intent = agent.intent;
-  if (!other.isPushing || isPlayer(intent) || has(agent.features, DOWN) || spacing > COMFORT)
-    return;
-  const isWalker = isWalking(otherDirection);
-  const course = isWalker ? otherDirection : normalize(other.shove);
-  const coming: f32 = -dot(course, towards);
-  if (coming < MIN_PUSH_COSINE) return;
-  // Of two that are going back to their places, the one with further to go has the right of way.
-  const avoidance = agent.avoidance;
-  if (!isWalker && avoidance.isInsisting && other.displacement < length(avoidance.displacement))
-    return;
-  const isPassing = isWalker || other.isInsisting;
-  // A push is passed on as it was meant, so it carries through those who cannot move yet.
-  const push: f32 = isPassing
-    ? SHOVE * ramp(spacing, COMFORT, PUSHED)
-    : PASSED_ON * length(other.shove) * ramp(spacing, PASSING_ON, PUSHED);
-  if (push < MIN_PUSH) return;
-  sum.strongestPush = max(sum.strongestPush, push);
-  agent.avoidance.isPushed = agent.motion.isCrowded = true;
-  // A gathering moves up as a whole; anyone else opens a way through.
-  const isJoining = intent.hasArrived && other.goalKey === intent.goalKey;
-  const left = leftOf(course);
-  const aside =
-    isPassing && !isJoining ? scale(left, copysign<f32>(1, dot(left, towards))) : zero();
-  const away = scale(normalize(addScaled(towards, aside, SIDESTEP)), -push * coming);
-  sum.shove = add(sum.shove, quantized(away));
-  if (isJoining) agent.avoidance.displacement = zero();
-}
-
-/** After making room, it shuffles back to where it stood. It forgets a place that stays taken. */
-// inline
-function returnToPlace(sum: AvoidanceSum, agent: Agent): void {
-  const avoidance = agent.avoidance;
-  const body = agent.body;
-  avoidance.isInsisting = false;
-  if (avoidance.isPushed) return;
-  const displacement = avoidance.displacement;
-  const away = length(displacement);
-  const hasPlace = agent.intent.speed === 0 && avoidance.blockedTime < GIVE_UP_AFTER;
-  // What is within the tolerance is kept, or many small pushes would add up.
-  if (!hasPlace) avoidance.displacement = zero();
-  if (!hasPlace || away < PLACE_TOLERANCE * body.size) {
-    avoidance.blockedTime = 0;
-    return;
-  }
-  const speed = min(RETURN_RATE * away, RETURN_SPEED * sqrt<f32>(body.size));
-  sum.shove = scale(displacement, -speed / away);
-  agent.motion.isCrowded = true;
-  // At under half its speed the time runs up, and over that it runs down.
-  const headway: f32 = dot(agent.motion.velocity, sum.shove) / (speed * speed);
-  const blocked: f32 = clamp(1 - 2 * headway, -1, 1) * avoidance.sinceQuery;
-  avoidance.blockedTime = max(avoidance.blockedTime + blocked, 0);
-  avoidance.isInsisting = away > ON_ITS_PLACE * radiusOf(body) && !sum.isPlaceTaken;
 }
 
 /** The one nearer to where their ways meet goes first; head on, one compass direction does. */

@@ -59,7 +59,7 @@ export class NeighbourGrid {
   neighbours!: usize;
   /** One i32 a slot: the neighbour that it checks its steps against while it coasts, or -1. */
   watched!: usize;
-  /** One u8 a slot: somebody is about to touch it, so it must look round on the next tick. Any thread may set it. */
+  /** One u8 a slot: somebody is about to touch it, so it must query its neighbours on the next tick. Any thread may set it. */
   alerts!: usize;
   /** Slots in order of bucket, one i32 each, with a vector to spare at the end. */
   sorted!: usize;

@@ -7,8 +7,8 @@ import { itemAt, setVector, vectorAt } from '../math/memory.as';
 import { max, maxInt, min, minInt, mix } from '../math/scalar.as';
 import { fieldOf } from '../math/transpose.as';
 import { add, addScaled, scale, subtract, sumOf, times, xOf, zOf, zero } from '../math/vector.as';
-import { COMFORT, HEADWAY, HORIZON, MAX_SHOVE, QUEUE } from './avoid.as';
-import { avoidNeighbour, beginAvoiding, endAvoiding } from './avoid.as';
+import { HEADWAY, HORIZON, avoidNeighbour, beginAvoiding, endAvoiding } from './avoid.as';
+import { COMFORT, MAX_SHOVE, QUEUE } from './avoidance-sum.as';
 import { CELL, NeighbourBounds, ROW_CELLS, boundsOf, cellOf } from './neighbour-grid.as';
 import { QueryTiming, beginTiming, noteApproaches, timeNextQuery } from './query-timing.as';
 

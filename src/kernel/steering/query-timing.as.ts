@@ -9,7 +9,7 @@ import { itemAt, setItem } from '../math/memory.as';
 import { clamp, max, min, mix } from '../math/scalar.as';
 import { add, addScaled, distance, dot, horizontal, length, lowestLane } from '../math/vector.as';
 import { subtract, times, wOf, xOf, zOf, zero } from '../math/vector.as';
-import { AvoidanceSum, MAX_SHOVE } from './avoid.as';
+import { AvoidanceSum, MAX_SHOVE } from './avoidance-sum.as';
 import { NeighbourGrid, boundsOf } from './neighbour-grid.as';
 
 /** Between queries when nobody is close: seconds, or for a slow adult metres, up to a limit. */

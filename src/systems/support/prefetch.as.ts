@@ -25,7 +25,7 @@ export function prefetchForOrders(selected: SlotList): void {
   }
 }
 
-/** Its place in the grid is for whoever watches it. */
+/** Its NeighbourBounds are loaded for the neighbours who check their steps against it. */
 export function prefetchForCoasting(slot: i32): void {
   prefetchRecord(coastAt(slot));
   prefetchRecord(boundsOf(thread.grid, slot));
